@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(
+  laggard
+  VERSION 0.1.0
+  DESCRIPTION "An asynchronous actor runtime for coded computing"
+  LANGUAGES CXX)
+
+option(LAGGARD_BUILD_PROGRAM "Build the laggard program" ${PROJECT_IS_TOP_LEVEL})
+option(LAGGARD_BUILD_TESTS "Build the tests and the examples" OFF)
+option(LAGGARD_WERROR "Treat compiler warnings as errors" OFF)
+set(LAGGARD_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/compiler.cmake)
+include(cmake/embed.cmake)
+
+add_subdirectory(lib)
+if(LAGGARD_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,31 @@
+find_package(Threads REQUIRED)
+find_package(Boost 1.74 CONFIG REQUIRED)
+find_package(Eigen3 CONFIG REQUIRED)
+find_package(TBB CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(hwy CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
+
+# Sets `variable` to the sources of the given rooms.
+function(room_sources variable)
+  list(TRANSFORM ARGN REPLACE "(.+)" "src/\\1/*.cpp" OUTPUT_VARIABLE patterns)
+  file(GLOB ${variable} CONFIGURE_DEPENDS ${patterns})
+  return(PROPAGATE ${variable})
+endfunction()
+
+# What the project's own targets need to include the private headers.
+add_library(laggard_private INTERFACE)
+target_include_directories(laggard_private INTERFACE src "${PROJECT_BINARY_DIR}/generated")
+target_link_libraries(laggard_private INTERFACE fmt::fmt)
+
+# The installed library: floors 0 to 4.
+room_sources(sources core numerics io delay codes runtime round workloads)
+add_library(laggard STATIC ${sources})
+add_library(laggard::laggard ALIAS laggard)
+target_compile_features(laggard PUBLIC cxx_std_20)
+target_include_directories(laggard PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+target_link_libraries(
+  laggard
+  PUBLIC Boost::headers Threads::Threads
+  PRIVATE TBB::tbb fmt::fmt hwy::hwy ZLIB::ZLIB $<BUILD_INTERFACE:Eigen3::Eigen>
+          $<BUILD_INTERFACE:laggard_private>)

@@ -1,0 +1,51 @@
+// Numbers and names as people type them on a command line or in a scenario.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace laggard {
+
+[[nodiscard]] std::string_view trim(std::string_view text);
+[[nodiscard]] std::string lower_case(std::string_view text);
+
+/// The trimmed pieces between separators. Empty text has none.
+[[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// A finite number. Throws InputError.
+[[nodiscard]] double parse_number(std::string_view text);
+/// A whole number from 0 up, also as 1e6. Throws InputError.
+[[nodiscard]] std::uint64_t parse_count(std::string_view text);
+
+/// "a, b or c".
+[[nodiscard]] std::string list_choices(const std::vector<std::string_view>& choices);
+
+/// The choice that the fewest edits turn `name` into.
+[[nodiscard]] std::string_view nearest(std::string_view name,
+                                       const std::vector<std::string_view>& choices);
+
+/// Throws an InputError which says that `name` is no `kind`, and lists what is.
+[[noreturn]] void refuse_name(std::string_view kind, std::string_view name,
+                              const std::vector<std::string_view>& choices);
+
+/// The `name` of each entry of a table.
+template <class Table>
+[[nodiscard]] std::vector<std::string_view> names_of(const Table& table) {
+  std::vector<std::string_view> names;
+  names.reserve(std::size(table));
+  for (const auto& entry : table) names.emplace_back(entry.name);
+  return names;
+}
+
+/// The entry of a table that has this `name`. Throws InputError.
+template <class Table>
+[[nodiscard]] auto find_named(const Table& table, std::string_view kind, std::string_view name) {
+  for (const auto& entry : table) {
+    if (entry.name == name) return entry;
+  }
+  refuse_name(kind, name, names_of(table));
+}
+
+}  // namespace laggard

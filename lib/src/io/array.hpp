@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+#include <laggard/core/matrix.hpp>
+
+#include "core/limits.hpp"
+
+namespace laggard {
+
+/// Numbers from an NPY, IDX, CSV or TSV file.
+struct Array {
+  /// A row per entry of the first dimension; the other dimensions are flattened in C order.
+  Matrix values;
+  /// The dimensions as the file has them.
+  std::vector<std::size_t> shape;
+};
+
+/// What may be absent from an array.
+enum class Gaps {
+  /// Nothing: NaN, infinity and empty cells are refused.
+  none,
+  /// Whole rows, which read as NaN: replies that never came.
+  rows,
+};
+
+struct ReadOptions {
+  Gaps gaps = Gaps::none;
+  std::uint64_t max_memory = default_max_memory();
+};
+
+/// Reads a file, gzipped or not, and tells its format from its content. Throws InputError.
+[[nodiscard]] Array read_array(const std::filesystem::path& path, const ReadOptions& options = {});
+
+/// The same from memory; messages call the bytes `name`.
+[[nodiscard]] Array parse_array(std::string_view bytes, std::string_view name,
+                                const ReadOptions& options = {});
+
+}  // namespace laggard
