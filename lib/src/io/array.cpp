@@ -1,0 +1,48 @@
+#include "io/array.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/require.hpp"
+#include "io/bytes.hpp"
+#include "io/foreign.hpp"
+#include "io/idx.hpp"
+#include "io/npy.hpp"
+
+namespace laggard {
+namespace {
+
+void check_gaps(MatrixView values, std::string_view name, Gaps gaps) {
+  for (std::size_t i = 0; i < values.rows(); ++i) {
+    const std::span<const double> row = values.row(i);
+    const auto gap = std::ranges::find_if(row, [](double x) { return !std::isfinite(x); });
+    if (gap == row.end()) continue;
+    const bool is_missing = std::ranges::all_of(row, [](double x) { return std::isnan(x); });
+    if (gaps == Gaps::rows && is_missing) continue;
+    refuse("{}, row {}, column {} (counting from 1): the value is {}; {}", name, i + 1,
+           gap - row.begin() + 1, std::isnan(*gap) ? "NaN" : "infinite",
+           gaps == Gaps::rows ? "a missing reply is a whole row of NaN"
+                              : "every value must be a finite number");
+  }
+}
+
+}  // namespace
+
+Array read_array(const std::filesystem::path& path, const ReadOptions& options) {
+  return parse_array(read_bytes(path, options.max_memory), path.string(), options);
+}
+
+Array parse_array(std::string_view bytes, std::string_view name, const ReadOptions& options) {
+  std::string inflated;
+  if (is_gzip(bytes)) bytes = inflated = gunzip(bytes, name, options.max_memory);
+
+  require(!bytes.empty(), "{} is empty", name);
+  refuse_foreign_format(bytes, name);
+  require(is_npy(bytes) || is_idx(bytes), "{} is neither NPY nor IDX", name);
+  Array array = is_npy(bytes) ? parse_npy(bytes, name, options.max_memory)
+                              : parse_idx(bytes, name, options.max_memory);
+  check_gaps(array.values, name, options.gaps);
+  return array;
+}
+
+}  // namespace laggard

@@ -1,0 +1,52 @@
+#include "io/idx.hpp"
+
+#include <optional>
+
+#include "core/require.hpp"
+#include "io/packed.hpp"
+
+namespace laggard {
+namespace {
+
+constexpr std::size_t word = 4;
+
+std::optional<Element> element_of(char type) {
+  using enum Element::Kind;
+  switch (type) {
+    case 0x08:
+      return Element{unsigned_integer, 1, std::endian::big};
+    case 0x09:
+      return Element{signed_integer, 1, std::endian::big};
+    case 0x0b:
+      return Element{signed_integer, 2, std::endian::big};
+    case 0x0c:
+      return Element{signed_integer, 4, std::endian::big};
+    case 0x0d:
+      return Element{real, 4, std::endian::big};
+    case 0x0e:
+      return Element{real, 8, std::endian::big};
+    default:
+      return std::nullopt;
+  }
+}
+
+}  // namespace
+
+bool is_idx(std::string_view bytes) {
+  return bytes.size() >= word && bytes[0] == 0 && bytes[1] == 0 && element_of(bytes[2]);
+}
+
+Array parse_idx(std::string_view bytes, std::string_view name, std::uint64_t max_memory) {
+  const std::size_t rank = static_cast<unsigned char>(bytes[3]);
+  const std::size_t header_size = word * (1 + rank);
+  require(bytes.size() >= header_size, "{} is cut off at byte {}, in its IDX header; copy it again",
+          name, bytes.size());
+
+  Packing packing{.element = element_of(bytes[2]).value()};
+  for (std::size_t first = word; first < header_size; first += word) {
+    packing.shape.push_back(load_unsigned(bytes.substr(first, word), std::endian::big));
+  }
+  return unpack(bytes.substr(header_size), packing, name, max_memory);
+}
+
+}  // namespace laggard

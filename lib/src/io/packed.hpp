@@ -1,0 +1,44 @@
+// Numbers packed side by side, as NPY and IDX files hold them after their headers.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "io/array.hpp"
+
+namespace laggard {
+
+struct Element {
+  enum class Kind { unsigned_integer, signed_integer, real };
+
+  Kind kind = Kind::real;
+  /// In bytes: 1, 2, 4 or 8. Reals of 12 and 16 are x86's long double.
+  std::size_t size = 8;
+  std::endian order = std::endian::little;
+};
+
+struct Packing {
+  Element element;
+  std::vector<std::size_t> shape;
+  /// Whether the first index varies fastest, not the last.
+  bool fortran_order = false;
+};
+
+/// The unsigned integer that up to eight bytes spell.
+[[nodiscard]] inline std::uint64_t load_unsigned(std::string_view bytes, std::endian order) {
+  std::uint64_t value = 0;
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    const char byte = bytes[order == std::endian::big ? i : bytes.size() - 1 - i];
+    value = value << 8 | static_cast<unsigned char>(byte);
+  }
+  return value;
+}
+
+/// The array in `data`, which must be exactly as long as `packing` says. Throws InputError.
+[[nodiscard]] Array unpack(std::string_view data, const Packing& packing, std::string_view name,
+                           std::uint64_t max_memory);
+
+}  // namespace laggard
