@@ -29,3 +29,7 @@ target_link_libraries(
   PUBLIC Boost::headers Threads::Threads
   PRIVATE TBB::tbb fmt::fmt hwy::hwy ZLIB::ZLIB $<BUILD_INTERFACE:Eigen3::Eigen>
           $<BUILD_INTERFACE:laggard_private>)
+
+laggard_embed(laggard lenet5_weights data/lenet5.weights)
+laggard_embed(laggard lenet5_images data/images.idx.gz)
+laggard_embed(laggard lenet5_labels data/labels.idx.gz)
