@@ -5,9 +5,10 @@
 
 #include "core/require.hpp"
 #include "io/bytes.hpp"
-#include "io/foreign.hpp"
+#include "io/csv.hpp"
 #include "io/idx.hpp"
 #include "io/npy.hpp"
+#include "io/table.hpp"
 
 namespace laggard {
 namespace {
@@ -15,7 +16,8 @@ namespace {
 void check_gaps(MatrixView values, std::string_view name, Gaps gaps) {
   for (std::size_t i = 0; i < values.rows(); ++i) {
     const std::span<const double> row = values.row(i);
-    const auto gap = std::ranges::find_if(row, [](double x) { return !std::isfinite(x); });
+    const auto gap = std::ranges::find_if(
+        row, [&](double x) { return gaps == Gaps::cells ? std::isinf(x) : !std::isfinite(x); });
     if (gap == row.end()) continue;
     const bool is_missing = std::ranges::all_of(row, [](double x) { return std::isnan(x); });
     if (gaps == Gaps::rows && is_missing) continue;
@@ -28,6 +30,8 @@ void check_gaps(MatrixView values, std::string_view name, Gaps gaps) {
 
 }  // namespace
 
+bool is_packed_array(std::string_view bytes) { return is_npy(bytes) || is_idx(bytes); }
+
 Array read_array(const std::filesystem::path& path, const ReadOptions& options) {
   return parse_array(read_bytes(path, options.max_memory), path.string(), options);
 }
@@ -36,9 +40,7 @@ Array parse_array(std::string_view bytes, std::string_view name, const ReadOptio
   std::string inflated;
   if (is_gzip(bytes)) bytes = inflated = gunzip(bytes, name, options.max_memory);
 
-  require(!bytes.empty(), "{} is empty", name);
-  refuse_foreign_format(bytes, name);
-  require(is_npy(bytes) || is_idx(bytes), "{} is neither NPY nor IDX", name);
+  if (!is_packed_array(bytes)) return read_numbers(Table(bytes, name, options), options.gaps);
   Array array = is_npy(bytes) ? parse_npy(bytes, name, options.max_memory)
                               : parse_idx(bytes, name, options.max_memory);
   check_gaps(array.values, name, options.gaps);

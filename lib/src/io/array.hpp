@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -18,6 +19,9 @@ struct Array {
   Matrix values;
   /// The dimensions as the file has them.
   std::vector<std::size_t> shape;
+  /// A sentence for each part of a table that was left out, such as an index or a row of totals.
+  /// They are for the user to see.
+  std::vector<std::string> notes;
 };
 
 /// What may be absent from an array.
@@ -26,6 +30,8 @@ enum class Gaps {
   none,
   /// Whole rows, which read as NaN: replies that never came.
   rows,
+  /// Any cell, which reads as NaN.
+  cells,
 };
 
 struct ReadOptions {
@@ -39,5 +45,8 @@ struct ReadOptions {
 /// The same from memory; messages call the bytes `name`.
 [[nodiscard]] Array parse_array(std::string_view bytes, std::string_view name,
                                 const ReadOptions& options = {});
+
+/// Whether bytes are NPY or IDX. Any others are read as a table of text.
+[[nodiscard]] bool is_packed_array(std::string_view bytes);
 
 }  // namespace laggard

@@ -1,0 +1,116 @@
+#include "io/csv.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <optional>
+
+#include "core/require.hpp"
+#include "core/text.hpp"
+#include "io/cell.hpp"
+#include "io/notation.hpp"
+
+namespace laggard {
+namespace {
+
+std::optional<double> parse_boolean(std::string_view cell) {
+  const std::string lower = lower_case(cell);
+  if (lower != "true" && lower != "false") return std::nullopt;
+  return lower == "true" ? 1 : 0;
+}
+
+bool holds_only_words(const Table& table, std::size_t col) {
+  bool has_word = false;
+  for (std::size_t i = 0; i < table.rows(); ++i) {
+    const std::string_view cell = table.cell(i, col);
+    if (looks_like_value(cell) || parse_boolean(cell)) return false;
+    has_word |= !is_missing(cell);
+  }
+  return has_word;
+}
+
+void check_index(const Table& table, std::size_t col) {
+  for (std::size_t i = 0; i < table.rows(); ++i) {
+    const double value = parse_cell(table.cell(i, col)).value_or(0);
+    if (value != std::floor(value)) {
+      refuse(
+          "{}: {} stands under no name, so it could be data or an index; name the column or "
+          "delete it",
+          table.locate(i, col), excerpt(table.cell(i, col)));
+    }
+  }
+}
+
+/// Whether a column is called something like "id" and counts up by one.
+bool numbers_the_rows(const Table& table, std::size_t col) {
+  constexpr auto names = std::to_array<std::string_view>(
+      {"#", "id", "idx", "index", "no", "no.", "nr", "row", "worker", "worker_id"});
+  if (std::ranges::count(names, lower_case(table.columns()[col].name)) == 0) return false;
+  const auto first = parse_cell(table.cell(0, col));
+  for (std::size_t i = 0; first && i < table.rows(); ++i) {
+    if (parse_cell(table.cell(i, col)) != *first + static_cast<double>(i)) return false;
+  }
+  return first && table.cols() > 1;
+}
+
+[[noreturn]] void refuse_gap(const Table& table, std::size_t row, std::size_t col, Gaps gaps) {
+  const std::string_view cell = table.cell(row, col);
+  refuse("{}: the cell is {}; {}", table.locate(row, col), cell.empty() ? "empty" : excerpt(cell),
+         gaps == Gaps::rows ? "a missing reply is a whole row of NaN or of empty cells"
+                            : "fill in a number, or delete the row");
+}
+
+}  // namespace
+
+Matrix read_numbers(const Table& table, std::span<const std::size_t> columns, Gaps gaps) {
+  Notation notation(table.separator());
+  for (std::size_t i = 0; i < table.rows() && !notation.is_settled(); ++i) {
+    for (const std::size_t col : columns) notation.learn(table.cell(i, col));
+  }
+
+  Matrix values(table.rows(), columns.size(), std::numeric_limits<double>::quiet_NaN());
+  for (std::size_t i = 0; i < table.rows(); ++i) {
+    const auto is_gap = [&](std::size_t col) { return is_missing(table.cell(i, col)); };
+    if (gaps == Gaps::rows && std::ranges::all_of(columns, is_gap)) continue;
+    for (std::size_t j = 0; j < columns.size(); ++j) {
+      const std::string_view cell = table.cell(i, columns[j]);
+      if (const auto number = notation.read(cell)) {
+        values(i, j) = *number;
+      } else if (const auto boolean = parse_boolean(cell)) {
+        values(i, j) = *boolean;
+      } else if (!is_missing(cell)) {
+        const bool may_be_header = i == 0 && !table.has_header() && !looks_like_value(cell);
+        refuse("{}: {}{}", table.locate(i, columns[j]), notation.complaint(cell),
+               may_be_header ? " (a header has only names, and no numbers)" : "");
+      } else if (gaps != Gaps::cells) {
+        refuse_gap(table, i, columns[j], gaps);
+      }
+    }
+  }
+  return values;
+}
+
+Array read_numbers(const Table& table, Gaps gaps) {
+  Array array{.notes = table.notes()};
+  std::vector<std::size_t> columns;
+  for (std::size_t col = 0; col < table.cols(); ++col) {
+    if (table.is_index(col)) check_index(table, col);
+    const bool is_index = table.is_index(col) || numbers_the_rows(table, col);
+    if (is_index || (table.has_header() && holds_only_words(table, col))) {
+      array.notes.push_back(fmt::format("{}: left out {}, which {}", table.name(),
+                                        table.describe(col),
+                                        is_index ? "is an index" : "holds no numbers"));
+    } else {
+      columns.push_back(col);
+    }
+  }
+  require(!columns.empty(), "{} has no column of numbers: line {} ends with {}", table.name(),
+          table.line(0), excerpt(table.cell(0, table.cols() - 1)));
+
+  array.values = read_numbers(table, columns, gaps);
+  array.shape = {table.rows(), columns.size()};
+  return array;
+}
+
+}  // namespace laggard

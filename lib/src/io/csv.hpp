@@ -1,0 +1,21 @@
+// The numbers in a table of text.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include <laggard/core/matrix.hpp>
+
+#include "io/array.hpp"
+#include "io/table.hpp"
+
+namespace laggard {
+
+/// The given columns as numbers, with true and false as 1 and 0. Throws InputError.
+[[nodiscard]] Matrix read_numbers(const Table& table, std::span<const std::size_t> columns,
+                                  Gaps gaps);
+
+/// Every column but an index and those that hold only words. Throws InputError.
+[[nodiscard]] Array read_numbers(const Table& table, Gaps gaps);
+
+}  // namespace laggard

@@ -1,0 +1,170 @@
+#include "io/heading.hpp"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "core/require.hpp"
+#include "core/text.hpp"
+#include "io/cell.hpp"
+
+namespace laggard {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+bool is_number(std::string_view cell) { return !is_missing(cell) && parse_cell(cell); }
+
+/// "about 1.5" is a damaged value, but "worker 1" and "10.0.0.1" are names.
+bool is_unlike_name(std::string_view cell) {
+  if (std::ranges::count(cell, '.') == 3) return false;
+  const std::string_view last_word = cell.substr(cell.rfind(' ') + 1);
+  return is_missing(cell) || looks_like_value(cell) ||
+         (last_word.find('.') != npos && is_number(last_word));
+}
+
+bool is_data(const Records& records, std::size_t record) {
+  const std::vector<std::string_view> cells = records.filled(record);
+  const auto is_value = [](std::string_view cell) {
+    const auto [number, unit] = split_unit(cell);
+    return is_error_value(cell) || (is_number(number) && (unit.empty() || unit.ends_with('s')));
+  };
+  return !cells.empty() &&
+         (std::ranges::any_of(cells, is_value) || std::ranges::all_of(cells, is_unlike_name));
+}
+
+/// The header that follows titles and details such as "Exported,2024-05-01", which may hold numbers
+/// themselves. It stands out by a blank row above it, or by having more cells.
+std::size_t skip_details(const Records& records) {
+  std::size_t widest = 0;
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    const std::vector<std::string_view> cells = records.filled(i);
+    if (cells.empty()) continue;
+    const bool stands_out = widest > 0 && (records.extent(i - 1) == 0 || cells.size() > widest);
+    if (stands_out && cells.size() >= widest && !is_data(records, i)) return i;
+    if (cells.size() > 2 || is_number(split_unit(cells.front()).number) ||
+        is_missing(cells.front()))
+      break;
+    widest = std::max(widest, cells.size());
+  }
+  return 0;
+}
+
+/// The fullest record in the last block of text above the data; the first, if several are.
+std::optional<std::size_t> find_names(const Records& records, std::size_t top, std::size_t data) {
+  std::size_t i = data;
+  while (i > top && records.extent(i - 1) == 0) --i;
+  std::optional<std::size_t> best;
+  for (; i > top && records.extent(i - 1) > 0; --i) {
+    if (!best || records.filled(i - 1).size() >= records.filled(*best).size()) best = i - 1;
+  }
+  return best;
+}
+
+/// A lone cell at the left, above several columns.
+bool is_title(const Records& records, std::size_t record, std::size_t data) {
+  if (data == records.size() || records.filled(record).size() > 1) return false;
+  return records.filled(data).size() > 1 && records.extent(record) < records.extent(data);
+}
+
+bool is_unit(std::string_view cell) {
+  constexpr auto units = std::to_array<std::string_view>(
+      {"-", "%",       "ns",           "us", "µs", "μs", "ms", "s",  "sec", "min",
+       "h", "seconds", "milliseconds", "mm", "cm", "km", "kg", "Hz", "°C",  "bytes"});
+  return (cell.starts_with('(') && cell.ends_with(')')) ||
+         (cell.starts_with('[') && cell.ends_with(']')) || std::ranges::count(units, cell) > 0;
+}
+
+/// Whether the cells of a record, from `column` on, are `start`, `start` + 1, and so on.
+bool counts_up(const Records& records, std::size_t record, std::size_t column, std::size_t start) {
+  if (record >= records.size() || records.extent(record) <= column) return false;
+  for (std::size_t j = column; j < records.extent(record); ++j) {
+    if (records.cell(record, j) != std::to_string(start + j - column)) return false;
+  }
+  return true;
+}
+
+/// Whether a record such as 0,1,2 is the header that pandas gives to columns without names. pandas
+/// writes every float with a decimal mark, even 2.0, so among its floats a bare 0 is no value.
+bool is_numbered_header(const Records& records, std::size_t record, std::string_view name) {
+  if (record + 1 >= records.size()) return false;
+  const std::string_view corner = records.cell(record, 0);
+  if (corner.empty() || !(looks_like_value(corner) || is_missing(corner))) {
+    const std::string_view below = records.cell(record + 1, 0);
+    const bool has_index = corner.empty() ? !below.empty() : is_number(below);
+    return has_index && (counts_up(records, record, 1, 0) ||
+                         (records.extent(record) > 2 && counts_up(records, record, 1, 1)));
+  }
+  if (!counts_up(records, record, 0, 0)) return false;
+
+  std::size_t floats = 0;
+  std::size_t integers = 0;
+  bool has_whole_float = false;
+  for (std::size_t i = record + 1; i < std::min(records.size(), record + 200); ++i) {
+    for (const std::string_view cell : records.filled(i)) {
+      if (is_number(cell)) ++(cell.find_first_of(".,eE") == npos ? integers : floats);
+      has_whole_float |= cell.ends_with(".0") || cell.ends_with(",0");
+    }
+  }
+  const std::size_t width = records.extent(record);
+  const bool only_floats = floats > 0 && integers == 0;
+  if (only_floats && (width > 2 || has_whole_float)) return true;
+  require(!only_floats && (width <= 2 || counts_up(records, record + 1, 0, width)),
+          "{}, line {}: this could be data, or the column numbers that pandas writes; if it is "
+          "data, write its 0 as 0.0, and if not, delete it or save with header=False",
+          name, records.line(record));
+  return false;
+}
+
+std::vector<std::string> cells_of(const Records& records, std::size_t record, std::size_t count) {
+  std::vector<std::string> cells;
+  cells.reserve(count);
+  for (std::size_t j = 0; j < count; ++j) cells.emplace_back(records.cell(record, j));
+  return cells;
+}
+
+Heading heading_at(const Records& records, std::size_t header) {
+  Heading heading{.names = cells_of(records, header, records.width(header)), .end = header + 1};
+  if (heading.end == records.size() || is_data(records, heading.end)) return heading;
+  const std::vector<std::string_view> below = records.filled(heading.end);
+  if (!below.empty() && std::ranges::all_of(below, is_unit)) {
+    heading.units = cells_of(records, heading.end++, heading.names.size());
+    heading.may_hide_row = std::ranges::count(below, "-") == std::ssize(below);
+  }
+  return heading;
+}
+
+/// The header that numpy.savetxt writes as a comment, if it has a name for each column.
+std::vector<std::string> names_in_comment(const Records& records, std::size_t width) {
+  const std::string& comment = records.opening_comment();
+  if (comment.find(':') != npos) return {};
+  for (const char separator : {records.separator(), ',', ' '}) {
+    std::vector<std::string_view> names = split(comment, separator);
+    if (separator == ' ') std::erase(names, "");
+    if (names.size() == width) return {names.begin(), names.end()};
+  }
+  return {};
+}
+
+}  // namespace
+
+Heading find_heading(const Records& records, std::string_view name) {
+  const std::size_t top = skip_details(records);
+  std::size_t data = top;
+  while (data < records.size() && !is_data(records, data)) ++data;
+
+  const auto text = find_names(records, top, data);
+  if (text && !is_title(records, *text, data)) return heading_at(records, *text);
+  if (data == records.size()) return {.end = data};
+  if (is_numbered_header(records, data, name)) return heading_at(records, data);
+  if (text) return {.end = data, .may_hide_row = true};
+
+  Heading heading{.names = names_in_comment(records, records.extent(data))};
+  if (!records.opening_comment().empty() && records.width(0) == 0) {
+    heading.end = data;
+    heading.may_hide_row = records.extent(data) == 1 || records.width(data - 1) > 0;
+  }
+  return heading;
+}
+
+}  // namespace laggard

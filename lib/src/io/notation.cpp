@@ -1,0 +1,48 @@
+#include "io/notation.hpp"
+
+#include <cmath>
+
+#include "core/require.hpp"
+
+namespace laggard {
+
+void Notation::learn(std::string_view cell) {
+  if (mark_ || cell.find_first_not_of("-0123456789") == std::string_view::npos) return;
+  const bool point_fits = parse_cell(cell, DecimalMark::point).has_value();
+  const bool comma_fits = parse_cell(cell, DecimalMark::comma).has_value();
+  if (point_fits == comma_fits) return;
+  mark_ = point_fits ? DecimalMark::point : DecimalMark::comma;
+  witness_ = cell;
+}
+
+std::optional<double> Notation::read(std::string_view cell) const {
+  const auto value = parse_cell(cell, mark_.value_or(DecimalMark::point));
+  if (!value || !std::isfinite(*value)) return std::nullopt;
+  // A point is decimal by default, but not among semicolons: those come with decimal commas.
+  const bool in_doubt = !mark_ && (separator_ == ';' || cell.find(',') != std::string_view::npos);
+  if (in_doubt && parse_cell(cell, DecimalMark::comma) != value) return std::nullopt;
+  return value;
+}
+
+std::string Notation::complaint(std::string_view cell) const {
+  if (is_error_value(cell)) {
+    return fmt::format("{} is a spreadsheet's error; mend its formula", excerpt(cell));
+  }
+  const auto value = parse_cell(cell);
+  if (!value) {
+    return fmt::format("{} is not a number; write one like -12.5 or 1e-3", excerpt(cell));
+  }
+  if (!std::isfinite(*value)) {
+    return fmt::format("{} is not finite; every value must be a finite number", excerpt(cell));
+  }
+  if (mark_) {
+    return fmt::format("{} and {} have different decimal marks; use one throughout", excerpt(cell),
+                       excerpt(witness_));
+  }
+  return fmt::format(
+      "{} could be {} or {}; save the numbers without thousands separators, or with a fourth "
+      "decimal",
+      excerpt(cell), *value, parse_cell(cell, DecimalMark::comma).value_or(*value));
+}
+
+}  // namespace laggard

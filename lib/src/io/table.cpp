@@ -1,0 +1,150 @@
+#include "io/table.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/require.hpp"
+#include "core/text.hpp"
+#include "io/cell.hpp"
+#include "io/encoding.hpp"
+
+namespace laggard {
+namespace {
+
+bool is_summary_label(std::string_view cell) {
+  constexpr auto labels = std::to_array<std::string_view>(
+      {"total", "totals", "grand total", "sum", "mean", "average", "median", "summe", "gesamt"});
+  if (cell.ends_with(':')) cell.remove_suffix(1);
+  return std::ranges::count(labels, lower_case(cell)) > 0;
+}
+
+bool has_no_values(const Records& records, std::size_t record) {
+  for (std::size_t j = 0; j < records.width(record); ++j) {
+    if (!is_missing(records.cell(record, j))) return false;
+  }
+  return true;
+}
+
+/// The width of the header, or else of the first row. Other rows may differ from it in the empty
+/// cells at their ends, and a row without values may have any width.
+std::size_t common_width(const Records& records, const Heading& heading, std::size_t end,
+                         std::string_view name) {
+  std::size_t most = heading.names.size();
+  std::size_t fewest = most;
+  while (fewest > 0 && heading.names[fewest - 1].empty()) --fewest;
+  std::string model = "the header";
+
+  std::size_t widest = 0;
+  for (std::size_t i = heading.end; i < end; ++i) {
+    widest = std::max(widest, records.width(i));
+    if (has_no_values(records, i)) continue;
+    if (most == 0) {
+      most = records.width(i);
+      fewest = records.extent(i);
+      model = fmt::format("line {}", records.line(i));
+    }
+    require(records.width(i) >= fewest,
+            "{}, line {}: the row has {} of the {} cells that {} has; complete it or delete it, or "
+            "see if the file is cut off",
+            name, records.line(i), records.width(i), fewest, model);
+    require(
+        records.extent(i) <= most,
+        "{}, line {}: the row has {} cells, but {} has {}; delete the extra ones, or put quotes "
+        "around a cell that holds the separator",
+        name, records.line(i), records.extent(i), model, most);
+  }
+  return most > 0 ? most : widest;
+}
+
+}  // namespace
+
+Table::Table(std::string_view bytes, std::string_view name, const ReadOptions& options)
+    : name_(name), records_(decode_text(bytes, name), name, options.max_memory) {
+  const Heading heading = find_heading(records_, name);
+  has_header_ = !heading.names.empty();
+  const std::size_t end = skip_summaries(heading.end);
+  find_columns(heading, end);
+
+  find_rows(heading, end, options.gaps);
+  require(rows() > 0 && cols() > 0, "{} has {}", name,
+          has_header_ ? "a header, but no rows of data below it" : "no data");
+}
+
+/// The end of the data, which starts at record `first`, without the rows of totals below it.
+std::size_t Table::skip_summaries(std::size_t first) {
+  std::size_t end = records_.size();
+  for (std::size_t i = end; i > first; --i) {
+    const std::vector<std::string_view> cells = records_.filled(i - 1);
+    if (cells.empty()) {
+      if (!notes_.empty()) end = i - 1;
+      continue;
+    }
+    if (cells.size() < 2 || !is_summary_label(cells.front())) break;
+    end = i - 1;
+    notes_.push_back(fmt::format("{}, line {}: left out the row {}", name_, records_.line(end),
+                                 excerpt(cells.front())));
+  }
+  return end;
+}
+
+void Table::find_columns(const Heading& heading, std::size_t end) {
+  const std::size_t width = common_width(records_, heading, end, name_);
+  const auto is_used = [&](const Column& column) {
+    for (std::size_t i = heading.end; i < end; ++i) {
+      if (!records_.cell(i, column.position - 1).empty()) return true;
+    }
+    return !column.name.empty();
+  };
+  for (std::size_t j = 0; j < width; ++j) {
+    columns_.push_back({.name = has_header_ ? heading.names[j] : "",
+                        .unit = heading.units.empty() ? "" : heading.units[j],
+                        .position = j + 1});
+  }
+  // Without a header, an empty column between two others may be data that went missing.
+  if (has_header_) std::erase_if(columns_, [&](const Column& column) { return !is_used(column); });
+  while (!columns_.empty() && !is_used(columns_.back())) columns_.pop_back();
+  columns_.erase(columns_.begin(), std::ranges::find_if(columns_, is_used));
+}
+
+void Table::find_rows(const Heading& heading, std::size_t end, Gaps gaps) {
+  // Above one column, a phrase and a blank row may be a title as well as a name and a gap.
+  const bool may_be_title = cols() == 1 && columns_.front().name.find(' ') != std::string::npos &&
+                            heading.end < end && records_.extent(heading.end) == 0;
+  // A reply is known by its row, so one row more or less would give each to the wrong worker.
+  if (gaps == Gaps::rows && (heading.may_hide_row || may_be_title)) {
+    refuse(
+        "{}, line {}: this could be part of a heading or a missing reply; delete it, or write "
+        "NaN in each of its cells",
+        name_, records_.line(may_be_title ? heading.end : heading.end - 1));
+  }
+
+  const auto is_row = [&](std::size_t record) {
+    if (records_.extent(record) > 0) return true;
+    if (gaps != Gaps::none) return records_.width(record) > 0 || cols() == 1;
+    // A lone "" is how pandas writes NaN, which must not vanish as a blank row does.
+    return records_.width(record) == 1 && cols() == 1 && !(may_be_title && record == heading.end);
+  };
+  for (std::size_t i = heading.end; i < end; ++i) {
+    if (is_row(i)) rows_.push_back(i);
+  }
+  while (!rows_.empty() && records_.width(rows_.back()) == 0) rows_.pop_back();
+}
+
+bool Table::is_index(std::size_t col) const {
+  const Column& column = columns_[col];
+  // The second is what the first turns into when pandas reads the file and writes it again.
+  return has_header_ && cols() > 1 &&
+         ((column.name.empty() && column.position == 1) || column.name.starts_with("Unnamed: 0"));
+}
+
+std::string Table::describe(std::size_t col) const {
+  const Column& column = columns_[col];
+  if (column.name.empty()) return fmt::format("column {}", column.position);
+  return fmt::format("column {} ({})", column.position, excerpt(column.name));
+}
+
+std::string Table::locate(std::size_t row, std::size_t col) const {
+  return fmt::format("{}, line {}, {}", name_, line(row), describe(col));
+}
+
+}  // namespace laggard

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/array.hpp"
+#include "io/heading.hpp"
+#include "io/records.hpp"
+
+namespace laggard {
+
+/// The data of a CSV or TSV file as a rectangle of text cells: without its titles, comments, totals
+/// and the empty columns around it.
+///
+/// Blank rows are left out too, unless the options allow gaps. Then a row of empty cells is a row,
+/// and so is a blank line in a single column, except at the end of the file.
+class Table {
+ public:
+  struct Column {
+    /// Empty if the file gives none.
+    std::string name;
+    /// From a row of units below the header.
+    std::string unit;
+    /// In the file, from 1.
+    std::size_t position = 0;
+  };
+
+  /// Messages call the bytes `name`. Throws InputError, also if there is no data.
+  Table(std::string_view bytes, std::string_view name, const ReadOptions& options = {});
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] char separator() const { return records_.separator(); }
+  [[nodiscard]] bool has_header() const { return has_header_; }
+  [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
+  [[nodiscard]] std::size_t rows() const { return rows_.size(); }
+  [[nodiscard]] std::size_t cols() const { return columns_.size(); }
+
+  [[nodiscard]] std::string_view cell(std::size_t row, std::size_t col) const {
+    return records_.cell(rows_[row], columns_[col].position - 1);
+  }
+  [[nodiscard]] std::size_t line(std::size_t row) const { return records_.line(rows_[row]); }
+  [[nodiscard]] bool is_blank(std::size_t row) const { return records_.extent(rows_[row]) == 0; }
+
+  /// Whether a column is the index that pandas and R write first, under no name.
+  [[nodiscard]] bool is_index(std::size_t col) const;
+
+  /// For messages: "column 2 ('y')".
+  [[nodiscard]] std::string describe(std::size_t col) const;
+  /// For messages: "x.csv, line 3, column 2 ('y')".
+  [[nodiscard]] std::string locate(std::size_t row, std::size_t col) const;
+
+  /// A sentence for each row of numbers that was left out.
+  [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
+
+ private:
+  [[nodiscard]] std::size_t skip_summaries(std::size_t first);
+  void find_columns(const Heading& heading, std::size_t end);
+  void find_rows(const Heading& heading, std::size_t end, Gaps gaps);
+
+  std::string name_;
+  Records records_;
+  bool has_header_ = false;
+  std::vector<Column> columns_;
+  /// The record of each row.
+  std::vector<std::size_t> rows_;
+  std::vector<std::string> notes_;
+};
+
+}  // namespace laggard
