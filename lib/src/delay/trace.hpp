@@ -1,0 +1,28 @@
+// Measured latencies, replayed.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+
+#include <laggard/core/matrix.hpp>
+#include <laggard/delay/delay.hpp>
+
+namespace laggard {
+
+struct Trace {
+  /// What messages call it.
+  std::string name;
+  /// One column of samples, or a row per round and a column per worker. NaN is a lost reply.
+  Matrix seconds;
+};
+
+/// Reads a CSV, TSV or NPY file. Throws InputError.
+[[nodiscard]] Trace read_trace(const std::filesystem::path& path, const TraceOptions& options);
+
+/// One column is sampled from, in runs of `block` consecutive samples for neighbouring workers. A
+/// table is replayed as it stands, over and over. A lost reply occupies its worker for the trace's
+/// median. Throws InputError.
+[[nodiscard]] Delay replay(Trace trace, std::size_t block);
+
+}  // namespace laggard

@@ -1,0 +1,156 @@
+#include "delay/trace_columns.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "core/require.hpp"
+#include "core/text.hpp"
+#include "delay/trace_names.hpp"
+#include "io/cell.hpp"
+
+namespace laggard {
+namespace {
+
+using Kind = ColumnName::Kind;
+
+/// Eight latencies are in order by chance once in 40,320 times.
+constexpr std::size_t beyond_chance = 8;
+
+enum class Role {
+  latency,
+  /// It could be a latency as well as an id or a time stamp.
+  doubtful,
+  other,
+};
+
+std::string describe(const TraceColumn& column) {
+  return column.name.empty() ? std::to_string(column.position) : excerpt(column.name);
+}
+
+std::string list_columns(std::span<const TraceColumn> columns) {
+  constexpr std::size_t most = 8;
+  std::vector<std::string> names;
+  for (const TraceColumn& column : columns.first(std::min(columns.size(), most))) {
+    names.push_back(describe(column));
+  }
+  if (columns.size() > most) names.emplace_back("another");
+  return list_choices({names.begin(), names.end()});
+}
+
+/// A name counts before a position, and its exact case before any other.
+std::size_t find_column(std::span<const TraceColumn> columns, std::string_view choice,
+                        std::string_view file) {
+  const auto matches = [&](const auto& is_match) {
+    std::vector<std::size_t> found;
+    for (std::size_t j = 0; j < columns.size(); ++j) {
+      if (is_match(columns[j])) found.push_back(j);
+    }
+    return found;
+  };
+  const auto at_position =
+      matches([&](const TraceColumn& c) { return std::to_string(c.position) == choice; });
+  auto named = matches([&](const TraceColumn& c) { return c.name == choice; });
+  if (named.empty()) {
+    named = matches([&](const TraceColumn& c) { return lower_case(c.name) == lower_case(choice); });
+  }
+  require(named.size() <= 1, "{} has {} columns named {}; give --trace-column a position from 1",
+          file, named.size(), excerpt(choice));
+  require(!named.empty() || !at_position.empty(), "{} has no column {}; --trace-column can be {}",
+          file, excerpt(choice), list_columns(columns));
+  return named.empty() ? at_position.front() : named.front();
+}
+
+bool counts_up(std::span<const double> numbers) {
+  if (numbers.size() < 2 || (numbers.size() == 2 && numbers.front() > 1)) return false;
+  return std::ranges::adjacent_find(numbers, [](double a, double b) { return b != a + 1; }) ==
+         numbers.end();
+}
+
+/// Whether there are at least `fewest` numbers and they climb, as the readings of a clock do.
+bool climbs(std::span<const double> numbers, std::size_t fewest) {
+  return numbers.size() >= fewest && std::ranges::is_sorted(numbers) &&
+         numbers.front() < numbers.back();
+}
+
+/// Times since 1970, in any unit, are large and differ by a small share.
+bool are_epoch_times(std::span<const double> numbers) {
+  if (numbers.empty()) return false;
+  const auto [least, most] = std::ranges::minmax(numbers);
+  return least >= 1e9 && most - least < 0.01 * least;
+}
+
+/// `has_sibling`: whether another column's name differs from this one's only in its numbers.
+Role role_of(const TraceColumn& column, const ColumnName& name, bool has_sibling, bool is_alone) {
+  const std::vector<double>& numbers = column.numbers;
+  if (column.is_index || name.kind == Kind::label) return Role::other;
+  if (numbers.empty()) {
+    // A worker that never replied, unless it is some empty column of remarks.
+    const bool is_worker = has_sibling || name.unit || name.stem.empty() || is_alone;
+    return is_worker && !column.has_text ? Role::latency : Role::other;
+  }
+  if (name.kind == Kind::latency || has_sibling) return Role::latency;
+  if (are_epoch_times(numbers) && name.unit != std::chrono::nanoseconds(1)) return Role::other;
+  if (is_alone) return Role::latency;
+  if (name.kind == Kind::time) return Role::doubtful;
+  if (counts_up(numbers) && !name.unit) {
+    return column.position == 1 && numbers.front() <= 1 ? Role::other : Role::doubtful;
+  }
+  return climbs(numbers, beyond_chance) ? Role::doubtful : Role::latency;
+}
+
+/// Workers' columns are named alike. "latency_ms" beside "tokens" measures something else.
+bool are_alike(const ColumnName& a, const ColumnName& b) {
+  return a.kind == b.kind && a.unit.has_value() == b.unit.has_value();
+}
+
+}  // namespace
+
+std::vector<std::size_t> latency_columns(std::span<const TraceColumn> columns,
+                                         std::string_view choice, std::string_view file) {
+  if (!choice.empty()) return {find_column(columns, trim(choice), file)};
+
+  std::vector<ColumnName> names;
+  std::map<std::string, std::size_t> stem_counts;
+  for (const TraceColumn& column : columns) {
+    names.push_back(parse_column_name(column.name));
+    if (!column.name.empty()) ++stem_counts[names.back().stem];
+  }
+
+  std::vector<Role> roles;
+  std::vector<std::size_t> chosen;
+  for (std::size_t j = 0; j < columns.size(); ++j) {
+    roles.push_back(
+        role_of(columns[j], names[j], stem_counts[names[j].stem] > 1, columns.size() == 1));
+    if (roles.back() != Role::other) chosen.push_back(j);
+  }
+  // Beside a column of latencies, a "time" that only climbs says when they were measured.
+  if (std::ranges::count(roles, Role::latency) > 0) {
+    std::erase_if(chosen, [&](std::size_t j) {
+      return roles[j] == Role::doubtful && names[j].kind == Kind::time &&
+             climbs(columns[j].numbers, 2);
+    });
+  }
+
+  if (chosen.size() == 1 && roles[chosen.front()] == Role::doubtful) {
+    const std::size_t j = chosen.front();
+    if (names[j].kind != Kind::time || climbs(columns[j].numbers, beyond_chance)) chosen.clear();
+  }
+
+  require(!chosen.empty(),
+          "{} seems to hold only ids, time stamps and text; name its latencies with --trace-column "
+          "({})",
+          file, list_columns(columns));
+  for (const std::size_t j : chosen) {
+    const bool fits = roles[j] == Role::latency && are_alike(names[j], names[chosen.front()]);
+    if (!fits && chosen.size() > 1) {
+      refuse(
+          "{}: columns {} and {} do not look like two workers; pick the latencies with "
+          "--trace-column, or delete the columns that are no worker's",
+          file, describe(columns[chosen.front()]),
+          describe(columns[j == chosen.front() ? chosen[1] : j]));
+    }
+  }
+  return chosen;
+}
+
+}  // namespace laggard
