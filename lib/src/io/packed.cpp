@@ -82,9 +82,9 @@ double decode(std::string_view bytes, Element element) {
 /// Where the entry at `position` in C order lies in Fortran order.
 std::size_t fortran_position(std::size_t position, std::span<const std::size_t> shape) {
   std::size_t result = 0;
-  for (auto extent = shape.rbegin(); extent != shape.rend(); ++extent) {
-    result = result * *extent + position % *extent;
-    position /= *extent;
+  for (std::size_t axis = shape.size(); axis-- > 0;) {
+    result = result * shape[axis] + position % shape[axis];
+    position /= shape[axis];
   }
   return result;
 }

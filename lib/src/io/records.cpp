@@ -88,7 +88,7 @@ class Scanner {
 /// Cells may start with '#' too: #1, #N/A, #ff0000. So within a table a comment needs a blank
 /// after it, and above the table it must not look like a value.
 bool is_comment(std::string_view line, char separator, bool within_table) {
-  if (!line.starts_with('#')) return false;
+  if (!line.starts_with('#') || separator == '#') return false;
   if (line.size() == 1 || line[1] == ' ') return true;
   const std::string_view first = line.substr(0, line.find(separator));
   return !within_table && !is_error_value(first) && !looks_like_value(first.substr(1));
