@@ -7,7 +7,7 @@ project(
 
 option(LAGGARD_BUILD_PROGRAM "Build the laggard program" ${PROJECT_IS_TOP_LEVEL})
 option(LAGGARD_BUILD_TESTS "Build the tests and the examples" OFF)
-option(LAGGARD_WERROR "Treat compiler warnings as errors" OFF)
+option(LAGGARD_WERROR "Treat compiler warnings as errors" $ENV{LAGGARD_WERROR})
 set(LAGGARD_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -19,7 +19,12 @@ include(cmake/compiler.cmake)
 include(cmake/embed.cmake)
 
 add_subdirectory(lib)
+if(LAGGARD_BUILD_PROGRAM OR LAGGARD_BUILD_TESTS)
+  add_subdirectory(apps/laggard)
+endif()
 if(LAGGARD_BUILD_TESTS)
   enable_testing()
+  add_subdirectory(apps/examples)
   add_subdirectory(tests)
 endif()
+include(cmake/install.cmake)

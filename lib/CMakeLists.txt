@@ -33,3 +33,18 @@ target_link_libraries(
 laggard_embed(laggard lenet5_weights data/lenet5.weights)
 laggard_embed(laggard lenet5_images data/images.idx.gz)
 laggard_embed(laggard lenet5_labels data/labels.idx.gz)
+
+if(NOT LAGGARD_BUILD_PROGRAM AND NOT LAGGARD_BUILD_TESTS)
+  return()
+endif()
+
+# Floors 5 and 6 serve the program. They have no public headers, and are not installed.
+find_package(nlohmann_json CONFIG REQUIRED)
+
+room_sources(sources experiment report)
+add_library(laggard_lab STATIC ${sources})
+target_compile_definitions(laggard_lab PUBLIC LAGGARD_VERSION="${PROJECT_VERSION}")
+target_link_libraries(
+  laggard_lab
+  PUBLIC laggard laggard_private
+  PRIVATE nlohmann_json::nlohmann_json)

@@ -8,21 +8,35 @@ add_compile_options($<$<CONFIG:Release>:-O0>)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${sources})
+# Multiprecision arithmetic is the exception.
+set_source_files_properties(support/oracles.cpp PROPERTIES COMPILE_OPTIONS -O1)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC LAGGARD_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC laggard laggard_private Catch2::Catch2 Eigen3::Eigen
                                           hwy::hwy ZLIB::ZLIB)
 
 # One program a room, named ROOM_tests.
+function(add_room_tests room)
+  file(GLOB sources CONFIGURE_DEPENDS ${room}/*.cpp)
+  add_executable(${room}_tests ${sources})
+  target_link_libraries(${room}_tests PRIVATE ${ARGN} test_support)
+  add_test(NAME ${room} COMMAND ${room}_tests)
+endfunction()
+
 add_custom_target(library_tests)
 foreach(room core numerics io delay codes runtime round workloads)
-  file(GLOB sources CONFIGURE_DEPENDS ${room}/*.cpp)
-  if(NOT sources)
-    continue()
-  endif()
-  add_executable(${room}_tests ${sources})
-  target_link_libraries(${room}_tests PRIVATE test_support)
+  add_room_tests(${room})
   add_dependencies(library_tests ${room}_tests)
-  add_test(NAME ${room} COMMAND ${room}_tests)
   set_tests_properties(${room} PROPERTIES LABELS library)
 endforeach()
+add_room_tests(experiment laggard_lab)
+
+# The program, as a user runs it, against NumPy and SciPy.
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+add_test(
+  NAME program
+  COMMAND Python3::Interpreter -m pytest -q -p no:cacheprovider tests
+  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+set_property(
+  TEST program PROPERTY ENVIRONMENT "LAGGARD=$<TARGET_FILE:laggard_program>"
+                        "LAGGARD_BUILD_DIR=${PROJECT_BINARY_DIR}" PYTHONDONTWRITEBYTECODE=1)

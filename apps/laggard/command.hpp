@@ -1,0 +1,66 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "experiment/settings.hpp"
+
+namespace laggard::cli {
+
+enum class ExitStatus { done = 0, failed = 1, bad_input = 2, interrupted = 130 };
+
+struct Flag {
+  /// Without its dashes. A name in capitals is a positional argument.
+  std::string name;
+  /// What help calls the value. A switch has none.
+  std::string placeholder;
+  std::string help;
+  std::string group = "Options";
+  bool required = false;
+};
+
+/// The flags that were given, by name. A switch that is on has the value "true".
+class Arguments {
+ public:
+  void add(const std::string& name, std::string value) { values_[name] = std::move(value); }
+
+  [[nodiscard]] bool has(std::string_view name) const { return values_.contains(name); }
+  /// Empty if the flag was not given.
+  [[nodiscard]] std::string get(std::string_view name) const;
+
+  /// `settings`, with those that were given as flags changed.
+  [[nodiscard]] RunSettings apply_to(RunSettings settings) const;
+
+ private:
+  std::map<std::string, std::string, std::less<>> values_;
+};
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::string examples;
+  std::vector<Flag> flags;
+  std::function<ExitStatus(const Arguments&)> run;
+};
+
+/// A flag for each setting that `wanted` accepts, with its default in the help.
+[[nodiscard]] std::vector<Flag> setting_flags(const RunSettings& defaults,
+                                              const std::function<bool(const Setting&)>& wanted);
+
+/// Warns of each flag that the scheme takes no notice of.
+void warn_of_ignored_flags(const Arguments& arguments, const SchemeOptions& scheme);
+
+/// Refuses a file that is to be written twice, or over one that is read. Both lists name flags.
+void check_distinct_files(const Arguments& arguments, const std::vector<std::string>& written,
+                          std::vector<std::string> read);
+
+// A file each.
+[[nodiscard]] Command run_command();
+[[nodiscard]] Command compare_command();
+[[nodiscard]] Command encode_command();
+[[nodiscard]] Command decode_command();
+
+}  // namespace laggard::cli

@@ -1,0 +1,105 @@
+// The one file that includes CLI11.
+#include "command_line.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include <CLI/CLI.hpp>
+
+#include "core/require.hpp"
+#include "core/text.hpp"
+#include "terminal.hpp"
+
+namespace laggard::cli {
+namespace {
+
+constexpr auto overview = R"(Examples:
+  laggard compare
+  laggard run --scheme letcc --delay pareto:5ms,1.5 --drop 0.1 --deadline 20ms
+  laggard run --help
+
+Exit status: 0 done, 1 the run failed, 2 bad usage or input, 130 interrupted.)";
+
+bool is_positional(const Flag& flag) { return std::isupper(flag.name.front()) != 0; }
+std::string spelling(const Flag& flag) { return (is_positional(flag) ? "" : "--") + flag.name; }
+
+/// Prints examples as they are written; newer versions of CLI11 would reflow them.
+class Formatter final : public CLI::Formatter {
+ public:
+  explicit Formatter(std::string examples) : examples_(std::move(examples)) { column_width(26); }
+
+  std::string make_help(const CLI::App* app, std::string name,
+                        CLI::AppFormatMode mode) const override {
+    const std::string help = CLI::Formatter::make_help(app, std::move(name), mode);
+    return std::string(trim(help)) + "\n\n" + examples_ + '\n';
+  }
+
+ private:
+  std::string examples_;
+};
+
+void declare(CLI::App& app, const Command& command) {
+  CLI::App& sub = *app.add_subcommand(command.name, command.summary);
+  sub.formatter(std::make_shared<Formatter>("Examples:\n" + command.examples));
+  sub.group("Commands");
+  for (const Flag& flag : command.flags) {
+    CLI::Option* option = flag.placeholder.empty() && !is_positional(flag)
+                              ? sub.add_flag(spelling(flag))
+                              : sub.add_option(spelling(flag));
+    // The last one wins, so that a flag added to a copied command line takes effect.
+    option->description(flag.help)->type_name(flag.placeholder)->group(flag.group)->take_last();
+  }
+  sub.add_flag("-v,--verbose")->description("Log to standard error")->group("Options");
+}
+
+Arguments collect(const CLI::App& sub, const Command& command) {
+  for (const std::string& extra : sub.remaining()) {
+    require(extra.starts_with("--"), "unexpected argument '{}'; see laggard {} --help", extra,
+            command.name);
+    const std::string name = extra.substr(2, extra.find('=') - 2);
+    refuse("{} has no flag --{}; did you mean --{}?", command.name, name,
+           lower_case(nearest(name, names_of(command.flags))));
+  }
+  Arguments arguments;
+  for (const Flag& flag : command.flags) {
+    const CLI::Option& option = *sub.get_option(spelling(flag));
+    require(option.count() > 0 || !flag.required, "{} needs {}; see laggard {} --help",
+            command.name, spelling(flag), command.name);
+    if (option.count() == 0) continue;
+    const std::string& value = option.results().back();
+    require(!value.starts_with("--"), "{} needs a value", spelling(flag));
+    arguments.add(flag.name, value);
+  }
+  return arguments;
+}
+
+}  // namespace
+
+ExitStatus dispatch(std::span<const Command> commands, int argc, const char* const* argv) {
+  CLI::App app("Coded computing: answers on time from the workers that made it.", "laggard");
+  app.formatter(std::make_shared<Formatter>(overview));
+  app.set_version_flag("--version", "laggard " LAGGARD_VERSION);
+  app.allow_extras()->require_subcommand(0, 1);
+  for (const Command& command : commands) declare(app, command);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return ExitStatus::done;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(error.what());
+  }
+
+  if (!app.remaining().empty()) refuse_name("command", app.remaining().front(), names_of(commands));
+  if (app.get_subcommands().empty()) {
+    print(app.help());
+    return ExitStatus::bad_input;
+  }
+  const CLI::App& sub = *app.get_subcommands().front();
+  const Command command = find_named(commands, "command", sub.get_name());
+  set_verbose(sub.count("--verbose") > 0);
+  return command.run(collect(sub, command));
+}
+
+}  // namespace laggard::cli

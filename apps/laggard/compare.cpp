@@ -1,0 +1,62 @@
+#include "core/limits.hpp"
+#include "core/require.hpp"
+#include "core/text.hpp"
+#include "report/run_report.hpp"
+#include "running.hpp"
+#include "terminal.hpp"
+
+namespace laggard::cli {
+namespace {
+
+constexpr auto default_schemes = "uncoded,replicate,hedge,bacc,letcc";
+
+/// With no flags: a heavy tail, losses and a tight deadline, in real time.
+RunSettings showcase() {
+  RunSettings settings;
+  settings.delay = "pareto:5ms,1.5";
+  settings.drop = 0.1;
+  settings.deadline = std::chrono::milliseconds(20);
+  settings.hedge_after = "p50";
+  settings.clock = Clock::wall;
+  return settings;
+}
+
+ExitStatus compare(const Arguments& arguments) {
+  RunSettings settings = showcase();
+  if (arguments.has("stragglers")) settings.drop = 0;
+  settings = arguments.apply_to(settings);
+
+  const std::string schemes = arguments.has("schemes") ? arguments.get("schemes") : default_schemes;
+  std::vector<RunPlan> plans;
+  double memory = 0;
+  for (const std::string_view scheme : split(schemes, ',')) {
+    settings.scheme = scheme;
+    plans.push_back(plans.empty() ? RunPlan::make(settings)
+                                  : RunPlan::make(settings, plans[0].workload, plans[0].delay));
+    memory += plans.back().memory_bytes();
+  }
+  require(!plans.empty(), "--schemes names no scheme");
+  check_memory("this comparison", memory, settings.max_memory);
+
+  const std::vector<Run> runs = execute(std::move(plans));
+  print(arguments.has("json") ? runs_json(runs) : runs_table(runs));
+  return conclude(runs);
+}
+
+}  // namespace
+
+Command compare_command() {
+  std::vector<Flag> flags =
+      setting_flags(showcase(), [](const Setting& setting) { return setting.name != "scheme"; });
+  flags.push_back({"schemes", "A,B", std::string("[") + default_schemes + "]", "Scheme"});
+  flags.push_back({"json", "", "Print one JSON object instead of a table", "Results"});
+  return {.name = "compare",
+          .summary = "Run several schemes against the same stragglers, side by side",
+          .examples = R"(  laggard compare
+  laggard compare --workers 40 --drop 0.3 --clock virtual --rounds 500
+  laggard compare --workload xsinx --points 8 --schemes bacc,letcc)",
+          .flags = std::move(flags),
+          .run = compare};
+}
+
+}  // namespace laggard::cli

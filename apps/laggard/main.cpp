@@ -1,0 +1,25 @@
+#include <array>
+#include <exception>
+#include <new>
+
+#include <laggard/core/error.hpp>
+
+#include "command_line.hpp"
+#include "terminal.hpp"
+
+int main(int argc, char** argv) {
+  using namespace laggard::cli;
+  ExitStatus status = ExitStatus::failed;
+  try {
+    const std::array commands{run_command(), compare_command(), encode_command(), decode_command()};
+    status = dispatch(commands, argc, argv);
+  } catch (const laggard::InputError& error) {
+    report_error(error.what());
+    status = ExitStatus::bad_input;
+  } catch (const std::bad_alloc&) {
+    report_error("out of memory");
+  } catch (const std::exception& error) {
+    report_error(error.what());
+  }
+  return static_cast<int>(status);
+}

@@ -1,0 +1,57 @@
+#include "process.hpp"
+
+#include <unistd.h>
+
+#include <array>
+#include <chrono>
+#include <csignal>
+#include <cstdlib>
+#include <thread>
+
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+
+#include <laggard/core/error.hpp>
+
+#include "command.hpp"
+
+namespace laggard::cli {
+namespace {
+
+/// A signal handler may do next to nothing, so it writes to a pipe that a thread reads.
+std::array<int, 2> signal_pipe;
+
+extern "C" void on_signal(int /*signal*/) {
+  [[maybe_unused]] const auto written = write(signal_pipe[1], "", 1);
+}
+
+}  // namespace
+
+std::stop_token stop_on_interrupt() {
+  if (pipe(signal_pipe.data()) != 0) throw Error("cannot open a pipe");
+  const std::stop_source source;
+  std::thread([source]() mutable {
+    char signal = 0;
+    if (read(signal_pipe[0], &signal, 1) == 1) source.request_stop();
+    // Some senders, such as timeout(1), signal the process and then its group.
+    const auto first = std::chrono::steady_clock::now();
+    while (read(signal_pipe[0], &signal, 1) == 1) {
+      if (std::chrono::steady_clock::now() - first > std::chrono::milliseconds(100)) {
+        std::_Exit(static_cast<int>(ExitStatus::interrupted));
+      }
+    }
+  }).detach();
+  std::signal(SIGINT, on_signal);
+  std::signal(SIGTERM, on_signal);
+  return source.get_token();
+}
+
+std::size_t allow_threads(std::optional<std::size_t> threads) {
+  static std::optional<tbb::global_control> control;
+  const std::size_t count = threads.value_or(tbb::info::default_concurrency());
+  // TBB counts a calling thread that, here, never joins the pool.
+  control.emplace(tbb::global_control::max_allowed_parallelism, count + 1);
+  return count;
+}
+
+}  // namespace laggard::cli

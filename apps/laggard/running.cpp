@@ -1,0 +1,74 @@
+#include "running.hpp"
+
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "core/units.hpp"
+#include "process.hpp"
+#include "report/run_report.hpp"
+#include "terminal.hpp"
+
+namespace laggard::cli {
+namespace {
+
+void log_round(const std::string& scheme, const Outcome& outcome, const RoundScore& score) {
+  log(fmt::format("{} round {}: stopped by {} with {} replies, latency {:.3f} ms, mse {:.3g}",
+                  scheme, outcome.round, name_of(outcome.stop_reason), outcome.arrived.size(),
+                  score.latency_ms, score.mse));
+  for (const Failure& failure : outcome.failed) {
+    log(fmt::format("  worker {} failed: {}", failure.worker, failure.message));
+  }
+}
+
+}  // namespace
+
+std::vector<Run> execute(std::vector<RunPlan> plans,
+                         const std::function<void(const Outcome&)>& observer) {
+  for (const std::string& sentence : plans.front().workload.source.notes) note(sentence);
+  const std::size_t threads = allow_threads(plans.front().settings.threads);
+  const std::stop_token stop_token = stop_on_interrupt();
+  Progress progress(plans.size() * plans.front().rounds());
+
+  std::vector<Run> runs;
+  for (RunPlan& plan : plans) {
+    plan.settings.threads = threads;
+    log(fmt::format("{}: {} rounds on {} threads, in about {}", plan.settings.scheme, plan.rounds(),
+                    threads, format_bytes(plan.memory_bytes())));
+    auto watch = [&, scheme = plan.settings.scheme](const Outcome& outcome,
+                                                    const RoundScore& score) {
+      if (is_verbose()) log_round(scheme, outcome, score);
+      if (observer) observer(outcome);
+      progress.tick();
+    };
+    runs.emplace_back(std::move(plan), Run::Options{stop_token, std::move(watch)});
+  }
+  run_interleaved(runs);
+  return runs;
+}
+
+ExitStatus conclude(std::span<const Run> runs) {
+  std::map<std::string, std::vector<std::string_view>> schemes_by_warning;
+  for (const Run& run : runs) {
+    for (const std::string& warning : warnings_of(run)) {
+      schemes_by_warning[warning].push_back(run.plan().settings.scheme);
+    }
+  }
+  for (const auto& [warning, schemes] : schemes_by_warning) {
+    warn(schemes.size() == runs.size() ? warning
+                                       : "with " + list_choices(schemes) + ", " + warning);
+  }
+
+  const Run& last = runs.back();
+  if (last.scores().size() == last.plan().rounds()) return ExitStatus::done;
+  warn(
+      fmt::format("interrupted after {} of {} rounds", last.scores().size(), last.plan().rounds()));
+  return ExitStatus::interrupted;
+}
+
+}  // namespace laggard::cli

@@ -1,0 +1,20 @@
+// What `run` and `compare` share.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "command.hpp"
+#include "experiment/run.hpp"
+
+namespace laggard::cli {
+
+/// Runs the plans to their end or to Ctrl-C, in turns, with progress and logging.
+[[nodiscard]] std::vector<Run> execute(std::vector<RunPlan> plans,
+                                       const std::function<void(const Outcome&)>& observer = {});
+
+/// Prints the runs' warnings, and says whether they were interrupted.
+[[nodiscard]] ExitStatus conclude(std::span<const Run> runs);
+
+}  // namespace laggard::cli

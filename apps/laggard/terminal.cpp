@@ -1,0 +1,86 @@
+#include "terminal.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cmath>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+#include <string>
+
+#include <spdlog/logger.h>
+#include <spdlog/sinks/stdout_color_sinks.h>
+
+#include <laggard/core/error.hpp>
+
+namespace laggard::cli {
+namespace {
+
+constexpr auto erase_line = "\r\x1b[K";
+
+spdlog::logger& logger() {
+  static spdlog::logger instance = [] {
+    spdlog::logger made("laggard", std::make_shared<spdlog::sinks::stderr_color_sink_mt>());
+    made.set_pattern("laggard: %^%l%$: %v");
+    return made;
+  }();
+  return instance;
+}
+
+void emit(spdlog::level::level_enum level, std::string_view message) {
+  logger().log(level, spdlog::string_view_t(message.data(), message.size()));
+}
+
+std::string time_left(double seconds) {
+  const auto whole = std::llround(std::ceil(seconds));
+  if (whole < 100) return fmt::format("{} s", whole);
+  return fmt::format("{} min {:02} s", whole / 60, whole % 60);
+}
+
+}  // namespace
+
+void print(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw Error(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
+  }
+}
+
+void set_verbose(bool verbose) {
+  if (!verbose) return;
+  logger().set_level(spdlog::level::debug);
+  logger().set_pattern("%T.%e %^%l%$: %v");
+}
+
+bool is_verbose() { return logger().should_log(spdlog::level::debug); }
+
+void log(std::string_view message) { emit(spdlog::level::debug, message); }
+void note(std::string_view message) { emit(spdlog::level::info, message); }
+void warn(std::string_view message) { emit(spdlog::level::warn, message); }
+void report_error(std::string_view message) { emit(spdlog::level::err, message); }
+
+Progress::Progress(std::size_t total_rounds)
+    : total_(total_rounds), visible_(isatty(STDERR_FILENO) != 0 && !is_verbose()) {}
+
+Progress::~Progress() {
+  if (visible_) std::fputs(erase_line, stderr);
+}
+
+void Progress::tick() {
+  if (!visible_) return;
+  const std::scoped_lock lock(mutex_);
+  ++done_;
+  const Clock::time_point now = Clock::now();
+  if (now - drawn_ < std::chrono::milliseconds(100)) return;
+  drawn_ = now;
+
+  constexpr std::size_t width = 30;
+  const double share = static_cast<double>(done_) / static_cast<double>(total_);
+  const double elapsed = std::chrono::duration<double>(now - start_).count();
+  const std::string line = fmt::format("{}[{:<{}}] {}/{} rounds, {} left", erase_line,
+                                       std::string(width * done_ / total_, '='), width, done_,
+                                       total_, time_left(elapsed * (1 - share) / share));
+  std::fputs(line.c_str(), stderr);
+}
+
+}  // namespace laggard::cli

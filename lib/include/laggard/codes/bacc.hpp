@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+
+#include <laggard/codes/code.hpp>
+#include <laggard/codes/nodes.hpp>
+
+namespace laggard {
+
+/// Berrut Approximated Coded Computing (Jahani-Nezhad and Maddah-Ali, arXiv 2009.08327): encoder
+/// and decoder are both Berrut's rational interpolant.
+class Bacc final : public Code {
+ public:
+  struct Options {
+    std::size_t points = 0;
+    std::size_t workers = 0;
+    Nodes nodes = Nodes::chebyshev;
+  };
+
+  explicit Bacc(const Options& options);
+
+ private:
+  [[nodiscard]] Encoding encode_batch(MatrixView inputs) const override;
+
+  Options options_;
+};
+
+}  // namespace laggard

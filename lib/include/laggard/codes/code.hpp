@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <laggard/core/matrix.hpp>
+
+namespace laggard {
+
+/// How good one input's answer is.
+enum class Status : std::uint8_t { missing, approximate, exact };
+
+struct Decoding {
+  /// A row per input. That of a missing input is NaN.
+  Matrix outputs;
+  std::vector<Status> status;
+  /// For each input, an estimate of its mean squared error that needs no ground truth. Empty if
+  /// the code has none.
+  std::vector<double> estimated_errors;
+};
+
+/// What `f` returned for one task.
+struct Reply {
+  std::size_t task = 0;
+  std::span<const double> values;
+};
+
+/// Decodes one round. It holds whatever depends on that round's inputs, and is immutable.
+class Decoder {
+ public:
+  virtual ~Decoder() = default;
+
+  /// There is at least one reply. They are finite, of one width, and in increasing task order.
+  [[nodiscard]] virtual Decoding decode(std::span<const Reply> replies) const = 0;
+};
+
+/// The replies after which no other can improve the answer. By default that is all of them.
+struct Quorum {
+  /// Any this many are enough.
+  std::optional<std::size_t> replies;
+  /// For each task, the input that it is a plain copy of, if any. A copy of each input is enough.
+  std::vector<std::optional<std::size_t>> copy_of;
+};
+
+struct Encoding {
+  /// A coded input per task.
+  Matrix tasks;
+  std::shared_ptr<const Decoder> decoder;
+  Quorum quorum;
+
+  /// Decodes work done elsewhere: row i of `replies` is the reply to task `arrived[i]`, in any
+  /// order. Throws InputError.
+  [[nodiscard]] Decoding decode(MatrixView replies, std::span<const std::size_t> arrived) const;
+};
+
+/// Turns a batch of inputs into tasks, and their replies into outputs. A code is immutable, and
+/// knows nothing of clocks. To write one, derive from this class and override `encode_batch`.
+class Code {
+ public:
+  virtual ~Code() = default;
+
+  /// The most inputs in a batch, K.
+  [[nodiscard]] std::size_t points() const { return points_; }
+  /// The most tasks that a batch becomes, N.
+  [[nodiscard]] std::size_t workers() const { return workers_; }
+
+  /// Whether decoding depends on the inputs, so that only `Encoding::decode` can do it.
+  [[nodiscard]] virtual bool needs_inputs() const { return false; }
+
+  /// Encodes 1 to K finite inputs, a row each. Throws InputError.
+  [[nodiscard]] Encoding encode(MatrixView inputs) const;
+
+  /// As `Encoding::decode`, for a full batch whose encoding is no longer at hand.
+  [[nodiscard]] Decoding decode(MatrixView replies, std::span<const std::size_t> arrived) const;
+
+ protected:
+  Code(std::size_t points, std::size_t workers);
+  Code(const Code&) = default;
+  Code& operator=(const Code&) = default;
+
+ private:
+  /// Called with inputs that have been checked.
+  [[nodiscard]] virtual Encoding encode_batch(MatrixView inputs) const = 0;
+
+  std::size_t points_;
+  std::size_t workers_;
+};
+
+}  // namespace laggard

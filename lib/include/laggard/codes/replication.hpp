@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+
+#include <laggard/codes/code.hpp>
+
+namespace laggard {
+
+/// Plain copies: task n is input n mod K, so the copies of an input lie as far apart as they can.
+/// An input's answer is exact if any of its copies arrives, and otherwise missing.
+class Replication final : public Code {
+ public:
+  struct Options {
+    std::size_t points = 0;
+    /// At least `points`.
+    std::size_t workers = 0;
+    /// The most copies of an input; 0 for as many as there are workers for. 1 is no code at all.
+    std::size_t copies = 0;
+  };
+
+  explicit Replication(const Options& options);
+
+ private:
+  [[nodiscard]] Encoding encode_batch(MatrixView inputs) const override;
+
+  std::size_t copies_;
+};
+
+}  // namespace laggard

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <stop_token>
+
+#include <laggard/core/duration.hpp>
+#include <laggard/core/matrix.hpp>
+#include <laggard/round/outcome.hpp>
+#include <laggard/round/scheme.hpp>
+#include <laggard/runtime/cluster.hpp>
+#include <laggard/runtime/function.hpp>
+
+namespace laggard {
+
+/// What becomes of the stragglers once collection has stopped.
+enum class Cancel : std::uint8_t {
+  /// Queued tasks are dropped, delays are cut short, and a running `f` sees its stop token.
+  at_stop,
+  /// They finish, keep their workers busy and are billed, as on a service with no cancellation.
+  never,
+};
+
+struct RoundOptions {
+  /// Collection stops this long after submission at the latest. Decoding follows.
+  Duration deadline = std::chrono::seconds(1);
+  /// It stops sooner at this many usable replies; 0 for no such rule.
+  std::size_t wait_for = 0;
+  Cancel cancel = Cancel::at_stop;
+  /// Ends the round early, with what has arrived.
+  std::stop_token stop_token;
+
+  /// How many values `f` returns. If 0, it is whatever most replies have, and a reply of another
+  /// width is known to be wrong only at the stop.
+  std::size_t output_width = 0;
+  /// A task's delay is this many times its draw.
+  double task_cost = 1;
+};
+
+/// Computes `f` on each row of `inputs`, in one round, and waits for the outcome. Workers that fail
+/// or are late are part of the outcome; what is thrown is an InputError for bad arguments, or
+/// whatever the code or the policy threw.
+[[nodiscard]] Outcome compute(Cluster& cluster, Scheme scheme, Function f, Matrix inputs,
+                              RoundOptions options = {});
+
+namespace detail {
+
+struct RoundRequest {
+  Scheme scheme;
+  Function f;
+  Matrix inputs;
+  RoundOptions options;
+};
+
+using RoundCallback = std::function<void(std::exception_ptr, Outcome)>;
+
+/// Calls `callback` exactly once, on the cluster's loop.
+void start_round(Cluster& cluster, RoundRequest request, RoundCallback callback);
+
+}  // namespace detail
+}  // namespace laggard

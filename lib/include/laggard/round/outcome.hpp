@@ -1,0 +1,60 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include <laggard/codes/code.hpp>
+#include <laggard/core/duration.hpp>
+#include <laggard/runtime/cluster.hpp>
+#include <laggard/runtime/events.hpp>
+
+namespace laggard {
+
+/// Where a round's latency went. On the virtual clock, all of it is collecting.
+struct Phases {
+  Duration encode{};
+  Duration collect{};
+  Duration decode{};
+};
+
+/// What a round used. Work that is cancelled counts up to the stop; work left to finish, in full.
+struct Cost {
+  std::size_t tasks_started = 0;
+  std::chrono::duration<double> worker_time{};
+  /// The inputs of those tasks, and the replies that came or will come.
+  std::uint64_t bytes = 0;
+};
+
+/// A round's answer, which is the Decoding, and how it came about.
+struct Outcome : Decoding {
+  std::uint64_t round = 0;
+  Clock clock = Clock::wall;
+  StopReason stop_reason = StopReason::all;
+
+  /// The mean of `estimated_errors`, if the scheme has them.
+  std::optional<double> estimated_mse;
+
+  /// From submission to the decoded answer.
+  Duration latency{};
+  Phases phases;
+  Cost cost;
+
+  /// The replies that were decoded, in order of arrival.
+  std::vector<Arrival> arrived;
+  std::vector<Failure> failed;
+  /// Every task that was dispatched.
+  std::vector<TaskRecord> timeline;
+  /// Replies that were ignored because their task already had one.
+  std::size_t repeated_replies = 0;
+  /// Replies that the real computation held up beyond their delay. Many of them mean that the
+  /// host is too small for the scenario.
+  std::size_t held_up_replies = 0;
+
+  /// Without a reply there is no answer, and every input is missing.
+  [[nodiscard]] bool has_answer() const { return !arrived.empty(); }
+};
+
+}  // namespace laggard

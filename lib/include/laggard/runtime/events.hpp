@@ -1,0 +1,68 @@
+// What happens in a round. Every time counts from the round's submission.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <string>
+
+#include <laggard/core/duration.hpp>
+
+namespace laggard {
+
+/// A usable reply: the first one to its task.
+struct Arrival {
+  std::size_t task = 0;
+  std::size_t worker = 0;
+  Duration at{};
+};
+
+/// A worker that answered, but with nothing usable.
+struct Failure {
+  enum class Cause : std::uint8_t { threw, not_finite, wrong_shape, mailbox_full };
+
+  std::size_t task = 0;
+  std::size_t worker = 0;
+  Duration at{};
+  Cause cause = Cause::threw;
+  std::string message;
+  /// What `f` threw, if that is the cause.
+  std::exception_ptr exception;
+};
+
+/// Why collection stopped. Whether the answer is usable is another matter.
+enum class StopReason : std::uint8_t {
+  /// Every task was heard from.
+  all,
+  /// The scheme had all that it needs.
+  enough,
+  wait_for,
+  tolerance,
+  deadline,
+  cancelled,
+  shutdown,
+};
+
+/// The life of one dispatched task. Unlike the master, the record knows which replies were lost.
+struct TaskRecord {
+  enum class Fate : std::uint8_t {
+    replied,
+    failed,
+    lost,
+    /// Still at work when collection stopped.
+    late,
+    /// Dropped from a mailbox, or refused by a full one.
+    never_started,
+  };
+
+  std::size_t task = 0;
+  std::size_t worker = 0;
+  std::size_t attempt = 0;
+  Duration dispatched{};
+  /// When it occupied the worker. Work that is left to finish ends after the round does.
+  Duration started{};
+  Duration ended{};
+  Fate fate = Fate::never_started;
+};
+
+}  // namespace laggard

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+
+#include <laggard/core/duration.hpp>
+#include <laggard/runtime/events.hpp>
+
+namespace laggard {
+
+/// What a policy may know and do.
+class Control {
+ public:
+  [[nodiscard]] virtual std::size_t tasks() const = 0;
+  [[nodiscard]] virtual std::size_t workers() const = 0;
+  /// How many tasks have a usable reply.
+  [[nodiscard]] virtual std::size_t replies() const = 0;
+  [[nodiscard]] virtual bool has_reply(std::size_t task) const = 0;
+
+  /// Sends a task to a worker. It may be sent many times; its first usable reply counts.
+  virtual void dispatch(std::size_t task, std::size_t worker) = 0;
+  /// Has `on_timer` called once, this much later.
+  virtual void set_timer(Duration after) = 0;
+  /// Has `on_estimate` called with the error of the answer that the replies give. Estimates run
+  /// off the loop, one at a time: all requests made during one are met by a single next one.
+  virtual void request_estimate() = 0;
+  virtual void stop(StopReason reason) = 0;
+
+ protected:
+  ~Control() = default;
+};
+
+/// Decides, for one round, who computes what and when there is enough. It runs on the event loop,
+/// so it must be quick. Whatever it does, the round stops at the deadline, or once there is nothing
+/// left to wait for.
+class Policy {
+ public:
+  virtual ~Policy() = default;
+
+  virtual void on_start(Control& round) = 0;
+  virtual void on_reply(Control& /*round*/, const Arrival& /*arrival*/) {}
+  virtual void on_failure(Control& /*round*/, const Failure& /*failure*/) {}
+  virtual void on_timer(Control& /*round*/) {}
+  virtual void on_estimate(Control& /*round*/, double /*mse*/) {}
+};
+
+}  // namespace laggard

@@ -1,0 +1,16 @@
+#include <laggard/codes/bacc.hpp>
+
+#include "codes/curve.hpp"
+#include "numerics/berrut.hpp"
+
+namespace laggard {
+
+Bacc::Bacc(const Options& options) : Code(options.points, options.workers), options_(options) {}
+
+Encoding Bacc::encode_batch(MatrixView inputs) const {
+  const Curve curve{.fit = berrut};
+  return encode_on_curve(inputs, make_layout(options_.nodes, inputs.rows(), workers()), curve,
+                         curve);
+}
+
+}  // namespace laggard

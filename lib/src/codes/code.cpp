@@ -1,0 +1,57 @@
+#include <laggard/codes/code.hpp>
+
+#include <algorithm>
+
+#include "core/finite.hpp"
+#include "core/limits.hpp"
+#include "core/require.hpp"
+
+namespace laggard {
+namespace {
+
+void check_finite(MatrixView matrix, std::string_view row_name) {
+  require(matrix.cols() > 0, "each {} needs at least one value", row_name);
+  for (std::size_t i = 0; i < matrix.rows(); ++i) {
+    require(all_finite(matrix.row(i)), "{} {} holds NaN or infinity", row_name, i);
+  }
+}
+
+}  // namespace
+
+Decoding Encoding::decode(MatrixView replies, std::span<const std::size_t> arrived) const {
+  require(replies.rows() == arrived.size(), "there are {} replies, but {} workers arrived",
+          replies.rows(), arrived.size());
+  require(!arrived.empty(), "there is no reply to decode");
+  check_finite(replies, "reply");
+
+  std::vector<Reply> sorted;
+  sorted.reserve(arrived.size());
+  for (const std::size_t task : arrived) {
+    require(task < tasks.rows(), "worker {} arrived, but the workers are 0 to {}", task,
+            tasks.rows() - 1);
+    sorted.push_back({task, replies.row(sorted.size())});
+  }
+  std::ranges::sort(sorted, {}, &Reply::task);
+  const auto twice = std::ranges::adjacent_find(sorted, {}, &Reply::task);
+  if (twice != sorted.end()) refuse("worker {} arrived twice", twice->task);
+  return decoder->decode(sorted);
+}
+
+Code::Code(std::size_t points, std::size_t workers) : points_(points), workers_(workers) {
+  check_count("points", points);
+  check_count("workers", workers);
+}
+
+Encoding Code::encode(MatrixView inputs) const {
+  require(inputs.rows() >= 1 && inputs.rows() <= points_,
+          "the code takes 1 to {} inputs, a row each, but got {}", points_, inputs.rows());
+  check_finite(inputs, "input");
+  return encode_batch(inputs);
+}
+
+Decoding Code::decode(MatrixView replies, std::span<const std::size_t> arrived) const {
+  require(!needs_inputs(), "this scheme's decoder depends on the data, so it needs the inputs too");
+  return encode(Matrix(points_, 1)).decode(replies, arrived);
+}
+
+}  // namespace laggard

@@ -1,0 +1,38 @@
+// What the curve codes share. Input k sits at α_k and worker n at β_n. The encoder fits a curve u
+// to the inputs, worker n returns f(u(β_n)), and the decoder fits a curve to the replies and reads
+// it at each α_k.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include <laggard/codes/code.hpp>
+#include <laggard/codes/nodes.hpp>
+
+#include "numerics/rows.hpp"
+
+namespace laggard {
+
+/// A way to fit a curve to values at increasing knots, and read it at other points.
+struct Curve {
+  std::function<Matrix(std::span<const double> knots, const Rows& values,
+                       std::span<const double> points)>
+      fit;
+  /// Whether the curve passes through its values.
+  bool interpolates = true;
+};
+
+/// The α and the β, both increasing.
+struct Layout {
+  std::vector<double> inputs;
+  std::vector<double> workers;
+};
+
+[[nodiscard]] Layout make_layout(Nodes nodes, std::size_t inputs, std::size_t workers);
+
+[[nodiscard]] Encoding encode_on_curve(MatrixView inputs, Layout layout, const Curve& encoder,
+                                       Curve decoder);
+
+}  // namespace laggard

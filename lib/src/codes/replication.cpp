@@ -1,0 +1,58 @@
+#include <laggard/codes/replication.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/require.hpp"
+
+namespace laggard {
+namespace {
+
+class CopyDecoder final : public Decoder {
+ public:
+  explicit CopyDecoder(std::size_t inputs) : inputs_(inputs) {}
+
+  [[nodiscard]] Decoding decode(std::span<const Reply> replies) const override {
+    Decoding decoding{.outputs = Matrix(inputs_, replies.front().values.size(), std::nan("")),
+                      .status = std::vector(inputs_, Status::missing)};
+    for (const Reply& reply : replies) {
+      const std::size_t input = reply.task % inputs_;
+      if (decoding.status[input] == Status::exact) continue;
+      std::ranges::copy(reply.values, decoding.outputs.row(input).begin());
+      decoding.status[input] = Status::exact;
+    }
+    return decoding;
+  }
+
+ private:
+  std::size_t inputs_;
+};
+
+/// The tasks for `inputs` inputs.
+std::size_t count_tasks(std::size_t inputs, std::size_t workers, std::size_t copies) {
+  return copies == 0 ? workers : std::min(workers, inputs * std::min(copies, workers));
+}
+
+}  // namespace
+
+Replication::Replication(const Options& options)
+    : Code(options.points, count_tasks(options.points, options.workers, options.copies)),
+      copies_(options.copies) {
+  require(options.workers >= options.points,
+          "without a code each input needs a worker, but there are {} points and {} workers",
+          options.points, options.workers);
+}
+
+Encoding Replication::encode_batch(MatrixView inputs) const {
+  Encoding encoding{
+      .tasks = Matrix::uninitialized(count_tasks(inputs.rows(), workers(), copies_), inputs.cols()),
+      .decoder = std::make_shared<CopyDecoder>(inputs.rows())};
+  for (std::size_t task = 0; task < encoding.tasks.rows(); ++task) {
+    const std::size_t input = task % inputs.rows();
+    std::ranges::copy(inputs.row(input), encoding.tasks.row(task).begin());
+    encoding.quorum.copy_of.emplace_back(input);
+  }
+  return encoding;
+}
+
+}  // namespace laggard

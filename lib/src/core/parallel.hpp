@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace laggard {
+
+/// Calls `body(first, count)` for consecutive blocks of `block` indices that cover 0 to `size` - 1.
+///
+/// The blocks run on several threads if `work`, a rough count of all their arithmetic, pays for
+/// waking them. The caller takes part, so it never waits for a busy pool. The blocks are the same
+/// at every thread count, and so are the results.
+void for_each_block(std::size_t size, std::size_t block, std::size_t work,
+                    const std::function<void(std::size_t first, std::size_t count)>& body);
+
+}  // namespace laggard

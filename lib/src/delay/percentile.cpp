@@ -1,0 +1,34 @@
+#include "delay/percentile.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "core/require.hpp"
+#include "core/text.hpp"
+
+namespace laggard {
+
+Duration quantile(const DelayModel& model, std::size_t workers, double share) {
+  constexpr std::size_t draws = 100'000;
+  model.check_workers(workers);
+  std::vector<Duration> times;
+  times.reserve(draws);
+  for (std::size_t i = 0; i < draws; ++i) {
+    const Draw draw = model.draw({.seed = 0, .round = i / workers, .worker = i % workers});
+    if (!draw.lost) times.push_back(draw.time);
+  }
+  if (times.empty()) return Duration::zero();
+  const auto rank = static_cast<std::ptrdiff_t>(share * static_cast<double>(times.size() - 1));
+  std::ranges::nth_element(times, times.begin() + rank);
+  return times[rank];
+}
+
+Duration parse_time_or_percentile(std::string_view text, const Delay& model, std::size_t workers) {
+  text = trim(text);
+  if (!text.starts_with('p') && !text.ends_with('%')) return parse_duration(text);
+  const double percent = parse_number(text.substr(text.starts_with('p') ? 1 : 0, text.size() - 1));
+  require(percent >= 0 && percent <= 100, "the percentile {} is not from 0 to 100", text);
+  return model ? quantile(*model, workers, percent / 100) : Duration::zero();
+}
+
+}  // namespace laggard

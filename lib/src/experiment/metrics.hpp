@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "experiment/score.hpp"
+
+namespace laggard {
+
+/// A figure that sums up many rounds. Rounds in which its field is NaN do not count, and with no
+/// other rounds it is NaN itself.
+struct Metric {
+  enum class Kind : std::uint8_t {
+    /// The field's sum over that of `per`, or over the number of rounds.
+    ratio,
+    /// The field's mean, weighted by each round's inputs.
+    weighted_mean,
+    /// The least value that at least `share` of the rounds stay within: always one that occurred.
+    percentile,
+  };
+
+  std::string_view name;
+  Kind kind;
+  double RoundScore::*field;
+  double RoundScore::*per = nullptr;
+  double share = 0;
+
+  [[nodiscard]] double operator()(std::span<const RoundScore> rounds) const;
+};
+
+/// Their names are the keys of the JSON and the columns of the CSV.
+[[nodiscard]] std::span<const Metric> all_metrics();
+
+/// Throws InputError if there is none.
+[[nodiscard]] Metric metric(std::string_view name);
+
+/// The rounds that had no reply, and so no answer.
+[[nodiscard]] std::size_t failed_rounds(std::span<const RoundScore> rounds);
+
+/// By nearest rank; NaN if there are no values.
+[[nodiscard]] double percentile(std::vector<double> values, double share);
+
+/// A field of each round that has it.
+[[nodiscard]] std::vector<double> values_of(std::span<const RoundScore> rounds,
+                                            double RoundScore::*field);
+
+}  // namespace laggard

@@ -1,0 +1,96 @@
+#include "experiment/run_plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/limits.hpp"
+#include "core/require.hpp"
+#include "delay/fault_model.hpp"
+#include "experiment/score.hpp"
+#include "round/round.hpp"
+
+namespace laggard {
+namespace {
+
+constexpr std::size_t default_rounds = 100;
+constexpr std::size_t max_threads = 1024;
+
+std::size_t batches_in(std::size_t rows, std::size_t points) {
+  return (rows + points - 1) / points;
+}
+
+void check(const RunSettings& s) {
+  check_count("points", s.points);
+  check_count("workers", s.workers);
+  check_count("in-flight", s.in_flight);
+  require(s.rounds != 0U, "rounds must be 1 or more");
+  require(s.wait_for != 0U, "wait-for must be 1 or more");
+  require(s.deadline > Duration::zero(), "the deadline must be above 0");
+  require(s.threads != 0U && s.threads <= max_threads, "threads must be from 1 to {}", max_threads);
+  require(s.bandwidth >= 0, "bandwidth must be 0 or more, not {}", s.bandwidth);
+  require(!s.rate || *s.rate > 0, "rate must be above 0");
+  require(!s.rate || s.in_flight == 1,
+          "rate and in-flight both say when rounds are submitted; give one of them");
+  static_cast<void>(FaultModel(s, s.workers, s.seed));
+}
+
+/// The most rounds that can be on the cluster at once.
+double rounds_at_once(const RunSettings& s) {
+  const double deadline = std::chrono::duration<double>(s.deadline).count();
+  const double most = s.rate ? std::ceil(*s.rate * deadline) + 1 : static_cast<double>(s.in_flight);
+  return std::min(most, static_cast<double>(*s.rounds));
+}
+
+}  // namespace
+
+RunPlan RunPlan::make(const RunSettings& settings) {
+  check(settings);
+  Delay delay = parse_delay(settings.delay, settings.trace_options());
+  return make(settings, make_workload(settings), std::move(delay));
+}
+
+RunPlan RunPlan::make(RunSettings settings, Workload workload, Delay delay) {
+  check(settings);
+  delay->check_workers(settings.workers);
+  if (!settings.rounds) {
+    const auto rows = workload.source.rows;
+    settings.rounds = rows ? batches_in(*rows, settings.points) : default_rounds;
+  }
+  require(!settings.rate || static_cast<double>(*settings.rounds) / *settings.rate <=
+                                std::chrono::duration<double>(max_duration).count(),
+          "at this rate the rounds would take over a year");
+
+  Scheme scheme = make_scheme(settings, delay);
+  RunPlan plan{std::move(settings), std::move(workload), std::move(delay), std::move(scheme)};
+  check(plan.round_options(), plan.scheme.code().workers());
+  check_memory("this run", plan.memory_bytes(), plan.settings.max_memory);
+  return plan;
+}
+
+RoundOptions RunPlan::round_options() const {
+  return {.deadline = settings.deadline,
+          .wait_for = settings.wait_for.value_or(0),
+          .cancel = settings.cancel,
+          .output_width = workload.output_width};
+}
+
+std::size_t RunPlan::inputs_before(std::size_t round) const {
+  const std::size_t rows = workload.source.rows.value_or(settings.points);
+  const std::size_t batches = batches_in(rows, settings.points);
+  return round / batches * rows + round % batches * settings.points;
+}
+
+double RunPlan::memory_bytes() const {
+  // A worker with its job, events, records and share of the spline's tables.
+  constexpr double bytes_per_worker = 800;
+  const auto size = [](std::size_t n) { return static_cast<double>(n); };
+  const double row = sizeof(double) * size(workload.source.width + workload.output_width);
+  const double round =
+      size(settings.workers) * (row + bytes_per_worker) + 2 * size(settings.points) * row;
+  const double file = size(workload.source.rows.value_or(0) * workload.source.width);
+  return rounds_at_once(settings) * round + size(rounds()) * sizeof(RoundScore) +
+         file * sizeof(double);
+}
+
+}  // namespace laggard

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+
+#include <laggard/core/matrix.hpp>
+
+#include "numerics/rows.hpp"
+
+namespace laggard {
+
+/// Berrut's rational interpolant through `values[i]` at `knots[i]`, a row for each of `points`:
+///
+///     r(z) = Σ w_i y_i / (z - z_i)  /  Σ w_i / (z - z_i),    w_i = (-1)^i.
+///
+/// The knots increase strictly, so the signs alternate and r has no real pole.
+[[nodiscard]] Matrix berrut(std::span<const double> knots, const Rows& values,
+                            std::span<const double> points);
+
+}  // namespace laggard

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+
+#include <laggard/core/matrix.hpp>
+
+#include "numerics/rows.hpp"
+
+namespace laggard {
+
+/// The product of `weights` and `rows`, written row by row to `out`: output i is the sum over j of
+/// weights(i, j) times row j.
+void combine(MatrixView weights, const Rows& rows, std::span<double> out);
+
+[[nodiscard]] Matrix combine(MatrixView weights, const Rows& rows);
+
+}  // namespace laggard

@@ -1,0 +1,32 @@
+#include "report/coding_json.hpp"
+
+#include <array>
+
+#include "report/json.hpp"
+
+namespace laggard {
+
+bool concerns_coding(const Setting& setting) {
+  return (setting.group == "Scheme" && setting.name != "hedge-after") ||
+         setting.name == "max-memory";
+}
+
+std::string coding_json(const RunSettings& settings, MatrixView result, const Decoded& decoded) {
+  Json json{{"schema", 1}, {"version", LAGGARD_VERSION}, {"config", {{"input", settings.input}}}};
+  for (const Setting& setting : all_settings()) {
+    if (concerns_coding(setting)) json["config"][setting.key()] = value_json(setting.get(settings));
+  }
+  json["rows"] = result.rows();
+  json["width"] = result.cols();
+  if (decoded.decoding != nullptr) {
+    constexpr std::array names{"missing", "approximate", "exact"};
+    json["arrived"] = std::vector(decoded.arrived.begin(), decoded.arrived.end());
+    for (const Status status : decoded.decoding->status) {
+      json["status"].push_back(names.at(static_cast<std::size_t>(status)));
+    }
+    json["estimated_errors"] = decoded.decoding->estimated_errors;
+  }
+  return dump(json, 2);
+}
+
+}  // namespace laggard

@@ -1,0 +1,111 @@
+#include "report/run_report.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+
+#include <fmt/format.h>
+
+#include "core/units.hpp"
+#include "experiment/metrics.hpp"
+#include "experiment/warnings.hpp"
+#include "io/csv_writer.hpp"
+#include "io/output_file.hpp"
+
+namespace laggard {
+namespace {
+
+std::string error_text(double value) { return fmt::format("{:#.3g}", value); }
+std::string time_text(double ms) { return fmt::format("{:.2f}", ms); }
+std::string count_text(double mean) { return fmt::format("{:.1f}", mean); }
+std::string share_text(double share) { return fmt::format("{:.1f}%", 100 * share); }
+
+struct Line {
+  std::string_view label;
+  std::string_view metric;
+  std::string (*text)(double);
+};
+
+constexpr auto lines = std::to_array<Line>({
+    {"latency, mean (ms)", "latency_mean_ms", time_text},
+    {"  p50", "latency_p50_ms", time_text},
+    {"  p90", "latency_p90_ms", time_text},
+    {"  p99", "latency_p99_ms", time_text},
+    {"  max", "latency_max_ms", time_text},
+    {"mse, mean", "mse", error_text},
+    {"  median", "mse_median", error_text},
+    {"  p99", "mse_p99", error_text},
+    {"  estimated", "estimated_mse", error_text},
+    {"agreement with exact f", "agreement", share_text},
+    {"accuracy", "accuracy", share_text},
+    {"  relative to exact f", "relative_accuracy", share_text},
+    {"inputs answered", "answered_share", share_text},
+    {"  exactly", "exact_share", share_text},
+    {"replies a round", "arrived_mean", count_text},
+    {"tasks a round", "tasks_mean", count_text},
+    {"  worker time (ms)", "worker_ms_mean", count_text},
+    {"  data", "bytes_mean", format_bytes},
+});
+
+std::string scenario_text(const RunPlan& plan) {
+  const RunSettings& settings = plan.settings;
+  std::string text =
+      fmt::format("{} on {}, by the {} clock\n{} points, {} workers, delay {}", settings.workload,
+                  plan.workload.source.name, name_of(settings.clock), settings.points,
+                  settings.workers, settings.delay);
+  const RunSettings defaults;
+  for (const Setting& setting : all_settings()) {
+    const bool notable = setting.group == "Stragglers" || setting.group == "Stopping" ||
+                         setting.name == "in-flight" || setting.name == "rate";
+    const SettingValue value = setting.get(settings);
+    if (setting.name == "deadline" || setting.name == "seed" ||
+        (notable && setting.name != "delay" && value != setting.get(defaults))) {
+      text += fmt::format(", {} {}", setting.name, to_text(value));
+    }
+  }
+  return text + "\n\n";
+}
+
+}  // namespace
+
+std::string runs_table(std::span<const Run> runs) {
+  std::string table = scenario_text(runs.front().plan());
+  const auto add_line = [&](std::string_view label, const auto& cell) {
+    table += fmt::format("{:<23}", label);
+    for (const Run& run : runs) table += fmt::format(" {:>10}", cell(run));
+    table += '\n';
+  };
+
+  add_line("", [](const Run& run) { return run.plan().settings.scheme; });
+  add_line("rounds", [](const Run& run) { return run.scores().size(); });
+  add_line("  with no answer", [](const Run& run) { return failed_rounds(run.scores()); });
+  for (const Line& line : lines) {
+    const auto value = [&](const Run& run) { return metric(line.metric)(run.scores()); };
+    if (std::ranges::all_of(runs, [&](const Run& run) { return std::isnan(value(run)); })) continue;
+    add_line(line.label,
+             [&](const Run& run) { return std::isnan(value(run)) ? "-" : line.text(value(run)); });
+  }
+  return table;
+}
+
+void write_records(OutputFile& file, const Run& run) {
+  constexpr int schema = 1;
+  std::string line = "schema,round,clock,stop_reason";
+  for (const ScoreField& field : score_fields()) line += fmt::format(",{}", field.name);
+  file.write(line + '\n');
+  for (const RoundScore& round : run.scores()) {
+    line = fmt::format("{},{},{},{}", schema, round.round, name_of(run.plan().settings.clock),
+                       name_of(round.stop_reason));
+    for (const ScoreField& field : score_fields()) line += ',' + csv_number(round.*field.member);
+    file.write(line + '\n');
+  }
+}
+
+std::vector<std::string> warnings_of(const Run& run) {
+  std::vector<std::string> warnings = run_warnings(run.plan().settings, run.scores());
+  for (std::string& warning : sample_warnings(run.scores())) warnings.push_back(std::move(warning));
+  return warnings;
+}
+
+}  // namespace laggard

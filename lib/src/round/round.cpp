@@ -1,0 +1,189 @@
+#include "round/round.hpp"
+
+#include <cmath>
+#include <future>
+#include <limits>
+#include <numeric>
+#include <utility>
+
+#include "core/require.hpp"
+#include "core/units.hpp"
+#include "round/policies.hpp"
+#include "runtime/runtime.hpp"
+
+namespace laggard {
+namespace {
+
+Cost cost_of(const std::vector<TaskRecord>& timeline, std::size_t input_width,
+             std::size_t reply_width, Cancel cancel) {
+  using Fate = TaskRecord::Fate;
+  Cost cost;
+  for (const TaskRecord& record : timeline) {
+    if (record.fate == Fate::never_started) continue;
+    const bool replies =
+        record.fate == Fate::replied || (record.fate == Fate::late && cancel == Cancel::never);
+    ++cost.tasks_started;
+    cost.worker_time += record.ended - record.started;
+    cost.bytes += sizeof(double) * (input_width + (replies ? reply_width : 0));
+  }
+  return cost;
+}
+
+std::optional<double> mean(const std::vector<double>& values) {
+  if (values.empty()) return std::nullopt;
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+/// One round on its way from thread to thread: encoder, loop, decoder, loop.
+class Flight : public std::enable_shared_from_this<Flight> {
+ public:
+  Flight(Runtime& runtime, detail::RoundRequest request, detail::RoundCallback callback,
+         Duration submitted)
+      : runtime_(runtime),
+        request_(std::move(request)),
+        callback_(std::move(callback)),
+        keep_running_(runtime.loop().keep_running()),
+        round_(runtime.next_round()),
+        submitted_(submitted) {}
+
+  void encode() {
+    try {
+      if (runtime_.is_shut_down()) return finish({{.reason = StopReason::shutdown}});
+      runtime_.gather(plan());
+    } catch (...) {
+      complete(std::current_exception(), {});
+    }
+  }
+
+ private:
+  Gathering plan() {
+    const RoundOptions& options = request_.options;
+    check(options, request_.scheme.code().workers());
+    require(submitted_ < 200 * max_duration,
+            "the virtual clock has run for 200 years; shorten the deadline");
+    Encoding encoding = request_.scheme.code().encode(request_.inputs);
+    require(encoding.decoder != nullptr, "the code returned no decoder");
+    decoder_ = std::move(encoding.decoder);
+    task_width_ = encoding.tasks.cols();
+
+    const auto self = shared_from_this();
+    return {.round = round_,
+            .submitted = submitted_,
+            .deadline = submitted_ + options.deadline,
+            .payloads = std::make_shared<const Matrix>(std::move(encoding.tasks)),
+            .task_cost = options.task_cost,
+            .f = request_.f,
+            .reply_width = options.output_width,
+            .policy = with_stop_rules(request_.scheme.make_policy(), std::move(encoding.quorum),
+                                      request_.inputs.rows(), options),
+            .cancel_stragglers = options.cancel == Cancel::at_stop,
+            .stop_token = options.stop_token,
+            .estimate = [self](const Replies& replies) { return self->estimate(replies); },
+            .on_stop = [self](Gathered gathered) { self->finish(std::move(gathered)); }};
+  }
+
+  [[nodiscard]] Decoding decode(const Replies& replies) const {
+    const std::size_t inputs = request_.inputs.rows();
+    if (replies.tasks.empty()) {
+      return {.outputs = Matrix(inputs, request_.options.output_width, std::nan("")),
+              .status = std::vector(inputs, Status::missing)};
+    }
+    std::vector<Reply> listed;
+    listed.reserve(replies.tasks.size());
+    for (const std::size_t task : replies.tasks) listed.push_back({task, (*replies.values)[task]});
+    return decoder_->decode(listed);
+  }
+
+  [[nodiscard]] double estimate(const Replies& replies) const {
+    constexpr double unknown = std::numeric_limits<double>::infinity();
+    try {
+      return mean(decode(replies).estimated_errors).value_or(unknown);
+    } catch (...) {
+      return unknown;  // if the decoder throws again at the stop, the caller gets to see it
+    }
+  }
+
+  void finish(Gathered gathered) {
+    try {
+      if (gathered.error) std::rethrow_exception(gathered.error);
+      complete(nullptr, outcome_of(std::move(gathered)));
+    } catch (...) {
+      complete(std::current_exception(), {});
+    }
+  }
+
+  [[nodiscard]] Outcome outcome_of(Gathered gathered) const {
+    Outcome outcome{decode(gathered.replies)};
+    outcome.round = round_;
+    outcome.clock = runtime_.options().clock;
+    outcome.stop_reason = gathered.reason;
+    outcome.estimated_mse = mean(outcome.estimated_errors);
+    outcome.cost =
+        cost_of(gathered.timeline, task_width_, outcome.outputs.cols(), request_.options.cancel);
+    outcome.arrived = std::move(gathered.arrived);
+    outcome.failed = std::move(gathered.failed);
+    outcome.timeline = std::move(gathered.timeline);
+    outcome.repeated_replies = gathered.repeated;
+    outcome.held_up_replies = gathered.held_up;
+    outcome.latency = runtime_.now() - submitted_;
+    outcome.phases = {.encode = gathered.started,
+                      .collect = gathered.stopped - gathered.started,
+                      .decode = outcome.latency - gathered.stopped};
+    return outcome;
+  }
+
+  void complete(std::exception_ptr error, Outcome outcome) {
+    runtime_.call_on_loop([callback = std::exchange(callback_, nullptr),
+                           keep_running = std::move(keep_running_), error = std::move(error),
+                           outcome = std::move(outcome)]() mutable {
+      callback(std::move(error), std::move(outcome));
+    });
+  }
+
+  /// Shutdown finishes every flight before the runtime goes.
+  Runtime& runtime_;
+  detail::RoundRequest request_;
+  detail::RoundCallback callback_;
+  std::shared_ptr<void> keep_running_;
+  std::uint64_t round_;
+  Duration submitted_;
+  std::shared_ptr<const Decoder> decoder_;
+  std::size_t task_width_ = 0;
+};
+
+}  // namespace
+
+void check(const RoundOptions& options, std::size_t tasks) {
+  require(options.deadline >= Duration::zero() && options.deadline <= max_duration,
+          "the deadline must be from 0 to a year, not {} ms", to_ms(options.deadline));
+  require(options.wait_for <= tasks, "wait-for is {}, but a round has only {} tasks",
+          options.wait_for, tasks);
+  require(options.task_cost >= 0, "the task cost must be 0 or more, not {}", options.task_cost);
+}
+
+void start_round(Runtime& runtime, detail::RoundRequest request, detail::RoundCallback callback,
+                 std::optional<Duration> planned) {
+  const auto flight = std::make_shared<Flight>(runtime, std::move(request), std::move(callback),
+                                               planned.value_or(runtime.now()));
+  runtime.encode([flight] { flight->encode(); });
+}
+
+void detail::start_round(Cluster& cluster, RoundRequest request, RoundCallback callback) {
+  laggard::start_round(runtime_of(cluster), std::move(request), std::move(callback));
+}
+
+Outcome compute(Cluster& cluster, Scheme scheme, Function f, Matrix inputs, RoundOptions options) {
+  require(!runtime_of(cluster).loop().running_in_this_thread(),
+          "compute would block the loop that it waits for; call async_compute from a handler");
+  const auto promise = std::make_shared<std::promise<Outcome>>();
+  std::future<Outcome> future = promise->get_future();
+  detail::start_round(cluster,
+                      {std::move(scheme), std::move(f), std::move(inputs), std::move(options)},
+                      [promise](const std::exception_ptr& error, Outcome outcome) {
+                        if (error) return promise->set_exception(error);
+                        promise->set_value(std::move(outcome));
+                      });
+  return future.get();
+}
+
+}  // namespace laggard

@@ -1,0 +1,227 @@
+#include "runtime/engine.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/limits.hpp"
+#include "core/overloaded.hpp"
+#include "core/require.hpp"
+#include "runtime/round_state.hpp"
+
+namespace laggard {
+namespace {
+
+using Kind = Event::Kind;
+
+const ClusterOptions& checked(const ClusterOptions& options) {
+  check_count("workers", options.workers);
+  require(options.bandwidth >= 0, "bandwidth must be 0 or more, not {}", options.bandwidth);
+  if (options.delay) options.delay->check_workers(options.workers);
+  return options;
+}
+
+}  // namespace
+
+Engine::Engine(const ClusterOptions& options, std::shared_ptr<Inbox> inbox)
+    : options_(checked(options)),
+      faults_(options.faults, options.workers, options.seed),
+      inbox_(std::move(inbox)),
+      events_([this](const Event& event) { return is_stale(event); }),
+      workers_(options.workers) {}
+
+void Engine::admit(Gathering gathering, Duration at) {
+  const std::uint64_t id = gathering.round;
+  rounds_[id] = std::make_shared<Round>(std::move(gathering), options_, faults_, inbox_);
+  events_.push({at, Kind::start, id});
+}
+
+void Engine::computed(std::size_t worker, std::uint64_t serial, Result result, Duration at) {
+  if (workers_[worker].serial() != serial) return;
+  workers_[worker].end_computation(at, std::move(result));
+  // If the delay's event has gone by, or will find the computation unfinished, it takes another.
+  if (workers_[worker].running()->due <= std::max(at, now_)) schedule_worker(worker, at);
+}
+
+void Engine::estimated(std::uint64_t round, double mse, Duration at) {
+  const auto found = rounds_.find(round);
+  if (found == rounds_.end()) return;
+  found->second->estimated_mse = mse;
+  events_.push({at, Kind::estimate, round});
+}
+
+void Engine::set_alarm(Duration at, std::function<void()> ring) {
+  alarms_[alarms_set_] = std::move(ring);
+  events_.push({.at = at, .kind = Kind::alarm, .subject = alarms_set_++});
+}
+
+void Engine::cancel(std::uint64_t round, Duration at) {
+  const auto found = rounds_.find(round);
+  if (found == rounds_.end()) return;
+  now_ = std::max(now_, at);
+  tell_master(*found->second, Master::Interrupted{StopReason::cancelled});
+}
+
+void Engine::shut_down(Duration at) {
+  now_ = std::max(now_, at);
+  while (!rounds_.empty()) {
+    Round& round = *rounds_.begin()->second;
+    round.plan.cancel_stragglers = true;
+    tell_master(round, Master::Interrupted{StopReason::shutdown});
+  }
+  // Earlier rounds may have left their stragglers to finish.
+  for (const Worker& worker : workers_) {
+    if (worker.running()) worker.running()->assignment.round->stop_source.request_stop();
+  }
+  alarms_.clear();
+}
+
+std::optional<Duration> Engine::next_due() {
+  const Event* event = rounds_.empty() && alarms_.empty() ? nullptr : events_.front();
+  return event != nullptr ? std::optional(event->at) : std::nullopt;
+}
+
+void Engine::step() {
+  const Event event = *events_.front();
+  events_.pop();
+  now_ = std::max(now_, event.at);
+
+  const auto round = [&]() -> Round& { return *rounds_.at(event.round); };
+  switch (event.kind) {
+    case Kind::alarm:
+      outbox_.alarms.push_back(std::move(alarms_.extract(event.subject).mapped()));
+      return;
+    case Kind::start:
+      return start(round());
+    case Kind::estimate:
+      return tell_master(round(), Master::Estimated{round().estimated_mse});
+    case Kind::refusal:
+      return tell_master(
+          round(), Master::Answered{event.subject, Result::failed(Failure::Cause::mailbox_full,
+                                                                  "the worker's mailbox is full")});
+    case Kind::worker:
+      return finish_task(event.subject);
+    case Kind::timer:
+      return tell_master(round(), Master::TimerFired{});
+    case Kind::deadline:
+      return tell_master(round(), Master::Interrupted{StopReason::deadline});
+  }
+}
+
+Engine::Outbox Engine::take_outbox() { return std::exchange(outbox_, {}); }
+
+bool Engine::is_stale(const Event& event) const {
+  if (event.kind == Kind::alarm) return !alarms_.contains(event.subject);
+  if (event.kind != Kind::worker) return !rounds_.contains(event.round);
+  const Worker& worker = workers_[event.subject];
+  return !worker.running() || worker.serial() != event.serial;
+}
+
+void Engine::start(Round& round) {
+  // Encoding may have used up the time.
+  if (now_ > round.plan.deadline) {
+    return tell_master(round, Master::Interrupted{StopReason::deadline});
+  }
+  if (round.plan.stop_token.stop_requested()) {
+    return tell_master(round, Master::Interrupted{StopReason::cancelled});
+  }
+  events_.push({round.plan.deadline, Kind::deadline, round.plan.round});
+  tell_master(round, Master::Started{});
+}
+
+void Engine::tell_master(Round& round, Master::Event event) {
+  const std::shared_ptr<Round> alive = round.shared_from_this();
+  std::vector<Master::Dispatch> dispatches;
+  const Overloaded act{
+      [&](const Master::Dispatch& one) { dispatches.push_back(one); },
+      [&](Master::SetTimer timer) {
+        events_.push({now_ + timer.after, Kind::timer, round.plan.round});
+      },
+      [&](Master::Estimate) { estimate(round); },
+      [&](Master::Stop) { stop(round); },
+  };
+  for (const auto& action : round.master.handle(now_ - round.plan.submitted, std::move(event))) {
+    std::visit(act, action);
+  }
+  if (!dispatches.empty()) dispatch(round, dispatches);
+}
+
+void Engine::dispatch(Round& round, const std::vector<Master::Dispatch>& dispatches) {
+  // In the round's seeded order: by index, a busy pool would always starve the same neighbours.
+  std::vector<std::pair<std::uint64_t, const Master::Dispatch*>> order;
+  order.reserve(dispatches.size());
+  for (const auto& one : dispatches) order.emplace_back(round.rank(one.worker), &one);
+  std::ranges::sort(order);
+
+  for (const auto& [rank, one] : order) {
+    if (workers_[one->worker].accept(round.assign(*one, now_), options_.mailbox)) {
+      start_next_task(one->worker);
+    } else {
+      events_.push({now_, Kind::refusal, round.plan.round, rank, one->ticket});
+    }
+  }
+}
+
+void Engine::start_next_task(std::size_t worker) {
+  if (!workers_[worker].start_next(now_)) return;
+  const Worker::Running& task = *workers_[worker].running();
+  Round& round = *task.assignment.round;
+  round.record_start(task.assignment, now_);
+  schedule_worker(worker, task.due);
+
+  // Where computing takes no time, a reply that cannot count need not be computed.
+  const bool in_vain =
+      task.assignment.lost || task.due > round.plan.deadline || round.master.stopped();
+  if (in_vain && options_.clock == Clock::virtual_time) {
+    workers_[worker].end_computation(now_, {});
+  } else {
+    outbox_.jobs.push_back(round.make_job(task.assignment.ticket, workers_[worker].serial()));
+  }
+}
+
+void Engine::finish_task(std::size_t worker) {
+  std::optional<Worker::Running> task = workers_[worker].finish(now_);
+  if (!task) return;
+  Round& round = *task->assignment.round;
+  const bool replies = !task->assignment.lost && !task->cancelled;
+  if (round.master.stopped()) {
+    if (replies) ++late_replies_;
+  } else {
+    round.record_finish(*task, now_);
+    if (replies) {
+      tell_master(round, Master::Answered{task->assignment.ticket, std::move(task->result)});
+    }
+  }
+  start_next_task(worker);
+}
+
+void Engine::schedule_worker(std::size_t worker, Duration at) {
+  const Round& round = *workers_[worker].running()->assignment.round;
+  events_.push(
+      {at, Kind::worker, round.plan.round, round.rank(worker), worker, workers_[worker].serial()});
+}
+
+void Engine::estimate(const Round& round) {
+  outbox_.estimates.emplace_back([inbox = inbox_, id = round.plan.round,
+                                  estimate = round.plan.estimate,
+                                  replies = round.master.usable_replies()] {
+    inbox->post(Inbox::Estimated{id, estimate(replies)});
+  });
+}
+
+void Engine::stop(Round& round) {
+  rounds_.erase(round.plan.round);
+  Gathered gathered = round.close(workers_, now_);
+  if (round.plan.cancel_stragglers) {
+    round.stop_source.request_stop();
+    for (const TaskRecord& record : gathered.timeline) {
+      workers_[record.worker].cancel(&round, now_);
+      if (record.fate == TaskRecord::Fate::late) finish_task(record.worker);
+    }
+  }
+  round.plan.estimate = nullptr;
+  outbox_.stops.emplace_back(
+      [on_stop = std::exchange(round.plan.on_stop, nullptr),
+       gathered = std::move(gathered)]() mutable { on_stop(std::move(gathered)); });
+}
+
+}  // namespace laggard

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include <laggard/runtime/cluster.hpp>
+#include <laggard/runtime/executor.hpp>
+
+#include "delay/fault_model.hpp"
+#include "runtime/event_queue.hpp"
+#include "runtime/gathering.hpp"
+#include "runtime/inbox.hpp"
+#include "runtime/worker.hpp"
+
+namespace laggard {
+
+/// Carries messages between the masters and the workers, in the order of one queue of events.
+///
+/// It is the same on both clocks, because it reads neither: its time is that of the event in hand.
+/// Its driver decides when an event is due, and does whatever the outbox holds.
+class Engine {
+ public:
+  struct Outbox {
+    std::vector<Job> jobs;
+    std::vector<std::function<void()>> estimates;
+    std::vector<std::function<void()>> stops;
+    std::vector<std::function<void()>> alarms;
+  };
+
+  Engine(const ClusterOptions& options, std::shared_ptr<Inbox> inbox);
+
+  [[nodiscard]] Duration now() const { return now_; }
+  [[nodiscard]] std::uint64_t late_replies() const { return late_replies_; }
+
+  void admit(Gathering gathering, Duration at);
+  void computed(std::size_t worker, std::uint64_t serial, Result result, Duration at);
+  void estimated(std::uint64_t round, double mse, Duration at);
+  void set_alarm(Duration at, std::function<void()> ring);
+  /// These two act at once, ahead of the queue.
+  void cancel(std::uint64_t round, Duration at);
+  void shut_down(Duration at);
+
+  /// When the next event is due. Never, while there is no round or alarm: time does not run on for
+  /// abandoned stragglers alone.
+  [[nodiscard]] std::optional<Duration> next_due();
+  /// Delivers the event that `next_due` has just named.
+  void step();
+
+  [[nodiscard]] Outbox take_outbox();
+
+ private:
+  [[nodiscard]] bool is_stale(const Event& event) const;
+  void start(Round& round);
+  void tell_master(Round& round, Master::Event event);
+  void dispatch(Round& round, const std::vector<Master::Dispatch>& dispatches);
+  void start_next_task(std::size_t worker);
+  void finish_task(std::size_t worker);
+  void schedule_worker(std::size_t worker, Duration at);
+  void estimate(const Round& round);
+  void stop(Round& round);
+
+  ClusterOptions options_;
+  FaultModel faults_;
+  std::shared_ptr<Inbox> inbox_;
+
+  Duration now_{};
+  EventQueue events_;
+  std::vector<Worker> workers_;
+  /// The rounds that are collecting.
+  std::map<std::uint64_t, std::shared_ptr<Round>> rounds_;
+  std::map<std::uint64_t, std::function<void()>> alarms_;
+  std::uint64_t alarms_set_ = 0;
+  std::uint64_t late_replies_ = 0;
+  Outbox outbox_;
+};
+
+}  // namespace laggard

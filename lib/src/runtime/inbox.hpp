@@ -1,0 +1,91 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "runtime/gathering.hpp"
+#include "runtime/result.hpp"
+
+namespace laggard {
+
+/// The one way into the engine from other threads, and the count of what is still to come through
+/// it. Jobs share it, so one that outlives its cluster finds it closed rather than gone.
+class Inbox {
+ public:
+  struct Admit {
+    std::shared_ptr<Gathering> gathering;
+  };
+  struct Computed {
+    std::size_t worker;
+    std::uint64_t serial;
+    Result result;
+    std::chrono::steady_clock::time_point at;
+  };
+  struct Estimated {
+    std::uint64_t round;
+    double mse;
+  };
+  struct Cancel {
+    std::uint64_t round;
+  };
+  struct SetAlarm {
+    Duration at;
+    std::function<void()> ring;
+  };
+  using Message = std::variant<Admit, Computed, Estimated, Cancel, SetAlarm>;
+
+  /// What goes on outside the engine. Virtual time stands still for all of it.
+  struct Outstanding {
+    /// Jobs not yet settled.
+    std::size_t jobs = 0;
+    /// Encodings, estimates and decodings.
+    std::size_t errands = 0;
+    /// Callbacks posted to the loop, which may submit more rounds.
+    std::size_t callbacks = 0;
+
+    [[nodiscard]] bool working() const { return jobs + errands > 0; }
+  };
+  using Counter = std::size_t Outstanding::*;
+
+  /// `wake` is called, under a lock, when there is news that no earlier call still stands for.
+  explicit Inbox(std::function<void()> wake) : wake_(std::move(wake)) {}
+
+  /// False if the inbox is closed.
+  bool post(Message message);
+  /// Posts a job's result, and counts the job as settled.
+  void settle(Computed computed);
+
+  void begin(Counter counter);
+  void end(Counter counter);
+
+  /// Moves all messages into `messages`, and tells what was outstanding at that same moment.
+  Outstanding take(std::vector<Message>& messages);
+
+  /// Refuses later messages, and never wakes again.
+  void close();
+  [[nodiscard]] bool closed() const;
+
+  /// Waits until no job or errand is outstanding, or the time is up.
+  void wait_for_work(Duration timeout);
+
+ private:
+  void announce();
+
+  mutable std::mutex mutex_;
+  std::condition_variable work_done_;
+  std::function<void()> wake_;
+  std::vector<Message> messages_;
+  Outstanding outstanding_;
+  bool announced_ = false;
+  bool closed_ = false;
+};
+
+}  // namespace laggard

@@ -1,0 +1,148 @@
+#include "runtime/master.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/require.hpp"
+
+namespace laggard {
+namespace {
+
+std::string shape_message(std::size_t width, std::size_t expected) {
+  return fmt::format("f returned {} values instead of {}", width, expected);
+}
+
+}  // namespace
+
+Master::Master(const Options& options, std::unique_ptr<Policy> policy)
+    : options_(options),
+      policy_(std::move(policy)),
+      attempts_(options.tasks),
+      values_(std::make_shared<std::vector<std::vector<double>>>(options.tasks)) {}
+
+std::span<const Master::Action> Master::handle(Duration now, Event event) {
+  actions_.clear();
+  if (stopped_) return actions_;
+  now_ = now;
+  try {
+    std::visit([this](auto& alternative) { on(std::move(alternative)); }, event);
+  } catch (...) {
+    summary_.error = std::current_exception();
+    stop(StopReason::cancelled);
+  }
+  if (pending_futures_ == 0 && pending_timers_ == 0 && !estimating_) stop(StopReason::all);
+  // Nothing that the same event asked for is worth starting.
+  if (stopped_) actions_.assign(1, Stop{});
+  return actions_;
+}
+
+void Master::on(Started) { policy_->on_start(*this); }
+
+void Master::on(Answered answer) {
+  Future& slot = futures_[answer.ticket];
+  if (!std::exchange(slot.pending, false)) {
+    ++summary_.repeated;
+    return;
+  }
+  --pending_futures_;
+  const Future future = slot;  // the policy may dispatch, which moves the futures
+
+  Result& result = answer.result;
+  const std::size_t expected = options_.reply_width;
+  if (!result.fault && expected != 0 && result.values.size() != expected) {
+    result =
+        Result::failed(Failure::Cause::wrong_shape, shape_message(result.values.size(), expected));
+  }
+  if (result.fault) {
+    summary_.failed.push_back({future.task, future.worker, now_, result.fault->cause,
+                               result.fault->message, result.fault->exception});
+    policy_->on_failure(*this, summary_.failed.back());
+  } else {
+    accept(future, std::move(result.values));
+  }
+}
+
+void Master::on(TimerFired) {
+  --pending_timers_;
+  policy_->on_timer(*this);
+}
+
+void Master::on(Estimated estimate) {
+  estimating_ = false;
+  if (std::exchange(estimate_wanted_, false)) request_estimate();
+  policy_->on_estimate(*this, estimate.mse);
+}
+
+void Master::on(Interrupted interruption) { stop(interruption.reason); }
+
+void Master::accept(const Future& future, std::vector<double> values) {
+  std::vector<double>& slot = (*values_)[future.task];
+  if (!slot.empty()) {
+    ++summary_.repeated;
+    return;
+  }
+  slot = std::move(values);
+  count_vote(slot.size());
+  summary_.arrived.push_back({future.task, future.worker, now_});
+  policy_->on_reply(*this, summary_.arrived.back());
+}
+
+void Master::count_vote(std::size_t width) {
+  auto vote = std::ranges::find(votes_, width, &Vote::width);
+  if (vote == votes_.end()) vote = votes_.insert(vote, {width, 0});
+  if (++vote->count > votes_.front().count) std::swap(*vote, votes_.front());
+}
+
+bool Master::has_reply(std::size_t task) const {
+  return replies() > 0 && values_->at(task).size() == votes_.front().width;
+}
+
+void Master::dispatch(std::size_t task, std::size_t worker) {
+  require(task < tasks() && worker < workers(),
+          "the policy sent task {} to worker {}, but there are {} tasks and {} workers", task,
+          worker, tasks(), workers());
+  actions_.emplace_back(Dispatch{futures_.size(), task, worker, attempts_[task]++});
+  futures_.push_back({task, worker});
+  ++pending_futures_;
+}
+
+void Master::set_timer(Duration after) {
+  actions_.emplace_back(SetTimer{std::clamp(after, Duration::zero(), max_duration)});
+  ++pending_timers_;
+}
+
+void Master::request_estimate() {
+  if (std::exchange(estimating_, true)) {
+    estimate_wanted_ = true;
+  } else {
+    actions_.emplace_back(Estimate{});
+  }
+}
+
+void Master::stop(StopReason reason) {
+  if (!std::exchange(stopped_, true)) summary_.reason = reason;
+}
+
+Replies Master::usable_replies() const {
+  Replies usable{.values = values_};
+  usable.tasks.reserve(replies());
+  for (std::size_t task = 0; task < tasks(); ++task) {
+    if (has_reply(task)) usable.tasks.push_back(task);
+  }
+  return usable;
+}
+
+Master::Summary Master::take_summary() {
+  summary_.replies = usable_replies();
+  // Only now is it certain which replies have the odd width.
+  std::erase_if(summary_.arrived, [this](const Arrival& arrival) {
+    if (has_reply(arrival.task)) return false;
+    summary_.failed.push_back(
+        {arrival.task, arrival.worker, arrival.at, Failure::Cause::wrong_shape,
+         shape_message((*values_)[arrival.task].size(), votes_.front().width)});
+    return true;
+  });
+  return std::move(summary_);
+}
+
+}  // namespace laggard

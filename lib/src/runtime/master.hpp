@@ -1,0 +1,125 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include <laggard/runtime/policy.hpp>
+
+#include "runtime/result.hpp"
+
+namespace laggard {
+
+/// The master of one round: a state machine with no I/O and no clock. Events go in, and actions
+/// come out. It stops exactly once, and ignores every event after that.
+class Master final : private Control {
+ public:
+  // Events. A ticket names one dispatch, and its future; they count up from 0.
+  struct Started {};
+  struct Answered {
+    std::size_t ticket;
+    Result result;
+  };
+  struct TimerFired {};
+  struct Estimated {
+    double mse;
+  };
+  /// The deadline, a cancellation or a shutdown.
+  struct Interrupted {
+    StopReason reason;
+  };
+  using Event = std::variant<Started, Answered, TimerFired, Estimated, Interrupted>;
+
+  // Actions.
+  struct Dispatch {
+    std::size_t ticket, task, worker, attempt;
+  };
+  struct SetTimer {
+    Duration after;
+  };
+  struct Estimate {};
+  struct Stop {};
+  using Action = std::variant<Dispatch, SetTimer, Estimate, Stop>;
+
+  struct Options {
+    std::size_t tasks = 0;
+    std::size_t workers = 0;
+    /// The values in a reply. If 0, it is whatever most replies have.
+    std::size_t reply_width = 0;
+  };
+
+  /// What the master knows once it has stopped.
+  struct Summary {
+    StopReason reason = StopReason::all;
+    Replies replies;
+    std::vector<Arrival> arrived;
+    std::vector<Failure> failed;
+    /// Replies to tasks that already had one.
+    std::size_t repeated = 0;
+    /// What the policy threw, if anything.
+    std::exception_ptr error;
+  };
+
+  Master(const Options& options, std::unique_ptr<Policy> policy);
+
+  /// `now` counts from the round's submission. The actions last until the next call.
+  std::span<const Action> handle(Duration now, Event event);
+
+  [[nodiscard]] bool stopped() const { return stopped_; }
+  [[nodiscard]] Replies usable_replies() const;
+  [[nodiscard]] Summary take_summary();
+
+ private:
+  /// The master's side of one dispatch. A lost reply leaves it pending for good.
+  struct Future {
+    std::size_t task;
+    std::size_t worker;
+    bool pending = true;
+  };
+  /// How many replies have this width.
+  struct Vote {
+    std::size_t width = 0;
+    std::size_t count = 0;
+  };
+
+  void on(Started);
+  void on(Answered answer);
+  void on(TimerFired);
+  void on(Estimated estimate);
+  void on(Interrupted interruption);
+  void accept(const Future& future, std::vector<double> values);
+  void count_vote(std::size_t width);
+
+  [[nodiscard]] std::size_t tasks() const override { return options_.tasks; }
+  [[nodiscard]] std::size_t workers() const override { return options_.workers; }
+  [[nodiscard]] std::size_t replies() const override { return votes_.front().count; }
+  [[nodiscard]] bool has_reply(std::size_t task) const override;
+  void dispatch(std::size_t task, std::size_t worker) override;
+  void set_timer(Duration after) override;
+  void request_estimate() override;
+  void stop(StopReason reason) override;
+
+  Options options_;
+  std::unique_ptr<Policy> policy_;
+  Duration now_{};
+  bool stopped_ = false;
+  std::vector<Action> actions_;
+
+  std::vector<Future> futures_;
+  std::vector<std::uint32_t> attempts_;
+  std::size_t pending_futures_ = 0;
+  std::size_t pending_timers_ = 0;
+  bool estimating_ = false;
+  bool estimate_wanted_ = false;
+
+  std::shared_ptr<std::vector<std::vector<double>>> values_;
+  /// The leading width comes first.
+  std::vector<Vote> votes_{Vote{0, 0}};
+  Summary summary_;
+};
+
+}  // namespace laggard

@@ -1,0 +1,182 @@
+#include "runtime/runtime.hpp"
+
+#include <utility>
+
+#include "core/overloaded.hpp"
+#include "core/require.hpp"
+#include "runtime/executors.hpp"
+
+namespace laggard {
+
+using Outstanding = Inbox::Outstanding;
+
+Runtime::Runtime(const ClusterOptions& options, boost::asio::io_context* context, Threads threads)
+    : options_(options),
+      inbox_(std::make_shared<Inbox>([this] { loop_.post(pump_later()); })),
+      engine_(options, inbox_),
+      executor_(options.executor),
+      loop_(context) {
+  if (threads == Threads::loop_only) {
+    for (Lane* lane : {&encoder_, &estimator_, &decoder_}) lane->close();
+    if (!executor_) executor_ = make_inline_executor();
+  }
+  if (!executor_) executor_ = make_pool_executor(options.threads);
+}
+
+Duration Runtime::now() const {
+  if (options_.clock == Clock::virtual_time) return virtual_now_;
+  return std::chrono::steady_clock::now() - epoch_;
+}
+
+std::uint64_t Runtime::late_replies() const {
+  const std::scoped_lock lock(mutex_);
+  return engine_.late_replies();
+}
+
+void Runtime::gather(Gathering gathering) {
+  const auto shared = std::make_shared<Gathering>(std::move(gathering));
+  if (!inbox_->post(Inbox::Admit{shared})) shared->on_stop({{.reason = StopReason::shutdown}});
+}
+
+void Runtime::call_on_loop(std::function<void()> callback) {
+  inbox_->begin(&Outstanding::callbacks);
+  loop_.post([inbox = inbox_, callback = std::move(callback)] {
+    try {
+      callback();
+    } catch (...) {
+      // As with any handler, it leaves through `run`, which the caller may then call again.
+      inbox->end(&Outstanding::callbacks);
+      throw;
+    }
+    inbox->end(&Outstanding::callbacks);
+  });
+}
+
+void Runtime::set_alarm(Duration at, std::function<void()> ring) {
+  inbox_->post(Inbox::SetAlarm{at, std::move(ring)});
+}
+
+void Runtime::shutdown() {
+  std::call_once(shutdown_once_, [this] {
+    inbox_->close();
+    {
+      const std::scoped_lock lock(mutex_);
+      deliver_mail();
+      engine_.shut_down(now());
+      empty_outbox();
+      loop_.set_timer(std::nullopt, nullptr);
+    }
+    for (Lane* lane : {&encoder_, &estimator_, &decoder_}) lane->close();
+    inbox_->wait_for_work(options_.shutdown_wait);
+  });
+}
+
+void Runtime::set_paused(bool paused) {
+  require(options_.clock == Clock::virtual_time, "only the virtual clock can be paused or stepped");
+  const std::scoped_lock lock(mutex_);
+  paused_ = paused;
+  if (!paused) loop_.post(pump_later());
+}
+
+bool Runtime::step() {
+  set_paused(true);
+  while (!is_shut_down()) {
+    inbox_->wait_for_work(max_duration);
+    std::unique_lock lock(mutex_);
+    if (deliver_mail().working()) continue;
+    if (!engine_.next_due()) return false;
+    step_virtual();
+    lock.unlock();
+    inbox_->wait_for_work(max_duration);
+    return true;
+  }
+  return false;
+}
+
+std::function<void()> Runtime::pump_later() {
+  return [weak = weak_from_this()] {
+    if (const auto runtime = weak.lock()) runtime->pump();
+  };
+}
+
+void Runtime::pump() {
+  const std::scoped_lock lock(mutex_);
+  if (is_shut_down()) return;
+  if (options_.clock == Clock::wall) {
+    pump_wall();
+  } else {
+    pump_virtual();
+  }
+}
+
+void Runtime::pump_wall() {
+  deliver_mail();
+  const Duration present = now();
+  std::optional<Duration> due;
+  while ((due = engine_.next_due()) && *due <= present) engine_.step();
+  empty_outbox();
+
+  if (due == std::exchange(timer_due_, due)) return;
+  loop_.set_timer(due ? std::optional(epoch_ + *due) : std::nullopt, pump_later());
+}
+
+void Runtime::pump_virtual() {
+  while (true) {
+    const Outstanding outstanding = deliver_mail();
+    if (outstanding.working() || outstanding.callbacks > 0 || paused_) return;
+    if (!engine_.next_due()) return;
+    step_virtual();
+  }
+}
+
+void Runtime::step_virtual() {
+  engine_.step();
+  virtual_now_ = engine_.now();
+  empty_outbox();
+}
+
+Outstanding Runtime::deliver_mail() {
+  const bool wall = options_.clock == Clock::wall;
+  const Overloaded deliver{
+      [&](Inbox::Admit& admit) { engine_.admit(std::move(*admit.gathering), now()); },
+      [&](Inbox::Computed& job) {
+        engine_.computed(job.worker, job.serial, std::move(job.result),
+                         wall ? job.at - epoch_ : now());
+      },
+      [&](Inbox::Estimated& estimate) { engine_.estimated(estimate.round, estimate.mse, now()); },
+      [&](Inbox::Cancel& cancel) { engine_.cancel(cancel.round, now()); },
+      [&](Inbox::SetAlarm& alarm) { engine_.set_alarm(alarm.at, std::move(alarm.ring)); },
+  };
+  // On the virtual clock a message can cause work, which must be counted before time moves on.
+  while (true) {
+    const Outstanding outstanding = inbox_->take(mail_);
+    if (mail_.empty()) return outstanding;
+    for (Inbox::Message& message : mail_) std::visit(deliver, message);
+    mail_.clear();
+    if (wall) return outstanding;
+    empty_outbox();
+  }
+}
+
+void Runtime::empty_outbox() {
+  Engine::Outbox outbox = engine_.take_outbox();
+  for (auto& stop : outbox.stops) run_errand(decoder_, std::move(stop));
+  for (auto& estimate : outbox.estimates) run_errand(estimator_, std::move(estimate));
+  for (auto& ring : outbox.alarms) call_on_loop(std::move(ring));
+  if (outbox.jobs.empty()) return;
+  try {
+    executor_->submit(std::move(outbox.jobs));
+  } catch (...) {
+    // The jobs that it did not take have been destroyed, which tells their masters.
+  }
+}
+
+void Runtime::run_errand(Lane& lane, std::function<void()> errand) {
+  inbox_->begin(&Outstanding::errands);
+  lane.post([inbox = inbox_, errand = std::move(errand)] {
+    errand();
+    inbox->end(&Outstanding::errands);
+  });
+}
+
+}  // namespace laggard

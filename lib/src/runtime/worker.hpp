@@ -1,0 +1,109 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <list>
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include <laggard/core/duration.hpp>
+
+#include "runtime/result.hpp"
+
+namespace laggard {
+
+struct Round;
+
+/// A task as a worker holds it.
+struct Assignment {
+  std::shared_ptr<Round> round;
+  std::size_t ticket = 0;
+  Duration service{};
+  bool lost = false;
+};
+
+/// A worker actor: a bounded mailbox and one task at a time. It is state, not a thread; the engine
+/// delivers its messages, and the executor lends it a thread for `f`.
+///
+/// A task has two halves that run side by side, the delay and the computation. It occupies the
+/// worker until both are over.
+class Worker {
+ public:
+  struct Running {
+    Assignment assignment;
+    /// When the delay is over.
+    Duration due{};
+    /// When the computation was over, once it is.
+    std::optional<Duration> computed;
+    Result result;
+    bool cancelled = false;
+  };
+
+  [[nodiscard]] const std::optional<Running>& running() const { return running_; }
+  /// Counts the tasks started, so that a message about an earlier one is recognised.
+  [[nodiscard]] std::uint64_t serial() const { return serial_; }
+
+  /// Queues a task, unless `capacity` are waiting already.
+  [[nodiscard]] bool accept(Assignment assignment, std::size_t capacity) {
+    if (running_ && mailbox_.size() >= capacity) return false;
+    mailbox_.push_back(std::move(assignment));
+    return true;
+  }
+
+  /// Starts the next task, if the worker is idle and has one.
+  [[nodiscard]] bool start_next(Duration now) {
+    if (running_ || mailbox_.empty()) return false;
+    const Duration due = now + mailbox_.front().service;
+    running_ = Running{.assignment = std::move(mailbox_.front()), .due = due};
+    mailbox_.pop_front();
+    ++serial_;
+    return true;
+  }
+
+  void end_computation(Duration at, Result result) {
+    running_->computed = at;
+    running_->result = std::move(result);
+  }
+
+  /// Hands over the running task, if both of its halves are over by `now`.
+  [[nodiscard]] std::optional<Running> finish(Duration now) {
+    if (!running_ || !running_->computed || std::max(running_->due, *running_->computed) > now) {
+      return std::nullopt;
+    }
+    return std::exchange(running_, std::nullopt);
+  }
+
+  /// When a queued task will start and end, going by the delays alone.
+  [[nodiscard]] std::optional<std::pair<Duration, Duration>> planned_slot(const Round* round,
+                                                                          std::size_t ticket,
+                                                                          Duration now) const {
+    Duration start = running_ ? std::max(running_->due, now) : now;
+    for (const Assignment& queued : mailbox_) {
+      if (queued.round.get() == round && queued.ticket == ticket) {
+        return std::pair(start, start + queued.service);
+      }
+      start = std::min(start + queued.service, now + max_duration);
+    }
+    return std::nullopt;
+  }
+
+  /// Drops a round's queued tasks, and cuts short the delay of its running one. The computation
+  /// cannot be taken back: it is only asked to stop.
+  void cancel(const Round* round, Duration now) {
+    mailbox_.remove_if([&](const Assignment& queued) { return queued.round.get() == round; });
+    if (running_ && running_->assignment.round.get() == round) {
+      running_->cancelled = true;
+      running_->due = std::min(running_->due, now);
+    }
+  }
+
+ private:
+  /// A list costs nothing while it is empty, and most are.
+  std::list<Assignment> mailbox_;
+  std::optional<Running> running_;
+  std::uint64_t serial_ = 0;
+};
+
+}  // namespace laggard

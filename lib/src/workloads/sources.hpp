@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+
+#include "io/array.hpp"
+#include "workloads/workload.hpp"
+
+namespace laggard {
+
+/// The rows that `prepare` makes of `options.input`, with `options.labels` if there are any. Rounds
+/// take consecutive batches, and start over after the last, short one.
+[[nodiscard]] Source from_file(const WorkloadOptions& options, std::size_t classes,
+                               const std::function<Matrix(Array&)>& prepare);
+
+/// Each round takes its own seeded sample of the rows.
+[[nodiscard]] Source sampled(std::string name, Batch data);
+
+/// The rows of `options.input`, or else seeded rows of `width` numbers uniform on [-3, 3].
+[[nodiscard]] Source numbers(const WorkloadOptions& options, std::size_t width);
+
+}  // namespace laggard

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <laggard/core/matrix.hpp>
+#include <laggard/runtime/function.hpp>
+
+#include "core/limits.hpp"
+
+namespace laggard {
+
+struct WorkloadOptions {
+  std::string workload = "lenet5";
+  /// Files; each may be empty.
+  std::string weights;
+  std::string input;
+  std::string labels;
+  std::uint64_t max_memory = default_max_memory();
+
+  friend bool operator==(const WorkloadOptions&, const WorkloadOptions&) = default;
+};
+
+/// Inputs, a row each, and their classes if they are known.
+struct Batch {
+  Matrix inputs;
+  std::vector<int> labels;
+};
+
+/// Where the rounds' inputs come from. A batch depends on its arguments alone.
+struct Source {
+  /// For people: "images.gz", "uniform on [-3, 3]".
+  std::string name;
+  std::size_t width = 0;
+  bool labelled = false;
+  /// The rows of the user's file, if that is the source.
+  std::optional<std::size_t> rows;
+  /// Sentences on what was left out of the files, such as an index column.
+  std::vector<std::string> notes;
+  std::function<Batch(std::uint64_t seed, std::uint64_t round, std::size_t points)> batch;
+};
+
+/// A function to compute, and inputs for it.
+struct Workload {
+  Function f;
+  std::size_t output_width = 0;
+  /// Whether the largest output names a class.
+  bool classifier = false;
+  Source source;
+};
+
+/// Reads the files that the options name. Throws InputError.
+[[nodiscard]] Workload make_workload(const WorkloadOptions& options);
+
+[[nodiscard]] std::vector<std::string_view> workload_names();
+
+}  // namespace laggard

@@ -1,0 +1,128 @@
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include <laggard/codes/bacc.hpp>
+#include <laggard/codes/letcc.hpp>
+#include <laggard/codes/replication.hpp>
+
+#include "core/sample.hpp"
+#include "support/catch.hpp"
+#include "support/coding.hpp"
+#include "support/matrices.hpp"
+#include "support/oracles.hpp"
+
+using namespace laggard;
+
+namespace {
+
+double x_sin_x(double x) { return x * std::sin(x); }
+
+/// The papers' nodes, negated so that they increase.
+std::vector<double> paper_nodes(const std::vector<std::size_t>& indices, double shift,
+                                std::size_t parts) {
+  std::vector<double> nodes;
+  nodes.reserve(indices.size());
+  for (const std::size_t i : indices) {
+    nodes.push_back(-std::cos((static_cast<double>(i) + shift) * std::numbers::pi /
+                              static_cast<double>(parts)));
+  }
+  return nodes;
+}
+
+}  // namespace
+
+TEST_CASE("both codes match the papers' formulas, from any survivors in any order") {
+  const std::size_t points = GENERATE(2, 7);
+  const std::size_t workers = 30;
+  const std::size_t count = GENERATE(2, 3, 22, 30);
+  CAPTURE(points, count);
+  RandomStream random(count, Purpose::stragglers);
+  const std::vector<std::size_t> arrived = sample(random, workers, count);
+  std::vector<std::size_t> sorted = arrived;
+  std::ranges::sort(sorted);
+
+  const Matrix x = random_matrix(points, 3, 1);
+  const auto alpha = paper_nodes(first(points), 0.5, points);
+  const auto beta = paper_nodes(sorted, 0, workers - 1);
+
+  const Matrix bacc_replies = apply_to_rows(x_sin_x, boost_berrut(alpha, x, beta), first(count));
+  CHECK(distance(round_trip(Bacc({points, workers}), x_sin_x, x, arrived).outputs,
+                 boost_berrut(beta, bacc_replies, alpha)) < 1e-9);
+
+  for (const auto& [enc, dec] : {std::pair(0.0, 0.0), {1e-4, 0.0}, {0.0, 1e-3}}) {
+    const Letcc code({.points = points, .workers = workers, .lambda_enc = enc, .lambda_dec = dec});
+    const Matrix replies =
+        apply_to_rows(x_sin_x, reinsch_spline(alpha, x, enc, beta), first(count));
+    CHECK(distance(round_trip(code, x_sin_x, x, arrived).outputs,
+                   reinsch_spline(beta, replies, dec, alpha)) < 1e-9);
+  }
+}
+
+TEST_CASE("a lone input is exact from any one reply") {
+  const Matrix x{{0.4, 2.0}};
+  const Matrix y = apply_to_rows(x_sin_x, x, {0});
+  const std::size_t workers = GENERATE(1, 2, 9);
+  for (const Decoding& decoding : {round_trip(Bacc({1, workers}), x_sin_x, x, {workers - 1}),
+                                   round_trip(Letcc({5, workers}), x_sin_x, x, {workers - 1})}) {
+    CHECK(distance(decoding.outputs, y) < 1e-14);
+    CHECK(decoding.status == std::vector{Status::exact});
+  }
+}
+
+TEST_CASE("an input is exact when the worker on its node replies, unless a curve is smoothed") {
+  // With N - 1 = 2K, input k shares a node with worker 2k + 1.
+  const Nodes nodes = GENERATE(Nodes::chebyshev, Nodes::equispaced);
+  const Matrix x = random_matrix(4, 2, 2);
+  const Matrix y = apply_to_rows(x_sin_x, x, first(4));
+  const std::vector<std::size_t> arrived{0, 1, 2, 4, 5, 7, 8};
+  for (const Decoding& decoding : {round_trip(Bacc({4, 9, nodes}), x_sin_x, x, arrived),
+                                   round_trip(Letcc({4, 9, nodes}), x_sin_x, x, arrived)}) {
+    CHECK(decoding.status ==
+          std::vector{Status::exact, Status::approximate, Status::exact, Status::exact});
+    CHECK(distance(decoding.outputs.view().slice(2, 2), y.view().slice(2, 2)) == 0);
+  }
+  const Letcc smoothed({.points = 4, .workers = 9, .nodes = nodes, .lambda_enc = 0.1});
+  CHECK(round_trip(smoothed, x_sin_x, x, arrived).status == std::vector(4, Status::approximate));
+}
+
+TEST_CASE("a full batch decodes without its encoding") {
+  const Letcc code({.points = 5, .workers = 12});
+  const Encoding encoding = code.encode(random_matrix(5, 3, 3));
+  const Matrix replies = random_matrix(4, 2, 4);
+  const std::vector<std::size_t> arrived{7, 1, 11, 4};
+  CHECK(distance(code.decode(replies, arrived).outputs,
+                 encoding.decode(replies, arrived).outputs) == 0);
+}
+
+TEST_CASE("replication answers exactly or not at all") {
+  const Matrix x{{1}, {2}, {3}};
+  const Replication code({.points = 3, .workers = 7});
+  CHECK(distance(code.encode(x).tasks, Matrix{{1}, {2}, {3}, {1}, {2}, {3}, {1}}) == 0);
+
+  const Decoding decoding = round_trip(code, [](double v) { return -v; }, x, {6, 5, 0});
+  CHECK(decoding.status == std::vector{Status::exact, Status::missing, Status::exact});
+  CHECK(decoding.outputs(0, 0) == -1);
+  CHECK(std::isnan(decoding.outputs(1, 0)));
+  CHECK(decoding.outputs(2, 0) == -3);
+
+  const Replication uncoded({.points = 3, .workers = 7, .copies = 1});
+  CHECK(uncoded.encode(x.view().slice(0, 2)).tasks.rows() == 2);
+}
+
+TEST_CASE("a code refuses what it cannot take") {
+  CHECK_REFUSED(Bacc({0, 10}), "points must be from 1");
+  CHECK_REFUSED(Letcc({3, 2'000'000}), "workers must be from 1 to 1000000");
+  CHECK_REFUSED(Letcc({.points = 3, .workers = 9, .lambda_dec = std::nan("")}), "lambda-dec");
+  CHECK_REFUSED(Replication({5, 4}), "5 points and 4 workers");
+
+  const Bacc code({2, 5});
+  CHECK_REFUSED(code.encode(Matrix(3, 1)), "1 to 2 inputs");
+  CHECK_REFUSED(code.encode(Matrix(2, 0)), "at least one value");
+  CHECK_REFUSED(code.encode(Matrix{{1}, {HUGE_VAL}}), "input 1 holds NaN or infinity");
+  using Arrived = std::vector<std::size_t>;
+  CHECK_REFUSED(code.decode(Matrix(0, 1), Arrived{}), "no reply");
+  CHECK_REFUSED(code.decode(Matrix(2, 1), Arrived{1}), "2 replies, but 1 workers");
+  CHECK_REFUSED(code.decode(Matrix(2, 1), Arrived{3, 3}), "worker 3 arrived twice");
+  CHECK_REFUSED(code.decode(Matrix(1, 1), Arrived{5}), "workers are 0 to 4");
+}

@@ -1,0 +1,79 @@
+#include <algorithm>
+#include <array>
+#include <thread>
+
+#include <laggard/runtime/function.hpp>
+
+#include "runtime/event_queue.hpp"
+#include "runtime/lane.hpp"
+#include "runtime/worker.hpp"
+#include "support/catch.hpp"
+
+using namespace laggard;
+using namespace std::chrono_literals;
+
+TEST_CASE("a task occupies its worker until both the delay and the computation are over") {
+  Worker worker;
+  REQUIRE(worker.accept({.service = 5ms}, 1));
+  REQUIRE(worker.start_next(10ms));
+  SECTION("the delay is longer") {
+    worker.end_computation(11ms, {});
+    CHECK(!worker.finish(14ms));
+    CHECK(worker.finish(15ms));
+  }
+  SECTION("the computation is longer") {
+    CHECK(!worker.finish(15ms));
+    worker.end_computation(18ms, {});
+    CHECK(!worker.finish(17ms));
+    CHECK(worker.finish(18ms));
+  }
+  SECTION("cancelling ends the delay but not the computation") {
+    worker.cancel(nullptr, 11ms);
+    CHECK(!worker.finish(11ms));
+    worker.end_computation(12ms, {});
+    CHECK(worker.finish(12ms).value().cancelled);
+  }
+}
+
+TEST_CASE("stale events in the far future do not pile up") {
+  std::uint64_t live_round = 0;
+  std::size_t looks = 0;
+  EventQueue queue([&](const Event& event) { return ++looks, event.round != live_round; });
+  for (; live_round < 100'000; ++live_round) queue.push({.at = 1h, .round = live_round});
+  looks = 0;
+  CHECK(queue.front() == nullptr);
+  CHECK(looks < 2000);
+}
+
+TEST_CASE("a lane runs errands in order off the caller's thread, until it is closed") {
+  Lane lane;
+  std::vector<int> order;
+  std::vector<std::thread::id> threads;
+  const auto post = [&](int i) {
+    lane.post([&, i] {
+      order.push_back(i);
+      threads.push_back(std::this_thread::get_id());
+    });
+  };
+  post(0);
+  post(1);
+  lane.close();
+  post(2);
+  CHECK(order == std::vector{0, 1, 2});
+  CHECK(threads[1] != std::this_thread::get_id());
+  CHECK(threads[2] == std::this_thread::get_id());
+}
+
+TEST_CASE("f is any callable") {
+  const std::vector<double> input{3, 4};
+  const Task task{.worker = 9, .input = input};
+  using Input = std::span<const double>;
+
+  CHECK(Function([](double x) { return -x; })(task) == std::vector{-3.0, -4.0});
+  CHECK(Function([](Input x) { return x[0] * x[1]; })(task) == std::vector{12.0});
+  CHECK(Function([](Input x) { return std::array{x[1], 0.0}; })(task) == std::vector{4.0, 0.0});
+  CHECK(Function([](const std::vector<double>& x) { return x; })(task) == input);
+  CHECK(Function([](Input, const Task& t) { return t.worker; })(task) == std::vector{9.0});
+  CHECK(Function([by = std::make_unique<int>(2)](double x) { return x * *by; })(task) ==
+        std::vector{6.0, 8.0});
+}

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "core/text.hpp"
+#include "experiment/run.hpp"
+
+/// The defaults, changed by "name=value name=value".
+inline laggard::RunSettings settings_from(std::string_view pairs) {
+  laggard::RunSettings settings;
+  for (const std::string_view pair : laggard::split(pairs, ' ')) {
+    const std::size_t equals = pair.find('=');
+    laggard::find_setting(pair.substr(0, equals))->set(settings, pair.substr(equals + 1));
+  }
+  return settings;
+}
+
+inline std::vector<laggard::RoundScore> run_all(std::string_view pairs,
+                                                laggard::Run::Options options = {}) {
+  laggard::Run run(laggard::RunPlan::make(settings_from(pairs)), std::move(options));
+  while (run.advance()) {
+  }
+  return run.scores();
+}
