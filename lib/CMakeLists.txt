@@ -48,3 +48,6 @@ target_link_libraries(
   laggard_lab
   PUBLIC laggard laggard_private
   PRIVATE nlohmann_json::nlohmann_json)
+
+include(../cmake/web.cmake)
+laggard_embed_page(laggard_lab report_page report)

@@ -1,0 +1,72 @@
+# laggard_embed_page(TARGET NAME PAGE) embeds apps/web/PAGE/page.html as laggard_embed() does, made
+# into one file that works offline. The page says where its parts go:
+#
+#   @style@        the style sheets beside it
+#   @d3@           d3, and @d3_licence@ its licence
+#   @import_map@   every module of apps/web as a data URL, under the name "#web/PATH". Browsers
+#                  then link the modules themselves, so no bundler is needed.
+#
+# The build runs this same file as a script to write the page.
+
+if(CMAKE_SCRIPT_MODE_FILE)
+  cmake_minimum_required(VERSION 3.25)
+
+  file(GLOB sheets "${WEB}/${PAGE}/*.css")
+  foreach(sheet IN LISTS sheets)
+    file(READ "${sheet}" text)
+    string(APPEND style "${text}")
+  endforeach()
+
+  file(GLOB_RECURSE modules RELATIVE "${WEB}" "${WEB}/*.js")
+  foreach(module IN LISTS modules)
+    file(READ "${WEB}/${module}" text)
+    string(APPEND text "//# sourceURL=${module}")
+    # What a URL, a JSON string or a script element would take for its own syntax.
+    foreach(special "%" "#" "\n" "\r" "\"" "\\" "<")
+      string(HEX "${special}" code)
+      string(REPLACE "${special}" "%${code}" text "${text}")
+    endforeach()
+    string(APPEND imports "${comma}\n\"#web/${module}\": \"data:text/javascript,${text}\"")
+    set(comma ",")
+  endforeach()
+  set(import_map "{\"imports\": {${imports}}}")
+
+  file(READ "${D3}" d3)
+  file(READ "${D3_LICENCE}" d3_licence)
+  file(READ "${WEB}/${PAGE}/page.html" page)
+  string(CONFIGURE "${page}" page @ONLY)
+  file(WRITE "${OUTPUT}" "${page}")
+  return()
+endif()
+
+find_path(
+  LAGGARD_D3_DIR dist/d3.min.js
+  PATHS /usr/share/nodejs/d3 "${PROJECT_SOURCE_DIR}/node_modules/d3"
+  DOC "The folder of the d3 package, version 5"
+  NO_DEFAULT_PATH)
+find_file(
+  LAGGARD_D3_LICENCE
+  NAMES LICENSE copyright
+  PATHS "${LAGGARD_D3_DIR}" /usr/share/doc/node-d3
+  DOC "The licence of d3"
+  NO_DEFAULT_PATH)
+if(NOT LAGGARD_D3_DIR OR NOT LAGGARD_D3_LICENCE)
+  message(FATAL_ERROR "The reports are drawn with d3, which was not found. Run `apt install node-d3`, "
+                      "or `npm ci --omit=dev` in ${PROJECT_SOURCE_DIR}, or set LAGGARD_D3_DIR.")
+endif()
+
+function(laggard_embed_page target name page)
+  set(web "${PROJECT_SOURCE_DIR}/apps/web")
+  set(d3 "${LAGGARD_D3_DIR}/dist/d3.min.js")
+  set(output "${PROJECT_BINARY_DIR}/generated/${name}.html")
+  file(GLOB_RECURSE parts CONFIGURE_DEPENDS "${web}/*.html" "${web}/*.css" "${web}/*.js")
+  add_custom_command(
+    OUTPUT "${output}"
+    COMMAND "${CMAKE_COMMAND}" "-DWEB=${web}" -DPAGE=${page} "-DD3=${d3}"
+            "-DD3_LICENCE=${LAGGARD_D3_LICENCE}" "-DOUTPUT=${output}" -P
+            "${CMAKE_CURRENT_FUNCTION_LIST_FILE}"
+    DEPENDS ${parts} "${d3}" "${CMAKE_CURRENT_FUNCTION_LIST_FILE}"
+    COMMENT "Assembling the ${page} page"
+    VERBATIM)
+  laggard_embed(${target} ${name} "${output}")
+endfunction()

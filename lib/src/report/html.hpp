@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace laggard {
+
+/// The page that draws a sweep's `results.json`: one file, which never uses the network.
+[[nodiscard]] std::string report_html(std::string_view results_json);
+
+}  // namespace laggard
