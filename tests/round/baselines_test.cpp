@@ -2,6 +2,7 @@
 #include <cmath>
 #include <map>
 
+#include "core/units.hpp"
 #include "round/schemes.hpp"
 #include "support/catch.hpp"
 #include "support/matrices.hpp"
@@ -32,7 +33,7 @@ TEST_CASE("uncoded waits for the slowest of K: the mean times the K-th harmonic 
   constexpr int rounds = 2000;
   Cluster cluster(simulated(12, "exp:5ms"));
   double mean = 0;
-  for (int i = 0; i < rounds; ++i) mean += one_round(cluster, {"uncoded", 4, 12}).latency / 1.0ms;
+  for (int i = 0; i < rounds; ++i) mean += to_ms(one_round(cluster, {"uncoded", 4, 12}).latency);
   // The variance of the maximum is μ² Σ 1/k².
   const double error = 5 * std::sqrt((1 + 1. / 4 + 1. / 9 + 1. / 16) / rounds);
   CHECK(mean / rounds == Approx(5 * (1 + 1. / 2 + 1. / 3 + 1. / 4)).margin(3.5 * error));

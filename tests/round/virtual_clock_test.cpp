@@ -190,7 +190,7 @@ TEST_CASE("a virtual run is the same on any number of threads") {
       const Outcome outcome =
           compute(cluster, Letcc({8, 50}), [](double x) { return std::sin(x); },
                   random_matrix(8, 2, round), {.deadline = 20ms, .wait_for = 40});
-      figures.push_back(outcome.latency / 1.0ns);
+      figures.push_back(static_cast<double>(outcome.latency.count()));
       figures.push_back(outcome.outputs(3, 1));
     }
     return figures;
