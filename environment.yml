@@ -16,6 +16,7 @@ dependencies:
   - zlib
   - cli11
   - nlohmann_json
+  - tomlplusplus
   - nodejs
   - catch2
   - python

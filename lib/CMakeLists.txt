@@ -40,6 +40,7 @@ endif()
 
 # Floors 5 and 6 serve the program. They have no public headers, and are not installed.
 find_package(nlohmann_json CONFIG REQUIRED)
+find_package(tomlplusplus CONFIG REQUIRED)
 
 room_sources(sources experiment report)
 add_library(laggard_lab STATIC ${sources})
@@ -47,7 +48,7 @@ target_compile_definitions(laggard_lab PUBLIC LAGGARD_VERSION="${PROJECT_VERSION
 target_link_libraries(
   laggard_lab
   PUBLIC laggard laggard_private
-  PRIVATE nlohmann_json::nlohmann_json)
+  PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 
 include(../cmake/web.cmake)
 laggard_embed_page(laggard_lab report_page report)

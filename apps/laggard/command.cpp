@@ -36,8 +36,10 @@ std::vector<Flag> setting_flags(const RunSettings& defaults,
 }
 
 void warn_of_ignored_flags(const Arguments& arguments, const SchemeOptions& scheme) {
-  for (const std::string_view name : ignored_options(scheme)) {
-    if (arguments.has(name)) warn(scheme.scheme + " takes no notice of --" + std::string(name));
+  for (const Setting& setting : all_settings()) {
+    if (arguments.has(setting.name) && ignores(scheme.scheme, setting.name)) {
+      warn(fmt::format("{} takes no notice of --{}", scheme.scheme, setting.name));
+    }
   }
 }
 

@@ -62,5 +62,8 @@ void check_distinct_files(const Arguments& arguments, const std::vector<std::str
 [[nodiscard]] Command compare_command();
 [[nodiscard]] Command encode_command();
 [[nodiscard]] Command decode_command();
+[[nodiscard]] Command sweep_command();
+[[nodiscard]] Command reproduce_command();
+[[nodiscard]] Command report_command();
 
 }  // namespace laggard::cli

@@ -16,6 +16,7 @@ namespace {
 constexpr auto overview = R"(Examples:
   laggard compare
   laggard run --scheme letcc --delay pareto:5ms,1.5 --drop 0.1 --deadline 20ms
+  laggard reproduce tail-latency --out results
   laggard run --help
 
 Exit status: 0 done, 1 the run failed, 2 bad usage or input, 130 interrupted.)";

@@ -1,6 +1,7 @@
 #include "core/limits.hpp"
 #include "core/require.hpp"
 #include "core/text.hpp"
+#include "experiment/plan_maker.hpp"
 #include "report/run_report.hpp"
 #include "running.hpp"
 #include "terminal.hpp"
@@ -27,20 +28,19 @@ ExitStatus compare(const Arguments& arguments) {
   settings = arguments.apply_to(settings);
 
   const std::string schemes = arguments.has("schemes") ? arguments.get("schemes") : default_schemes;
+  PlanMaker maker;
   std::vector<RunPlan> plans;
   double memory = 0;
   for (const std::string_view scheme : split(schemes, ',')) {
     settings.scheme = scheme;
-    plans.push_back(plans.empty() ? RunPlan::make(settings)
-                                  : RunPlan::make(settings, plans[0].workload, plans[0].delay));
+    plans.push_back(maker.make(settings));
     memory += plans.back().memory_bytes();
   }
   require(!plans.empty(), "--schemes names no scheme");
   check_memory("this comparison", memory, settings.max_memory);
 
   const std::vector<Run> runs = execute(std::move(plans));
-  print(arguments.has("json") ? runs_json(runs) : runs_table(runs));
-  return conclude(runs);
+  return conclude(runs, arguments.has("json") ? runs_json(runs) : runs_table(runs));
 }
 
 }  // namespace

@@ -11,7 +11,9 @@ int main(int argc, char** argv) {
   using namespace laggard::cli;
   ExitStatus status = ExitStatus::failed;
   try {
-    const std::array commands{run_command(), compare_command(), encode_command(), decode_command()};
+    const std::array commands{run_command(),    compare_command(), encode_command(),
+                              decode_command(), sweep_command(),   reproduce_command(),
+                              report_command()};
     status = dispatch(commands, argc, argv);
   } catch (const laggard::InputError& error) {
     report_error(error.what());

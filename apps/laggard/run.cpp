@@ -1,11 +1,7 @@
-#include <algorithm>
-#include <cmath>
 #include <optional>
 
-#include "core/limits.hpp"
-#include "core/require.hpp"
-#include "io/array_writer.hpp"
-#include "io/output_file.hpp"
+#include "experiment/outputs.hpp"
+#include "experiment/plan_maker.hpp"
 #include "report/run_report.hpp"
 #include "running.hpp"
 #include "terminal.hpp"
@@ -13,50 +9,30 @@
 namespace laggard::cli {
 namespace {
 
-Matrix blank_outputs(const RunPlan& plan) {
-  const std::size_t rows = plan.inputs_before(plan.rounds());
-  const std::size_t cols = plan.workload.output_width;
-  check_memory("this run with its outputs",
-               plan.memory_bytes() + sizeof(double) * static_cast<double>(rows * cols),
-               plan.settings.max_memory);
-  return {rows, cols, std::nan("")};
-}
-
 ExitStatus run(const Arguments& arguments) {
-  const RunPlan plan = RunPlan::make(arguments.apply_to({}));
+  const RunPlan plan = PlanMaker().make(arguments.apply_to({}));
   warn_of_ignored_flags(arguments, plan.settings);
 
   // Both are opened now, so that a bad path does not cost a whole run.
   check_distinct_files(arguments, {"output", "record"}, {"input", "labels", "weights"});
-  std::optional<OutputFile> output_file;
-  std::optional<OutputFile> record_file;
-  Matrix outputs;
-  if (arguments.has("output")) {
-    check_array_path(arguments.get("output"));
-    outputs = blank_outputs(plan);
-    output_file.emplace(arguments.get("output"));
-  }
-  if (arguments.has("record")) record_file.emplace(arguments.get("record"));
+  std::optional<Outputs> outputs;
+  std::optional<OutputFile> record;
+  if (arguments.has("output")) outputs.emplace(plan, arguments.get("output"));
+  if (arguments.has("record")) record.emplace(arguments.get("record"));
 
   const std::vector<Run> runs = execute({plan}, [&](const Outcome& outcome) {
-    if (!output_file) return;
-    std::ranges::copy(outcome.outputs.values(),
-                      outputs.row(plan.inputs_before(outcome.round)).begin());
+    if (outputs) outputs->add(outcome);
   });
-  print(arguments.has("json") ? run_json(runs.front()) : runs_table(runs));
-  const ExitStatus status = conclude(runs);
+  const ExitStatus status =
+      conclude(runs, arguments.has("json") ? run_json(runs[0]) : runs_table(runs));
 
-  if (record_file) {
-    write_records(*record_file, runs.front());
-    record_file->commit();
+  if (record) {
+    write_records(*record, runs[0].scores(), plan.settings.clock);
+    record->commit();
   }
   // Half of the outputs must not replace an earlier run's whole.
-  if (output_file && status == ExitStatus::done) {
-    write_array(*output_file, outputs);
-    output_file->commit();
-  } else if (output_file) {
-    warn(arguments.get("output") + " was not written");
-  }
+  if (outputs && status == ExitStatus::done) outputs->commit();
+  if (outputs && status != ExitStatus::done) warn(arguments.get("output") + " was not written");
   return status;
 }
 

@@ -33,7 +33,9 @@ std::vector<Run> execute(std::vector<RunPlan> plans,
   for (const std::string& sentence : plans.front().workload.source.notes) note(sentence);
   const std::size_t threads = allow_threads(plans.front().settings.threads);
   const std::stop_token stop_token = stop_on_interrupt();
-  Progress progress(plans.size() * plans.front().rounds());
+  const std::size_t total = plans.size() * plans.front().rounds();
+  std::size_t done = 0;
+  Progress progress;
 
   std::vector<Run> runs;
   for (RunPlan& plan : plans) {
@@ -44,7 +46,7 @@ std::vector<Run> execute(std::vector<RunPlan> plans,
                                                     const RoundScore& score) {
       if (is_verbose()) log_round(scheme, outcome, score);
       if (observer) observer(outcome);
-      progress.tick();
+      progress.show("running", static_cast<double>(++done) / static_cast<double>(total));
     };
     runs.emplace_back(std::move(plan), Run::Options{stop_token, std::move(watch)});
   }
@@ -52,7 +54,8 @@ std::vector<Run> execute(std::vector<RunPlan> plans,
   return runs;
 }
 
-ExitStatus conclude(std::span<const Run> runs) {
+ExitStatus conclude(std::span<const Run> runs, std::string_view report) {
+  print(report);
   std::map<std::string, std::vector<std::string_view>> schemes_by_warning;
   for (const Run& run : runs) {
     for (const std::string& warning : warnings_of(run)) {

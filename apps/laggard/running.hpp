@@ -14,7 +14,7 @@ namespace laggard::cli {
 [[nodiscard]] std::vector<Run> execute(std::vector<RunPlan> plans,
                                        const std::function<void(const Outcome&)>& observer = {});
 
-/// Prints the runs' warnings, and says whether they were interrupted.
-[[nodiscard]] ExitStatus conclude(std::span<const Run> runs);
+/// Prints `report` and the runs' warnings, and says whether they were interrupted.
+[[nodiscard]] ExitStatus conclude(std::span<const Run> runs, std::string_view report);
 
 }  // namespace laggard::cli

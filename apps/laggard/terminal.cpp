@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cmath>
 #include <cstdio>
@@ -59,27 +60,29 @@ void note(std::string_view message) { emit(spdlog::level::info, message); }
 void warn(std::string_view message) { emit(spdlog::level::warn, message); }
 void report_error(std::string_view message) { emit(spdlog::level::err, message); }
 
-Progress::Progress(std::size_t total_rounds)
-    : total_(total_rounds), visible_(isatty(STDERR_FILENO) != 0 && !is_verbose()) {}
+Progress::Progress() : visible_(isatty(STDERR_FILENO) != 0 && !is_verbose()) {}
 
 Progress::~Progress() {
   if (visible_) std::fputs(erase_line, stderr);
 }
 
-void Progress::tick() {
+void Progress::show(std::string_view stage, double share_done) {
   if (!visible_) return;
   const std::scoped_lock lock(mutex_);
-  ++done_;
   const Clock::time_point now = Clock::now();
-  if (now - drawn_ < std::chrono::milliseconds(100)) return;
+  if (stage != stage_) {
+    stage_ = stage;
+    start_ = drawn_ = now;
+  }
+  if (now - drawn_ < std::chrono::milliseconds(100) || share_done <= 0) return;
   drawn_ = now;
 
-  constexpr std::size_t width = 30;
-  const double share = static_cast<double>(done_) / static_cast<double>(total_);
+  constexpr int width = 30;
+  const double share = std::min(share_done, 1.0);
   const double elapsed = std::chrono::duration<double>(now - start_).count();
-  const std::string line = fmt::format("{}[{:<{}}] {}/{} rounds, {} left", erase_line,
-                                       std::string(width * done_ / total_, '='), width, done_,
-                                       total_, time_left(elapsed * (1 - share) / share));
+  const std::string line = fmt::format("{}{} [{:<{}}] {:3.0f}%, {} left", erase_line, stage,
+                                       std::string(std::lround(width * share), '='), width,
+                                       100 * share, time_left(elapsed * (1 - share) / share));
   std::fputs(line.c_str(), stderr);
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <chrono>
-#include <cstddef>
 #include <mutex>
+#include <string>
 #include <string_view>
 
 namespace laggard::cli {
@@ -23,23 +23,22 @@ void report_error(std::string_view message);
 /// A bar with the time left, on a terminal; elsewhere nothing. It erases itself.
 class Progress {
  public:
-  explicit Progress(std::size_t total_rounds);
+  Progress();
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
-  /// Counts one round. Any thread may call it.
-  void tick();
+  /// A new stage starts a new bar. Any thread may call it.
+  void show(std::string_view stage, double share_done);
 
  private:
   using Clock = std::chrono::steady_clock;
 
+  const bool visible_;
   std::mutex mutex_;
-  std::size_t total_;
-  std::size_t done_ = 0;
-  bool visible_;
-  Clock::time_point start_ = Clock::now();
-  Clock::time_point drawn_ = start_;
+  std::string stage_;
+  Clock::time_point start_;
+  Clock::time_point drawn_;
 };
 
 }  // namespace laggard::cli

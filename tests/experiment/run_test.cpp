@@ -39,7 +39,7 @@ TEST_CASE("metrics leave out rounds with no answer from the error, but not from 
   CHECK(metric("latency_max_ms")(rounds) == 9);
   CHECK(metric("answered_share")(rounds) == 0.5);
   CHECK(failed_rounds(rounds) == 1);
-  CHECK_THAT(run_warnings({}, rounds).at(0), mentions("1 of 3 rounds got no reply"));
+  CHECK_THAT(run_warnings(rounds).at(0), mentions("1 of 3 rounds got no reply"));
 }
 
 TEST_CASE("a percentile is a value that occurred, by nearest rank") {
@@ -53,10 +53,10 @@ TEST_CASE("a percentile is a value that occurred, by nearest rank") {
 }
 
 TEST_CASE("a mean that a few rounds carry gets a warning") {
-  std::vector<RoundScore> rounds(200, {.mse = 1});
-  CHECK(sample_warnings(rounds).empty());
+  std::vector<RoundScore> rounds(200, {.arrived = 1, .mse = 1});
+  CHECK(run_warnings(rounds).empty());
   rounds[7].mse = 1000;
-  CHECK_THAT(sample_warnings(rounds).at(0), mentions("carry 84% of the mean"));
+  CHECK_THAT(run_warnings(rounds).at(0), mentions("carry 84% of the mean"));
 }
 
 TEST_CASE("every setting reads back what it shows") {

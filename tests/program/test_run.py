@@ -92,8 +92,8 @@ def test_progress_shows_on_a_terminal_only(laggard):
     arguments = "run --workload xsinx --clock wall --delay const:50ms --rounds 5"
     ours, theirs = pty.openpty()
     laggard.start(arguments, stderr=theirs).communicate()
-    assert b"/5 rounds, " in os.read(ours, 4096)
-    assert "/5 rounds" not in laggard(arguments).stderr
+    assert b" s left" in os.read(ours, 4096)
+    assert " s left" not in laggard(arguments).stderr
 
 
 def test_help_and_version(laggard):

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/text.hpp"
+#include "experiment/plan_maker.hpp"
 #include "experiment/run.hpp"
 
 /// The defaults, changed by "name=value name=value".
@@ -18,7 +19,7 @@ inline laggard::RunSettings settings_from(std::string_view pairs) {
 
 inline std::vector<laggard::RoundScore> run_all(std::string_view pairs,
                                                 laggard::Run::Options options = {}) {
-  laggard::Run run(laggard::RunPlan::make(settings_from(pairs)), std::move(options));
+  laggard::Run run(laggard::PlanMaker().make(settings_from(pairs)), std::move(options));
   while (run.advance()) {
   }
   return run.scores();

@@ -1,6 +1,9 @@
 #include "core/parallel.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <future>
+#include <vector>
 
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
@@ -17,6 +20,22 @@ void for_each_block(std::size_t size, std::size_t block, std::size_t work,
   }
   // Isolated, a waiting caller cannot pick up some long, unrelated task of its arena.
   tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, size, block, run); });
+}
+
+void for_each_in_order(std::size_t count, std::size_t threads,
+                       const std::function<void(std::size_t)>& body) {
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    try {
+      for (std::size_t i = next++; i < count; i = next++) body(i);
+    } catch (...) {
+      next = count;
+      throw;
+    }
+  };
+  std::vector<std::future<void>> running(std::min(count, threads));
+  for (std::future<void>& thread : running) thread = std::async(std::launch::async, work);
+  for (std::future<void>& thread : running) thread.get();
 }
 
 }  // namespace laggard

@@ -13,4 +13,9 @@ namespace laggard {
 void for_each_block(std::size_t size, std::size_t block, std::size_t work,
                     const std::function<void(std::size_t first, std::size_t count)>& body);
 
+/// Calls `body(i)` for each i below `count`, starting them in order on up to `threads` threads of
+/// its own. That suits long calls of uneven length. The first exception is rethrown at the end.
+void for_each_in_order(std::size_t count, std::size_t threads,
+                       const std::function<void(std::size_t)>& body);
+
 }  // namespace laggard

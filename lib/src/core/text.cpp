@@ -64,6 +64,11 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return pieces;
 }
 
+std::pair<std::string_view, std::string_view> split_spec(std::string_view spec) {
+  const std::size_t colon = std::min(spec.find(':'), spec.size());
+  return {trim(spec.substr(0, colon)), spec.substr(std::min(colon + 1, spec.size()))};
+}
+
 double parse_number(std::string_view text) {
   const auto value = parse_whole_text<double>(text);
   require(value && std::isfinite(*value), "'{}' is not a finite number", text);
@@ -79,10 +84,11 @@ std::uint64_t parse_count(std::string_view text) {
   return static_cast<std::uint64_t>(*value);
 }
 
-std::string list_choices(const std::vector<std::string_view>& choices) {
+std::string list_choices(const std::vector<std::string_view>& choices,
+                         std::string_view conjunction) {
   std::string list;
   for (std::size_t i = 0; i < choices.size(); ++i) {
-    if (i > 0) list += i + 1 == choices.size() ? " or " : ", ";
+    if (i > 0) list += i + 1 == choices.size() ? fmt::format(" {} ", conjunction) : ", ";
     list += choices[i];
   }
   return list;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace laggard {
@@ -14,13 +15,17 @@ namespace laggard {
 /// The trimmed pieces between separators. Empty text has none.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
 
+/// Cuts "name:rest" at its first colon. With none, the rest is empty.
+[[nodiscard]] std::pair<std::string_view, std::string_view> split_spec(std::string_view spec);
+
 /// A finite number. Throws InputError.
 [[nodiscard]] double parse_number(std::string_view text);
 /// A whole number from 0 up, also as 1e6. Throws InputError.
 [[nodiscard]] std::uint64_t parse_count(std::string_view text);
 
 /// "a, b or c".
-[[nodiscard]] std::string list_choices(const std::vector<std::string_view>& choices);
+[[nodiscard]] std::string list_choices(const std::vector<std::string_view>& choices,
+                                       std::string_view conjunction = "or");
 
 /// The choice that the fewest edits turn `name` into.
 [[nodiscard]] std::string_view nearest(std::string_view name,

@@ -103,14 +103,18 @@ constexpr std::array families{
 
 }  // namespace
 
+std::optional<std::string> trace_file(std::string_view spec) {
+  const auto [name, rest] = split_spec(spec);
+  return name == "trace" && !rest.empty() ? std::optional<std::string>(rest) : std::nullopt;
+}
+
 Delay parse_delay(std::string_view spec, const TraceOptions& trace) {
-  const std::size_t colon = spec.find(':');
-  const std::string_view rest = colon == std::string_view::npos ? "" : spec.substr(colon + 1);
-  const Family family = find_named(families, "delay model", trim(spec.substr(0, colon)));
-  const Parameters parameters = family.make && !rest.empty() ? split(rest, ',') : Parameters{rest};
-  require(!rest.empty() && parameters.size() == split(family.parameters, ',').size(),
+  if (const auto file = trace_file(spec)) return replay(read_trace(*file, trace), trace.block);
+  const auto [name, rest] = split_spec(spec);
+  const Family family = find_named(families, "delay model", name);
+  const Parameters parameters = split(rest, ',');
+  require(parameters.size() == split(family.parameters, ',').size(),
           "the delay '{}' should have the form {}:{}", spec, family.name, family.parameters);
-  if (!family.make) return replay(read_trace(rest, trace), trace.block);
   try {
     return family.make(parameters);
   } catch (const InputError& error) {

@@ -3,7 +3,9 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <string>
+#include <string_view>
 
 #include <laggard/core/matrix.hpp>
 #include <laggard/delay/delay.hpp>
@@ -16,6 +18,9 @@ struct Trace {
   /// One column of samples, or a row per round and a column per worker. NaN is a lost reply.
   Matrix seconds;
 };
+
+/// The file of a `trace:FILE` spec; nothing for any other.
+[[nodiscard]] std::optional<std::string> trace_file(std::string_view spec);
 
 /// Reads a CSV, TSV or NPY file. Throws InputError.
 [[nodiscard]] Trace read_trace(const std::filesystem::path& path, const TraceOptions& options);

@@ -15,12 +15,19 @@ double Metric::operator()(std::span<const RoundScore> rounds) const {
   double total = 0;
   for (const RoundScore& round : rounds) {
     if (std::isnan(round.*field)) continue;
-    const double weight = kind == Kind::weighted_mean ? round.inputs : 1;
-    sum += weight * (round.*field);
-    total += per != nullptr ? round.*per : weight;
+    const auto [part, whole] = term(round);
+    sum += part;
+    total += whole;
   }
   return total > 0 ? sum / total : std::nan("");
 }
+
+std::pair<double, double> Metric::term(const RoundScore& round) const {
+  const double weight = kind == Kind::weighted_mean ? round.inputs : 1;
+  return {weight * (round.*field), per != nullptr ? round.*per : weight};
+}
+
+bool Metric::more_is_better() const { return per != nullptr && per != &RoundScore::tasks_started; }
 
 std::span<const Metric> all_metrics() {
   using S = RoundScore;
@@ -51,17 +58,27 @@ std::span<const Metric> all_metrics() {
   return metrics;
 }
 
-Metric metric(std::string_view name) { return find_named(all_metrics(), "metric", name); }
+Metric metric(std::string_view name) { return all_metrics()[metric_index(name)]; }
+
+std::size_t metric_index(std::string_view name) {
+  const auto found = std::ranges::find(all_metrics(), name, &Metric::name);
+  if (found == all_metrics().end()) refuse_name("metric", name, names_of(all_metrics()));
+  return found - all_metrics().begin();
+}
 
 std::size_t failed_rounds(std::span<const RoundScore> rounds) {
   return std::ranges::count(rounds, 0.0, &RoundScore::arrived);
 }
 
+double nearest_rank(double share, double count) {
+  // The nudge keeps 0.07 × 100, which rounds to just over 7, at rank 7.
+  return std::max(std::ceil(share * count - 1e-9), 1.0);
+}
+
 double percentile(std::vector<double> values, double share) {
   if (values.empty()) return std::nan("");
-  // The nudge keeps 0.99 × 100, which rounds to just over 99, at rank 99.
-  const double rank = std::ceil(share * static_cast<double>(values.size()) - 1e-9);
-  const auto nth = values.begin() + static_cast<std::ptrdiff_t>(std::max(rank, 1.0)) - 1;
+  const double rank = nearest_rank(share, static_cast<double>(values.size()));
+  const auto nth = values.begin() + static_cast<std::ptrdiff_t>(rank) - 1;
   std::ranges::nth_element(values, nth);
   return *nth;
 }

@@ -4,11 +4,15 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "experiment/score.hpp"
 
 namespace laggard {
+
+/// A mean squared error under this is rounding, for outputs of ordinary size.
+inline constexpr double rounding_mse = 1e-26;
 
 /// A figure that sums up many rounds. Rounds in which its field is NaN do not count, and with no
 /// other rounds it is NaN itself.
@@ -29,6 +33,11 @@ struct Metric {
   double share = 0;
 
   [[nodiscard]] double operator()(std::span<const RoundScore> rounds) const;
+
+  /// What a round adds to the numerator and to the denominator.
+  [[nodiscard]] std::pair<double, double> term(const RoundScore& round) const;
+  /// True of the shares of inputs that went well.
+  [[nodiscard]] bool more_is_better() const;
 };
 
 /// Their names are the keys of the JSON and the columns of the CSV.
@@ -36,9 +45,13 @@ struct Metric {
 
 /// Throws InputError if there is none.
 [[nodiscard]] Metric metric(std::string_view name);
+[[nodiscard]] std::size_t metric_index(std::string_view name);
 
 /// The rounds that had no reply, and so no answer.
 [[nodiscard]] std::size_t failed_rounds(std::span<const RoundScore> rounds);
+
+/// Which of `count` sorted values, from 1, is the percentile.
+[[nodiscard]] double nearest_rank(double share, double count);
 
 /// By nearest rank; NaN if there are no values.
 [[nodiscard]] double percentile(std::vector<double> values, double share);

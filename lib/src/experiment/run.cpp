@@ -75,7 +75,7 @@ class Run::Driver {
     const auto batch = std::make_shared<const Batch>(
         plan_.workload.source.batch(settings.seed, submitted_++, settings.points));
     start_round(
-        *runtime_, {plan_.scheme, plan_.workload.f, batch->inputs, plan_.round_options()},
+        *runtime_, {plan_.scheme, plan_.f, batch->inputs, plan_.round_options()},
         [this, batch](std::exception_ptr error, Outcome outcome) {
           if (!plan_.settings.rounds_are_independent() && !plan_.settings.rate && has_next()) {
             submit();
@@ -134,8 +134,8 @@ bool Run::advance() { return driver_->advance(); }
 const RunPlan& Run::plan() const { return driver_->plan(); }
 const std::vector<RoundScore>& Run::scores() const { return driver_->scores(); }
 
-void run_interleaved(std::vector<Run>& runs) {
-  for (bool more = true; more;) {
+void run_interleaved(std::vector<Run>& runs, const std::function<void()>& after_turn) {
+  for (bool more = true; more; after_turn()) {
     more = false;
     for (Run& run : runs) more = run.advance() || more;
   }

@@ -40,6 +40,7 @@ class Run {
 };
 
 /// Advances each run in turn until all are done, so that a host's mood falls on them alike.
-void run_interleaved(std::vector<Run>& runs);
+void run_interleaved(
+    std::vector<Run>& runs, const std::function<void()>& after_turn = [] {});
 
 }  // namespace laggard

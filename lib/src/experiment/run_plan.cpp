@@ -20,6 +20,15 @@ std::size_t batches_in(std::size_t rows, std::size_t points) {
   return (rows + points - 1) / points;
 }
 
+/// The most rounds that can be on the cluster at once.
+double rounds_at_once(const RunSettings& s) {
+  const double deadline = std::chrono::duration<double>(s.deadline).count();
+  const double most = s.rate ? std::ceil(*s.rate * deadline) + 1 : static_cast<double>(s.in_flight);
+  return std::min(most, static_cast<double>(*s.rounds));
+}
+
+}  // namespace
+
 void check(const RunSettings& s) {
   check_count("points", s.points);
   check_count("workers", s.workers);
@@ -35,23 +44,8 @@ void check(const RunSettings& s) {
   static_cast<void>(FaultModel(s, s.workers, s.seed));
 }
 
-/// The most rounds that can be on the cluster at once.
-double rounds_at_once(const RunSettings& s) {
-  const double deadline = std::chrono::duration<double>(s.deadline).count();
-  const double most = s.rate ? std::ceil(*s.rate * deadline) + 1 : static_cast<double>(s.in_flight);
-  return std::min(most, static_cast<double>(*s.rounds));
-}
-
-}  // namespace
-
-RunPlan RunPlan::make(const RunSettings& settings) {
-  check(settings);
-  Delay delay = parse_delay(settings.delay, settings.trace_options());
-  return make(settings, make_workload(settings), std::move(delay));
-}
-
-RunPlan RunPlan::make(RunSettings settings, Workload workload, Delay delay) {
-  check(settings);
+RunPlan make_plan(RunSettings settings, Workload workload, Delay delay,
+                  std::shared_ptr<const Trace> trace) {
   delay->check_workers(settings.workers);
   if (!settings.rounds) {
     const auto rows = workload.source.rows;
@@ -62,7 +56,9 @@ RunPlan RunPlan::make(RunSettings settings, Workload workload, Delay delay) {
           "at this rate the rounds would take over a year");
 
   Scheme scheme = make_scheme(settings, delay);
-  RunPlan plan{std::move(settings), std::move(workload), std::move(delay), std::move(scheme)};
+  Function f = workload.f;
+  RunPlan plan{std::move(settings), std::move(workload), std::move(f),
+               std::move(delay),    std::move(trace),    std::move(scheme)};
   check(plan.round_options(), plan.scheme.code().workers());
   check_memory("this run", plan.memory_bytes(), plan.settings.max_memory);
   return plan;
@@ -81,15 +77,20 @@ std::size_t RunPlan::inputs_before(std::size_t round) const {
   return round / batches * rows + round % batches * settings.points;
 }
 
+double RunPlan::cluster_bytes() const {
+  constexpr double bytes_per_worker = 250;
+  return static_cast<double>(settings.workers) * bytes_per_worker;
+}
+
 double RunPlan::memory_bytes() const {
-  // A worker with its job, events, records and share of the spline's tables.
-  constexpr double bytes_per_worker = 800;
+  // A task's job, events, records and share of the decoder's tables.
+  constexpr double bytes_per_task = 1000;
   const auto size = [](std::size_t n) { return static_cast<double>(n); };
   const double row = sizeof(double) * size(workload.source.width + workload.output_width);
   const double round =
-      size(settings.workers) * (row + bytes_per_worker) + 2 * size(settings.points) * row;
+      size(settings.workers) * (row + bytes_per_task) + 2 * size(settings.points) * row;
   const double file = size(workload.source.rows.value_or(0) * workload.source.width);
-  return rounds_at_once(settings) * round + size(rounds()) * sizeof(RoundScore) +
+  return cluster_bytes() + rounds_at_once(settings) * round + size(rounds()) * sizeof(RoundScore) +
          file * sizeof(double);
 }
 

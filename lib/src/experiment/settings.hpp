@@ -66,6 +66,7 @@ struct Setting {
   void set(RunSettings& settings, std::string_view text) const;
   /// The name as JSON and TOML spell it, with underscores.
   [[nodiscard]] std::string key() const;
+  [[nodiscard]] bool bears_on_figures() const { return name != "max-memory"; }
 };
 
 [[nodiscard]] std::span<const Setting> all_settings();

@@ -4,16 +4,15 @@
 #include <string>
 #include <vector>
 
+#include "experiment/run_plan.hpp"
 #include "experiment/score.hpp"
-#include "experiment/settings.hpp"
 
 namespace laggard {
 
-/// Sentences about a run that did not go as its settings suggest. Each names what to try.
-[[nodiscard]] std::vector<std::string> run_warnings(const RunSettings& settings,
-                                                    std::span<const RoundScore> rounds);
+/// Sentences about what limits a plan, however its rounds go.
+[[nodiscard]] std::vector<std::string> plan_warnings(const RunPlan& plan);
 
-/// Sentences about figures that these rounds are too few to support.
-[[nodiscard]] std::vector<std::string> sample_warnings(std::span<const RoundScore> rounds);
+/// Sentences about rounds that went wrong, or are too few for their figures. Each says what to try.
+[[nodiscard]] std::vector<std::string> run_warnings(std::span<const RoundScore> rounds);
 
 }  // namespace laggard

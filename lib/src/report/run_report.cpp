@@ -89,22 +89,22 @@ std::string runs_table(std::span<const Run> runs) {
   return table;
 }
 
-void write_records(OutputFile& file, const Run& run) {
+void write_records(OutputFile& file, std::span<const RoundScore> rounds, Clock clock) {
   constexpr int schema = 1;
   std::string line = "schema,round,clock,stop_reason";
   for (const ScoreField& field : score_fields()) line += fmt::format(",{}", field.name);
   file.write(line + '\n');
-  for (const RoundScore& round : run.scores()) {
-    line = fmt::format("{},{},{},{}", schema, round.round, name_of(run.plan().settings.clock),
-                       name_of(round.stop_reason));
+  for (const RoundScore& round : rounds) {
+    line =
+        fmt::format("{},{},{},{}", schema, round.round, name_of(clock), name_of(round.stop_reason));
     for (const ScoreField& field : score_fields()) line += ',' + csv_number(round.*field.member);
     file.write(line + '\n');
   }
 }
 
 std::vector<std::string> warnings_of(const Run& run) {
-  std::vector<std::string> warnings = run_warnings(run.plan().settings, run.scores());
-  for (std::string& warning : sample_warnings(run.scores())) warnings.push_back(std::move(warning));
+  std::vector<std::string> warnings = plan_warnings(run.plan());
+  std::ranges::move(run_warnings(run.scores()), std::back_inserter(warnings));
   return warnings;
 }
 

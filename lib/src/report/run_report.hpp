@@ -20,7 +20,7 @@ class OutputFile;
 [[nodiscard]] std::string runs_json(std::span<const Run> runs);
 
 /// A row per round.
-void write_records(OutputFile& file, const Run& run);
+void write_records(OutputFile& file, std::span<const RoundScore> rounds, Clock clock);
 
 [[nodiscard]] std::vector<std::string> warnings_of(const Run& run);
 

@@ -55,6 +55,10 @@ constexpr std::array schemes{
     Entry{"letcc", letcc, "nodes lambda-enc lambda-dec"},
 };
 
+bool lists(const Entry& entry, std::string_view option) {
+  return std::ranges::count(split(entry.options, ' '), option) > 0;
+}
+
 }  // namespace
 
 Scheme make_scheme(const SchemeOptions& options, const Delay& delay) {
@@ -63,17 +67,12 @@ Scheme make_scheme(const SchemeOptions& options, const Delay& delay) {
 
 std::vector<std::string_view> scheme_names() { return names_of(schemes); }
 
-std::vector<std::string_view> ignored_options(const SchemeOptions& options) {
-  const auto heeded = split(find_named(schemes, "scheme", options.scheme).options, ' ');
-  std::vector<std::string_view> ignored;
-  for (const Entry& entry : schemes) {
-    for (const std::string_view option : split(entry.options, ' ')) {
-      if (std::ranges::count(heeded, option) + std::ranges::count(ignored, option) == 0) {
-        ignored.push_back(option);
-      }
-    }
-  }
-  return ignored;
+bool is_scheme_option(std::string_view option) {
+  return std::ranges::any_of(schemes, [&](const Entry& entry) { return lists(entry, option); });
+}
+
+bool ignores(std::string_view scheme, std::string_view option) {
+  return is_scheme_option(option) && !lists(find_named(schemes, "scheme", scheme), option);
 }
 
 }  // namespace laggard

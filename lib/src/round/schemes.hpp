@@ -28,7 +28,9 @@ struct SchemeOptions {
 
 [[nodiscard]] std::vector<std::string_view> scheme_names();
 
-/// The options, by their flags' names, that some schemes heed and this one does not.
-[[nodiscard]] std::vector<std::string_view> ignored_options(const SchemeOptions& options);
+/// Whether an option, by its flag's name, belongs to particular schemes.
+[[nodiscard]] bool is_scheme_option(std::string_view option);
+/// Whether it belongs to other schemes than this one alone.
+[[nodiscard]] bool ignores(std::string_view scheme, std::string_view option);
 
 }  // namespace laggard

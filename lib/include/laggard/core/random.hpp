@@ -17,6 +17,9 @@ enum class Purpose : std::uint64_t {
   ties = 6,
   inputs = 7,
   trace_block = 8,
+  trace_resample = 9,
+  bootstrap = 10,
+  pilot = 11,
 };
 
 /// Random numbers that depend on their key alone: not on the order in which streams are made, the

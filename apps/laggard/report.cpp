@@ -1,0 +1,39 @@
+#include <filesystem>
+
+#include "command.hpp"
+#include "io/output_file.hpp"
+#include "report/html.hpp"
+#include "report/results_files.hpp"
+#include "terminal.hpp"
+
+namespace laggard::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+ExitStatus report(const Arguments& arguments) {
+  fs::path results = arguments.get("RESULTS");
+  if (fs::is_directory(results)) results /= "results.json";
+  const std::string html = report_html(read_results_json(results));
+
+  const fs::path directory =
+      arguments.has("out") ? fs::path(arguments.get("out")) : results.parent_path();
+  std::error_code reported_by_the_write;
+  fs::create_directories(directory, reported_by_the_write);
+  write_file(directory / "report.html", html);
+  print((directory / "report.html").string() + '\n');
+  return ExitStatus::done;
+}
+
+}  // namespace
+
+Command report_command() {
+  return {.name = "report",
+          .summary = "Draw a sweep's report again, from its results",
+          .examples = "  laggard report results",
+          .flags = {{"RESULTS", "", "A sweep's directory, or its results.json", "Options", true},
+                    {"out", "DIR", "Where report.html goes; by default beside the results"}},
+          .run = report};
+}
+
+}  // namespace laggard::cli

@@ -1,0 +1,57 @@
+#include <array>
+
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "embedded/convergence.hpp"
+#include "embedded/longest_run.hpp"
+#include "embedded/tail_latency.hpp"
+#include "sweeping.hpp"
+#include "terminal.hpp"
+
+namespace laggard::cli {
+namespace {
+
+struct Experiment {
+  std::string_view name;
+  std::string_view (*toml)();
+
+  [[nodiscard]] Scenario scenario() const { return parse_scenario(toml(), name); }
+};
+
+constexpr std::array experiments{
+    Experiment{"convergence", embedded::convergence},
+    Experiment{"longest-run", embedded::longest_run},
+    Experiment{"tail-latency", embedded::tail_latency},
+};
+
+ExitStatus reproduce(const Arguments& arguments) {
+  if (!arguments.has("NAME")) {
+    for (const Experiment& experiment : experiments) {
+      print(fmt::format("{:<14}{}\n", experiment.name, experiment.scenario().name));
+    }
+    return ExitStatus::done;
+  }
+  const Experiment experiment = find_named(experiments, "experiment", arguments.get("NAME"));
+  if (!arguments.has("print")) return run_sweep(experiment.scenario(), arguments);
+  print(experiment.toml());
+  return ExitStatus::done;
+}
+
+}  // namespace
+
+Command reproduce_command() {
+  std::vector<Flag> flags = sweep_flags();
+  flags.push_back({"print", "", "Print the scenario, as a start for one's own"});
+  flags.push_back({"NAME", "", list_choices(names_of(experiments)) + "; with none, list them"});
+  return {.name = "reproduce",
+          .summary = "Run a built-in experiment, such as a paper's",
+          .examples = R"(  laggard reproduce
+  laggard reproduce convergence --out results
+  laggard reproduce convergence --out digits --weights digits.weights --input digits.idx.gz
+  laggard reproduce tail-latency --print > mine.toml)",
+          .flags = std::move(flags),
+          .run = reproduce};
+}
+
+}  // namespace laggard::cli

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "experiment/settings.hpp"
+
+namespace laggard {
+
+/// Evenly spaced values of a setting, both ends included.
+struct Range {
+  /// Two numbers or two times.
+  std::string from;
+  std::string to;
+  std::size_t steps = 0;
+  bool logarithmic = false;
+};
+
+/// The values as text. Counts are rounded, and so are the inner values of a logarithmic range, to
+/// three digits; a value that then repeats is dropped. Throws InputError.
+[[nodiscard]] std::vector<std::string> expand(const Range& range, const Setting& setting);
+
+/// A value as a place on a numeric axis: a number itself, a time in ms, or else nothing.
+[[nodiscard]] std::optional<double> axis_number(const std::string& text);
+
+}  // namespace laggard

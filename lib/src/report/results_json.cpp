@@ -1,0 +1,158 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "core/limits.hpp"
+#include "core/require.hpp"
+#include "core/units.hpp"
+#include "io/bytes.hpp"
+#include "report/host.hpp"
+#include "report/json.hpp"
+#include "report/results_files.hpp"
+
+namespace laggard {
+namespace {
+
+Json with_interval(Json json, const Interval& interval) {
+  json["value"] = interval.value;
+  json["low"] = interval.low;
+  json["high"] = interval.high;
+  return json;
+}
+
+/// Pairs of a latency and the share of rounds that took at least as long: every round in the far
+/// tail, and ever fewer towards the fastest.
+Json latency_tail(const std::vector<RoundScore>& rounds) {
+  std::vector<double> latencies = values_of(rounds, &RoundScore::latency_ms);
+  std::ranges::sort(latencies);
+  const std::size_t count = latencies.size();
+  Json points = Json::array();
+  for (std::size_t i = 0; i < count;) {
+    points.push_back({latencies[i], static_cast<double>(count - i) / static_cast<double>(count)});
+    // The next point is the first round of some slower latency.
+    const double stride_end = latencies[i + (count - i) / 20];
+    const auto next = stride_end > latencies[i] ? std::ranges::lower_bound(latencies, stride_end)
+                                                : std::ranges::upper_bound(latencies, stride_end);
+    i = next - latencies.begin();
+  }
+  return points;
+}
+
+Json timeline_json(const Timeline& timeline, Duration deadline) {
+  constexpr std::array fates{"replied", "failed", "lost", "late"};
+  Json tasks = Json::array();
+  for (const TaskRecord& task : timeline.tasks) {
+    if (task.fate == TaskRecord::Fate::never_started) continue;
+    tasks.push_back({{"task", task.task},
+                     {"worker", task.worker},
+                     {"attempt", task.attempt},
+                     {"started_ms", to_ms(task.started)},
+                     {"ended_ms", to_ms(task.ended)},
+                     {"fate", fates.at(static_cast<std::size_t>(task.fate))}});
+  }
+  return {{"clock", name_of(Clock::virtual_time)},
+          {"stop_ms", to_ms(timeline.stopped)},
+          {"deadline_ms", to_ms(deadline)},
+          {"stop_reason", name_of(timeline.stop_reason)},
+          {"tasks", std::move(tasks)}};
+}
+
+/// log N to the base 1/p: about the longest run of N independent losses of chance p.
+Json longest_run_reference(const RunSettings& settings) {
+  if (settings.drop <= 0 || settings.drop >= 1) return nullptr;
+  return -std::log(static_cast<double>(settings.workers)) / std::log(settings.drop);
+}
+
+Json cell_json(const CellResult& cell, std::size_t id) {
+  Json at = Json::object();
+  for (const Coordinate& c : cell.place) {
+    at[c.axis] = {{"text", c.text}, {"number", c.number ? Json(*c.number) : Json()}};
+  }
+  Json metrics;
+  for (const Metric& metric : all_metrics()) {
+    metrics[std::string(metric.name)] = with_interval(
+        {{"samples", values_of(cell.rounds, metric.field).size()}}, cell[metric.name]);
+  }
+  return {
+      {"id", id},
+      {"scheme", cell.settings.scheme},
+      {"series", cell.series},
+      {"at", std::move(at)},
+      {"situation", cell.situation},
+      {"config", config_json(cell.settings)},
+      {"data", cell.data},
+      {"rounds", cell.rounds.size()},
+      {"failed_rounds", failed_rounds(cell.rounds)},
+      {"metrics", std::move(metrics)},
+      {"longest_run_reference", longest_run_reference(cell.settings)},
+      {"latency_tail", latency_tail(cell.rounds)},
+      {"warnings", cell.warnings},
+      {"timeline", cell.timeline ? timeline_json(*cell.timeline, cell.settings.deadline) : Json()}};
+}
+
+Json slope_json(const Slope& slope) {
+  Json json = with_interval({{"cells", slope.cells}, {"metric", slope.metric}}, slope.slope);
+  json["intercept"] = slope.intercept;
+  json["bound"] =
+      slope.bound ? Json{{"text", slope.bound->text}, {"slope", slope.bound->slope}} : Json();
+  return json;
+}
+
+}  // namespace
+
+std::string results_json(const Results& results) {
+  const Host host = this_host();
+  Json json{{"schema", results_schema},
+            {"version", LAGGARD_VERSION},
+            {"name", results.scenario.name},
+            {"description", results.scenario.description},
+            {"scenario", results.scenario.text},
+            {"seed", results.cells.front().settings.seed},
+            {"host", {{"system", host.system}, {"cpu", host.cpu}, {"cores", host.cores}}},
+            {"confidence", confidence},
+            {"plot", results.scenario.plot},
+            {"warnings", results.warnings}};
+  for (const char* list : {"findings", "cells", "differences", "slopes"})
+    json[list] = Json::array();
+  for (const Finding& finding : results.findings) {
+    json["findings"].push_back({{"where", finding.where}, {"text", finding.text}});
+  }
+  for (std::size_t id = 0; id < results.cells.size(); ++id) {
+    json["cells"].push_back(cell_json(results.cells[id], id));
+  }
+  for (const Difference& d : results.differences) {
+    json["differences"].push_back(with_interval(
+        {{"cell", d.cell}, {"baseline", d.baseline}, {"metric", d.metric}}, d.interval));
+  }
+  for (const Slope& slope : results.slopes) json["slopes"].push_back(slope_json(slope));
+  return dump(json, -1);
+}
+
+std::string read_results_json(const std::filesystem::path& path) {
+  const std::string name = path;
+  const std::string text = read_bytes(path, default_max_memory());
+  try {
+    const Json json = Json::parse(text);
+    require(json.is_object() && json.contains("cells") && json.contains("schema"),
+            "{} is not the results.json of a sweep", name);
+    require(json["schema"] == results_schema,
+            "{} has schema {}, and this Laggard reads {}; upgrade it", name, json["schema"].dump(),
+            results_schema);
+    // Reading what the page cannot do without throws if it is missing.
+    for (const char* list : {"plot", "warnings", "findings", "differences", "slopes", "cells"}) {
+      require(json.at(list).is_array(), "{}: {} is not a list", name, list);
+    }
+    require(!json["cells"].empty(), "{} has no cells", name);
+    for (const Json& cell : json["cells"]) {
+      for (const char* key : {"series", "at", "config", "metrics", "latency_tail", "warnings"}) {
+        require(!cell.at(key).is_null(), "{}: a cell has no {}", name, key);
+      }
+    }
+    return dump(json, -1);
+  } catch (const Json::exception& error) {
+    const std::string_view message = error.what();  // "[json.exception.kind] cause"
+    refuse("{} is damaged: {}", name, message.substr(message.find(' ') + 1));
+  }
+}
+
+}  // namespace laggard
