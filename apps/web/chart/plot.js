@@ -1,0 +1,145 @@
+// A panel of points, lines and intervals on two axes.
+import { X_AXIS_HEIGHT, drawBox, drawXAxis, drawYAxis, yAxisWidth } from "#web/chart/axes.js";
+import { showOnHover } from "#web/chart/hover.js";
+import { drawLine, drawMarker } from "#web/chart/marks.js";
+import { makeScale } from "#web/chart/scale.js";
+
+/**
+ * @import { Tip } from "#web/chart/hover.js"
+ * @import { Axis, Sample, Scale } from "#web/chart/scale.js"
+ * @import { Drawing } from "#web/chart/sheet.js"
+ * @import { Style } from "#web/chart/styles.js"
+ * @import { Group } from "#web/chart/text.js"
+ *
+ * @typedef {{value: number | null, low?: number | null, high?: number | null}} Coordinate
+ *
+ * @typedef {object} Point
+ * @property {Coordinate} x
+ * @property {Coordinate} y
+ * @property {number} [cell] The cell of the results that it stands for.
+ * @property {"solid" | "hollow"} [marker]
+ * @property {() => Tip} [tip]
+ *
+ * @typedef {object} Trace
+ * @property {Style} style
+ * @property {Point[]} points
+ * @property {d3.CurveFactory} [joined] How a line joins the points, if one does.
+ * @property {boolean} [band] Intervals are a band, and not whiskers.
+ *
+ * @typedef {{x: Scale, y: Scale}} Scales
+ */
+
+/** A series keeps to its lane of a gutter; a guide, which has no marker, to the middle. */
+const laneOf = (/** @type {Trace} */ { style }) => (style.marker ? style : undefined);
+
+/**
+ * @param {Trace[]} traces
+ * @param {"x" | "y"} side
+ * @returns {Sample[]}
+ */
+function samplesOf(traces, side) {
+  return traces.flatMap((trace) =>
+    trace.points.flatMap(({ [side]: { value, low, high } }) => [
+      { value, lane: side === "y" ? laneOf(trace) : undefined },
+      ...[low, high].flatMap((end) => (typeof end === "number" ? [{ value: end }] : [])),
+    ]),
+  );
+}
+
+/**
+ * @param {Trace} trace
+ * @param {Scales} scales
+ */
+function place(trace, scales) {
+  /** @type {(scale: Scale, coordinate: Coordinate) => {at: number, low: number, high: number}} */
+  const along = (scale, { value, low, high }) => {
+    const at = (/** @type {number | null} */ v) => scale.at(v, laneOf(trace));
+    return { at: at(value), low: at(low ?? value), high: at(high ?? value) };
+  };
+  return trace.points.map((p) => ({ point: p, x: along(scales.x, p.x), y: along(scales.y, p.y) }));
+}
+
+/** @typedef {ReturnType<typeof place>[number]} Placed */
+
+const hasValue = (/** @type {Placed} */ { point }) => point.y.value !== null;
+
+/**
+ * @param {Group} parent
+ * @param {Trace} trace
+ * @param {Placed[]} placed
+ */
+function drawIntervals(parent, { style, band }, placed) {
+  if (band && placed.filter(hasValue).length > 1) {
+    const area = /** @type {typeof d3.area<Placed>} */ (d3.area)().defined(hasValue);
+    area.x((p) => p.x.at);
+    area.y0((p) => p.y.low).y1((p) => p.y.high);
+    const shape = parent.append("path").attr("d", area(placed) ?? "");
+    shape.attr("fill", style.colour).attr("opacity", 0.17);
+    return;
+  }
+  const whiskers = placed
+    .filter(({ x, y }) => x.low !== x.high || y.low !== y.high)
+    .map(({ x, y }) => `M${x.low},${y.at}H${x.high}M${x.at},${y.low}V${y.high}`);
+  if (whiskers.length === 0) return;
+  drawLine(parent, { colour: style.colour, weight: 1 }, whiskers.join("")).attr("opacity", 0.55);
+}
+
+/**
+ * @param {Group} parent
+ * @param {Trace[]} traces
+ * @param {Scales} scales
+ */
+function drawTraces(parent, traces, scales) {
+  const [intervals, lines, markers] = ["intervals", "lines", "markers"].map((layer) =>
+    parent.append("g").attr("class", layer),
+  );
+  const targets = [];
+  for (const trace of traces) {
+    const { style, joined } = trace;
+    const placed = place(trace, scales);
+    drawIntervals(intervals, trace, placed);
+    if (joined) {
+      const line = /** @type {typeof d3.line<Placed>} */ (d3.line)();
+      line.defined(hasValue).curve(joined);
+      line.x((p) => p.x.at).y((p) => p.y.at);
+      drawLine(lines, style, line(placed) ?? "");
+    }
+    for (const { point, x, y } of placed) {
+      if (point.marker) {
+        const look = { ...style, hollow: point.marker === "hollow" };
+        const marker = drawMarker(markers, look, x.at, y.at);
+        if (point.cell !== undefined) marker.attr("data-cell", point.cell);
+      }
+      const spot = { left: x.at, right: x.at, top: y.at, bottom: y.at };
+      if (point.tip) targets.push({ ...spot, colour: style.colour, tip: point.tip });
+    }
+  }
+  showOnHover(parent, targets);
+}
+
+/**
+ * @param {object} plot
+ * @param {Axis} plot.x
+ * @param {Axis} plot.y
+ * @param {Trace[]} plot.traces From the back to the front.
+ * @param {Trace[]} [plot.peers] The traces of all panels that share this one's y scale.
+ * @returns {Drawing}
+ */
+export function plot({ x, y, traces, peers = traces }) {
+  return (parent, width) => {
+    const samples = samplesOf(peers, "y");
+    // Gutters add to the height, so that they do not squeeze the data.
+    const trial = makeScale(y, samples, [1000, 0], 30);
+    const gutters = 1000 - (trial.from - trial.to);
+    const [top, bottom] = [6, Math.min(Math.max(0.62 * width, 215), 290) + gutters];
+    const yScale = makeScale(y, samples, [bottom, top], 30);
+    const box = { left: yAxisWidth(yScale), right: width - 8, top, bottom };
+    const xScale = makeScale(x, samplesOf(traces, "x"), [box.left, box.right], 48);
+
+    drawBox(parent, box, "white");
+    drawXAxis(parent, xScale, box, x.title);
+    drawYAxis(parent, yScale, box, y.title);
+    drawTraces(parent, traces, { x: xScale, y: yScale });
+    return bottom + X_AXIS_HEIGHT;
+  };
+}

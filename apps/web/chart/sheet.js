@@ -1,0 +1,89 @@
+// A whole figure as one SVG: legend, panels and caption. Its size does not depend on the window and
+// it uses no style sheet, so what the page shows is what goes into a paper.
+import { drawBox } from "#web/chart/axes.js";
+import { drawKeys } from "#web/chart/marks.js";
+import { INK, MUTED } from "#web/chart/styles.js";
+import { FONT, FONT_SIZE, SMALL, drawParagraph } from "#web/chart/text.js";
+
+/**
+ * @import { Key } from "#web/chart/marks.js"
+ * @import { Group } from "#web/chart/text.js"
+ *
+ * @typedef {(parent: Group, width: number) => number} Drawing Returns the height that it took.
+ *
+ * @typedef {object} Panel
+ * @property {string} title
+ * @property {string} subtitle
+ * @property {Drawing} drawing
+ * @property {Key[]} [notes]
+ *
+ * @typedef {object} Sheet
+ * @property {Key[]} legend
+ * @property {Panel[]} panels
+ * @property {string} caption
+ * @property {boolean} [stacked] Each panel takes the full width.
+ */
+
+/** Across two columns of a paper, this gives type of about 7.5 points. */
+export const FULL_WIDTH = 880;
+const LONE_WIDTH = 540;
+const PADDING = 10;
+const GAP = 14;
+
+/**
+ * Panels side by side, level with each other however their headings wrap.
+ * @param {Group} parent
+ * @param {Panel[]} panels
+ * @param {number} top
+ * @param {number} width Of one panel.
+ * @returns {number} Where they end.
+ */
+function drawRow(parent, panels, top, width) {
+  const leftOf = (/** @type {number} */ column) => PADDING + column * (width + GAP);
+  const headings = panels.map(({ title, subtitle }, column) => {
+    const box = { left: leftOf(column), top, width };
+    const bold = { colour: INK, size: FONT_SIZE, weight: "bold" };
+    const under = drawParagraph(parent, title, box, bold);
+    return drawParagraph(parent, subtitle, { ...box, top: under }, { colour: MUTED });
+  });
+  const level = Math.max(...headings) + 2;
+
+  const bottoms = panels.map(({ drawing, notes = [] }, column) => {
+    const panel = parent.append("g").attr("class", "panel");
+    panel.attr("transform", `translate(${leftOf(column)},${level})`).attr("pointer-events", "all");
+    let bottom = drawing(panel, width);
+    for (const note of notes) {
+      bottom = drawKeys(panel, [note], { left: 0, top: bottom + 2, width }, SMALL);
+    }
+    return level + bottom;
+  });
+  return Math.max(...bottoms);
+}
+
+/**
+ * @param {Sheet} sheet
+ * @returns {SVGSVGElement}
+ */
+export function drawSheet({ legend, panels, caption, stacked }) {
+  const count = panels.length;
+  const columns = stacked || count === 1 ? 1 : count === 2 || count === 4 ? 2 : 3;
+  const width = count === 1 && !stacked ? LONE_WIDTH : FULL_WIDTH;
+  const inside = { left: PADDING, width: width - 2 * PADDING };
+
+  const svg = d3.create("svg").attr("xmlns", d3.namespaces.svg);
+  const root = svg.append("g").attr("font-family", FONT).attr("font-size", FONT_SIZE);
+  root.attr("fill", INK);
+
+  let y = drawKeys(root.append("g").attr("class", "legend"), legend, { ...inside, top: PADDING });
+  for (let first = 0; first < count; first += columns) {
+    const row = panels.slice(first, first + columns);
+    y = drawRow(root, row, y > PADDING ? y + GAP : y, (inside.width + GAP) / columns - GAP);
+  }
+  const footer = root.append("g").attr("class", "caption");
+  y = drawParagraph(footer, caption, { ...inside, top: y + GAP }, { colour: MUTED });
+
+  const height = Math.ceil(y + PADDING);
+  drawBox(root, { left: 0, top: 0, right: width, bottom: height }, "white").lower();
+  svg.attr("width", width).attr("height", height).attr("viewBox", `0 0 ${width} ${height}`);
+  return /** @type {SVGSVGElement} */ (svg.node());
+}

@@ -1,0 +1,61 @@
+// What each scheme spends, beside what it gets for it.
+import { bars } from "#web/chart/bars.js";
+import { inHandyUnit } from "#web/chart/scale.js";
+import { cellTip, heading } from "#web/report/captions.js";
+import { INTERVALS, estimate, formatValue, measured, metric } from "#web/report/metrics.js";
+import { facets } from "#web/report/places.js";
+import { styleOf } from "#web/report/series.js";
+
+/**
+ * @import { Figure } from "#web/report/figure.js"
+ * @import { Cell } from "#web/report/results.js"
+ */
+
+const COLUMNS = ["tasks_mean", "worker_ms_mean", "bytes_mean", "answered_share", "exact_share"];
+
+/**
+ * @param {Cell} cell
+ * @param {{name: string, unit?: number}} column
+ */
+function barOf(cell, { name, unit = 1 }) {
+  const found = estimate(cell, name);
+  const value = found.value === null ? null : found.value / unit;
+  const text = value !== null && value >= 1e4 ? d3.format(".3~s")(value) : formatValue(name, value);
+  return { ...found, text, tip: () => cellTip(cell, [name]) };
+}
+
+/**
+ * @param {Cell[]} cells
+ * @returns {Figure}
+ */
+export function costFigure(cells) {
+  const names = measured(cells, COLUMNS);
+  return {
+    id: "cost",
+    title: "Cost",
+    cells: names.length > 0 ? cells : [],
+    spanned: [],
+    mostFacets: 6,
+    sheet(shown) {
+      const columns = names.map((name) => {
+        const { title, kind } = metric(name);
+        const ends = shown.map((cell) => estimate(cell, name)).map((e) => e.high ?? e.value ?? 0);
+        const most = kind === "share" ? 1 : (d3.max(ends) ?? 0);
+        return { name, most, ...inHandyUnit({ title }, most) };
+      });
+      const panels = facets(shown, []).map((facet) => {
+        const rows = facet.map((cell) => ({
+          label: cell.series,
+          style: { ...styleOf(cell), hollow: cell.failed_rounds > 0 },
+          cell: cell.id,
+          bars: columns.map((column) => barOf(cell, column)),
+        }));
+        return { ...heading(facet, shown), drawing: bars(columns, rows) };
+      });
+      const failures = shown.some((cell) => cell.failed_rounds > 0);
+      const hollow = failures ? " A hollow marker: some rounds got no reply." : "";
+      const caption = `Bars are means over rounds, from 0; whiskers are ${INTERVALS}.${hollow}`;
+      return { legend: [], panels, stacked: true, caption };
+    },
+  };
+}

@@ -1,0 +1,93 @@
+// Accuracy against latency, and the front of the choices that nothing beats on both.
+import { metricMenu } from "#web/report/controls.js";
+import {
+  INTERVALS,
+  LATENCY,
+  QUALITY,
+  estimate,
+  measured,
+  metric,
+  metricAxis,
+  plottable,
+} from "#web/report/metrics.js";
+import { cellPoint, metricPanels } from "#web/report/panels.js";
+import { axesOf, axisNoun, numberAt } from "#web/report/places.js";
+import { bySeries, seriesKeys, styleOf } from "#web/report/series.js";
+
+/**
+ * @import { Point, Trace } from "#web/chart/plot.js"
+ * @import { Figure } from "#web/report/figure.js"
+ * @import { Cell } from "#web/report/results.js"
+ */
+
+/** The axes along which a user trades time for accuracy. The others describe the world. */
+const STOP_RULES = ["deadline", "wait_for", "tolerance"];
+
+const FRONT = { style: { colour: "#d3d7dd", weight: 7 }, text: "Pareto front" };
+
+/**
+ * A hollow point is left out: its error does not count the rounds that it failed.
+ * @param {Point[]} points
+ * @param {number} sign 1 if a lower y is better, -1 if a higher one is.
+ * @returns {Trace}
+ */
+function front(points, sign) {
+  const candidates = points
+    .filter(({ marker }) => marker === "solid")
+    .map(({ x, y }) => [Number(x.value), Number(y.value)])
+    .sort((a, b) => a[0] - b[0] || sign * (a[1] - b[1]));
+  const corners = candidates.slice(0, 1);
+  for (const [x, y] of candidates) {
+    if (sign * y < sign * corners[corners.length - 1][1]) corners.push([x, y]);
+  }
+  // Waiting longer is always possible, so the last step runs to the edge.
+  const slowest = d3.max(points, ({ x }) => x.high ?? x.value ?? 0) ?? 0;
+  if (corners.length > 0) corners.push([slowest, corners[corners.length - 1][1]]);
+  return {
+    style: FRONT.style,
+    joined: d3.curveStepAfter,
+    points: corners.map(([x, y]) => ({ x: { value: x }, y: { value: y } })),
+  };
+}
+
+/**
+ * @param {Cell[]} cells
+ * @returns {Figure}
+ */
+export function paretoFigure(cells) {
+  const spanned = axesOf(cells).filter((axis) => STOP_RULES.includes(axis));
+  const stopOf = (/** @type {Cell} */ cell) => numberAt(cell, spanned[0]) ?? Number.MAX_VALUE;
+  const joined = spanned.length === 1 ? d3.curveLinear : undefined;
+  return {
+    id: "pareto",
+    title: "Latency against accuracy",
+    cells,
+    spanned,
+    mostFacets: 6,
+    menus: [
+      metricMenu("y", "Show", measured(cells, QUALITY)),
+      metricMenu("x", "against", measured(cells, LATENCY)),
+    ],
+    admits: (cell, { x, y }) => plottable(cell, x) && plottable(cell, y),
+    sheet: (shown, { x, y }) => ({
+      legend: [...seriesKeys(shown), FRONT],
+      panels: metricPanels(shown, spanned, y, (facet) => {
+        const traces = bySeries(facet).map((series) => ({
+          style: styleOf(series[0]),
+          joined,
+          points: series
+            .sort((a, b) => stopOf(a) - stopOf(b))
+            .map((cell) => cellPoint(cell, estimate(cell, x), [y, x])),
+        }));
+        const points = traces.flatMap((trace) => trace.points);
+        const best = front(points, metric(y).kind === "share" ? -1 : 1);
+        return { x: metricAxis(x, facet), traces: [best, ...traces] };
+      }),
+      caption: [
+        spanned.length > 0 ? `A point for each ${spanned.map(axisNoun).join(" and ")}.` : "",
+        `Whiskers are ${INTERVALS}.`,
+        shown.some((cell) => cell.failed_rounds > 0) ? "The front leaves out hollow points." : "",
+      ].join(" "),
+    }),
+  };
+}
