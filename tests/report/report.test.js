@@ -1,0 +1,209 @@
+import assert from "node:assert/strict";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, before, describe, it } from "node:test";
+
+import { readPlot } from "./read_plot.js";
+import { launchChromium, openReport, redraw, sweep } from "./sweep.js";
+
+// No reply can meet the first deadline, few meet the second, and by the last replication is exact.
+const DEADLINES = `version = 1
+name = "Deadlines"
+workload = "xsinx"
+points = 4
+workers = 24
+scheme = ["uncoded", "replicate", "letcc"]
+delay = ["shifted-exp:2ms,4ms", "shifted-exp:2ms,8ms"]
+deadline = ["1ms", "2.5ms", "10ms", "40ms"]
+rounds = 100
+`;
+
+const WORKERS = `version = 1
+name = "Workers"
+plot = ["longest_run_mean"]
+workload = "xsinx"
+points = 8
+workers = [32, 64, 128, 256]
+scheme = ["bacc", "letcc"]
+drop = 0.1
+delay = "const:1ms"
+deadline = "1ms"
+rounds = 100
+`;
+
+const LOG_LOG = { logX: true, logY: true };
+
+/** An empty cell of the CSV is a value that does not exist. */
+function assertShows(shown, text) {
+  if (text === "") assert.equal(shown, null);
+  else assert.ok(shown !== null && Math.abs(shown - text) <= 0.005 * text, `${shown} for ${text}`);
+}
+
+function assertPlots(markers, rows, x, y) {
+  const cells = markers.map(({ cell }) => cell).sort((a, b) => a - b);
+  assert.deepEqual(
+    cells,
+    rows.map(({ cell }) => Number(cell)),
+  );
+  for (const marker of markers) {
+    const row = rows.find(({ cell }) => Number(cell) === marker.cell);
+    assertShows(marker.x, row[x]);
+    assertShows(marker.y, row[y]);
+    assert.equal(marker.hollow, row.failed_rounds > 0);
+  }
+}
+
+describe("report.html", () => {
+  const root = mkdtempSync(join(tmpdir(), "laggard-report-"));
+  const rows = {};
+  let browser;
+
+  before(async () => {
+    rows.deadlines = sweep(join(root, "deadlines"), DEADLINES);
+    rows.workers = sweep(join(root, "workers"), WORKERS);
+    browser = await launchChromium();
+  });
+  after(async () => {
+    await browser?.close();
+    rmSync(root, { recursive: true });
+  });
+
+  /** Every visit also checks that the page logged nothing and asked the network for nothing. */
+  async function visit(folder, check, query) {
+    const { page, complaints } = await openReport(browser, join(root, folder), query);
+    assert.deepEqual(complaints, []);
+    await check(page);
+    assert.deepEqual(complaints, []);
+    await page.close();
+  }
+
+  const figuresOf = (page) =>
+    page.locator("section:has(figure svg)").evaluateAll((all) => all.map(({ id }) => id));
+
+  it("draws the figures that the data supports", async () => {
+    await visit("deadlines", async (page) => {
+      const expected = ["error-by-deadline", "pareto", "latency", "cost", "timeline"];
+      assert.deepEqual(await figuresOf(page), expected);
+      for (const caption of await page.locator(".caption").allTextContents()) {
+        assert.match(caption, /x sin x on .*virtual\s?clock/);
+      }
+    });
+    await visit("workers", async (page) => {
+      const expected = ["error-by-workers", "longest_run_mean-by-workers", "cost", "timeline"];
+      assert.deepEqual(await figuresOf(page), expected);
+    });
+  });
+
+  it("puts each error where results.csv has it, even if it is 0 or missing", () =>
+    visit("deadlines", async (page) => {
+      assert.ok(rows.deadlines.some(({ mse }) => mse === "0"));
+      assert.ok(rows.deadlines.some(({ mse }) => mse === ""));
+      const trend = await readPlot(page, "error-by-deadline", LOG_LOG);
+      assertPlots(trend, rows.deadlines, "deadline_ms", "mse");
+      const pareto = await readPlot(page, "pareto", LOG_LOG);
+      assertPlots(pareto, rows.deadlines, "latency_mean_ms", "mse");
+    }));
+
+  it("draws another metric, chosen in a menu or in the address", async () => {
+    await visit("deadlines", async (page) => {
+      await page.selectOption("#error-by-deadline [name=y]", "answered_share");
+      const markers = await readPlot(page, "error-by-deadline", { logX: true });
+      for (const marker of markers) marker.y = Number(marker.y.toFixed(4)) || 0;
+      assertPlots(markers, rows.deadlines, "deadline_ms", "answered_share");
+    });
+    const check = async (page) => {
+      const markers = await readPlot(page, "error-by-workers", LOG_LOG);
+      assertPlots(markers, rows.workers, "workers", "mse_median");
+    };
+    await visit("workers", check, "?y=mse_median");
+  });
+
+  it("draws bars in proportion to the cost", () =>
+    visit("deadlines", async (page) => {
+      const bars = await page
+        .locator("#cost [data-cell]")
+        .evaluateAll((all) =>
+          all.map((row) => [row.dataset.cell, row.querySelectorAll("rect")[1].getBBox().width]),
+        );
+      assert.equal(bars.length, 6);
+      const scales = bars.map(([cell, width]) => width / rows.deadlines[cell].worker_ms_mean);
+      for (const scale of scales) assertShows(scale, scales[0]);
+    }));
+
+  it("switches a series off everywhere, from the keyboard", () =>
+    visit("deadlines", async (page) => {
+      const mentions = page.locator("main :is(svg, table)", { hasText: "replicate" });
+      assert.equal(await mentions.count(), 7);
+      await page.getByRole("checkbox", { name: "replicate" }).press("Space");
+      assert.equal(await mentions.count(), 0);
+      const others = rows.deadlines.filter(({ series }) => series !== "replicate");
+      assertPlots(await readPlot(page, "error-by-deadline", LOG_LOG), others, "deadline_ms", "mse");
+
+      for (const box of await page.getByRole("checkbox").all()) await box.uncheck();
+      assert.deepEqual(await figuresOf(page), []);
+      for (const box of await page.getByRole("checkbox").all()) await box.check();
+      assert.equal(await mentions.count(), 7);
+    }));
+
+  it("shows a point's value and interval on hover", () =>
+    visit("workers", async (page) => {
+      const row = rows.workers.at(-1);
+      await page.locator(`#error-by-workers [data-cell="${row.cell}"]`).hover({ force: true });
+      const tip = (await page.getByRole("tooltip").innerText()).replaceAll("−", "-");
+      assert.match(tip, /^letcc\nN = 256\n/);
+      const [, value, low, high] = tip.match(/error: (\S+) \[(\S+), (\S+)\]/).map(Number);
+      assertShows(value, row.mse);
+      assertShows(low, row.mse_low);
+      assertShows(high, row.mse_high);
+      await page.mouse.move(0, 0);
+      assert.equal(await page.getByRole("tooltip").count(), 0);
+    }));
+
+  it("downloads each figure as an SVG that stands alone", () =>
+    visit("deadlines", async (page) => {
+      const viewer = await browser.newPage();
+      for (const figure of await figuresOf(page)) {
+        const button = page.locator(`#${figure} button`);
+        const [download] = await Promise.all([page.waitForEvent("download"), button.click()]);
+        assert.equal(download.suggestedFilename(), `${figure}.svg`);
+        const file = join(root, `${figure}.svg`);
+        await download.saveAs(file);
+        assert.doesNotMatch(readFileSync(file, "utf8"), /NaN|undefined|var\(|href|<script/);
+
+        await viewer.goto(`file://${file}`);
+        assert.equal(await viewer.locator("parsererror").count(), 0);
+        assert.equal(await viewer.locator("rect").first().getAttribute("fill"), "white");
+        assert.match(await viewer.locator("svg").textContent(), /replicate.*virtual/);
+      }
+      await viewer.goto(`file://${join(root, "error-by-deadline.svg")}`);
+      const markers = await readPlot(viewer, "error-by-deadline-svg", LOG_LOG);
+      assertPlots(markers, rows.deadlines, "deadline_ms", "mse");
+      await viewer.close();
+    }));
+
+  it("draws estimated against true error, where there are estimates", async () => {
+    const swept = sweep(join(root, "estimates"), WORKERS);
+    redraw(join(root, "estimates"), ({ cells }) => {
+      for (const { metrics } of cells) metrics.estimated_mse = metrics.mse_p99;
+    });
+    await visit("estimates", async (page) => {
+      assertPlots(await readPlot(page, "calibration", LOG_LOG), swept, "mse", "mse_p99");
+    });
+  });
+
+  const names = ["</script><script>console.log(1)</script>", "<!--<script>", "=1+1", "@d3@ $& <b>"];
+  for (const [index, name] of names.entries()) {
+    it(`keeps the name ${name} as text`, async () => {
+      const text = JSON.stringify(name);
+      const scenario = `version = 1\nname = ${text}\ndescription = ${text}\nrounds = 5\n[[case]]\nname = ${text}\nworkload = "xsinx"\n`;
+      sweep(join(root, `name-${index}`), scenario);
+      await visit(`name-${index}`, async (page) => {
+        assert.equal(await page.locator("h1").textContent(), name);
+        assert.equal(await page.locator(".description").textContent(), name);
+        assert.equal(await page.locator("pre").textContent(), scenario);
+        assert.ok((await page.locator("#cost .caption").textContent()).includes(name));
+      });
+    });
+  }
+});

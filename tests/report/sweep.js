@@ -1,0 +1,51 @@
+// Runs the program as a user does, and opens what it wrote in Chromium.
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+
+import d3 from "d3";
+import { chromium } from "playwright-core";
+
+const program =
+  process.env.LAGGARD ?? fileURLToPath(new URL("../../build/bin/laggard", import.meta.url));
+
+export function launchChromium() {
+  const executablePath = process.env.PATH.split(delimiter)
+    .flatMap((folder) => [join(folder, "chromium"), join(folder, "chromium-browser")])
+    .find(existsSync);
+  if (!executablePath) throw new Error("this test needs chromium on the PATH");
+  return chromium.launch({ executablePath, args: ["--disable-quic"] });
+}
+
+/** Sweeps a scenario into a new folder, and returns the rows of its results.csv. */
+export function sweep(folder, scenario) {
+  mkdirSync(folder);
+  const file = join(folder, "scenario.toml");
+  writeFileSync(file, scenario);
+  execFileSync(program, ["sweep", file, "--out", folder], { stdio: "pipe" });
+  return d3.csvParse(readFileSync(join(folder, "results.csv"), "utf8"));
+}
+
+/** Changes a folder's results.json, and redraws its report. */
+export function redraw(folder, change) {
+  const file = join(folder, "results.json");
+  const results = JSON.parse(readFileSync(file, "utf8"));
+  change(results);
+  writeFileSync(file, JSON.stringify(results));
+  execFileSync(program, ["report", folder], { stdio: "pipe" });
+}
+
+/** Opens a folder's report. Whatever it logs, throws or asks for goes into `complaints`. */
+export async function openReport(browser, folder, query = "") {
+  const page = await browser.newPage({ viewport: { width: 1200, height: 900 } });
+  const address = pathToFileURL(join(folder, "report.html")).href + query;
+  const complaints = [];
+  page.on("console", (message) => complaints.push(message.text()));
+  page.on("pageerror", (error) => complaints.push(error.message));
+  page.on("request", (request) => {
+    if (request.url() !== address) complaints.push(`asked for ${request.url()}`);
+  });
+  await page.goto(address);
+  return { page, complaints };
+}
