@@ -61,9 +61,9 @@ export function latencyFigure(cells) {
     sheet(shown) {
       const floor = 0.7 / Math.max(10, d3.max(shown, (cell) => cell.rounds) ?? 0);
       const y = { title: "Share of rounds this slow", log: true };
+      const [low = 1, high = 1] = d3.extent(shown.flatMap(tailOf), ([ms]) => ms || null);
+      const x = inHandyUnit({ title: "Latency (ms)", log: high > 5 * low }, high);
       const panels = facets(shown, []).map((facet) => {
-        const [low = 1, high = 1] = d3.extent(facet.flatMap(tailOf), ([ms]) => ms || null);
-        const x = inHandyUnit({ title: "Latency (ms)", log: high > 5 * low }, high);
         const traces = facet.map((cell, i) => tailTrace(cell, floor, (i + 0.5) / facet.length));
         return { ...heading(facet, shown), drawing: plot({ x, y, traces }) };
       });

@@ -81,7 +81,7 @@ export function paretoFigure(cells) {
         }));
         const points = traces.flatMap((trace) => trace.points);
         const best = front(points, metric(y).kind === "share" ? -1 : 1);
-        return { x: metricAxis(x, facet), traces: [best, ...traces] };
+        return { x: metricAxis(x, shown), traces: [best, ...traces] };
       }),
       caption: [
         spanned.length > 0 ? `A point for each ${spanned.map(axisNoun).join(" and ")}.` : "",
