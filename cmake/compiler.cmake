@@ -26,4 +26,6 @@ if(LAGGARD_SANITIZE)
   add_compile_options(-fsanitize=${LAGGARD_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${LAGGARD_SANITIZE})
+  # Asio has fences, which ThreadSanitizer does not model; what they order is also under locks.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
 endif()

@@ -17,10 +17,15 @@ inline laggard::RunSettings settings_from(std::string_view pairs) {
   return settings;
 }
 
-inline std::vector<laggard::RoundScore> run_all(std::string_view pairs,
+inline std::vector<laggard::RoundScore> run_all(const laggard::RunSettings& settings,
                                                 laggard::Run::Options options = {}) {
-  laggard::Run run(laggard::PlanMaker().make(settings_from(pairs)), std::move(options));
+  laggard::Run run(laggard::PlanMaker().make(settings), std::move(options));
   while (run.advance()) {
   }
   return run.scores();
+}
+
+inline std::vector<laggard::RoundScore> run_all(std::string_view pairs,
+                                                laggard::Run::Options options = {}) {
+  return run_all(settings_from(pairs), std::move(options));
 }

@@ -14,7 +14,6 @@ namespace laggard {
 namespace {
 
 using Members = std::vector<std::size_t>;
-using Names = std::vector<std::string_view>;
 
 /// The axis that sentences run along: deadline, workers, or else the last numeric one, if any.
 const Coordinate* main_coordinate(const Place& place) {
@@ -35,8 +34,8 @@ std::string panel_of(const CellResult& cell) {
   return describe(main != nullptr ? without(cell.place, main->axis) : cell.place);
 }
 
-/// The series with the least of a metric at one place, and those that cannot be told from it.
-Names winners(std::span<const CellResult> cells, Members members, std::string_view metric) {
+/// The cells with the least of a metric at one place, and those that cannot be told from it.
+Members winners(std::span<const CellResult> cells, Members members, std::string_view metric) {
   // An error says nothing of the rounds that had no answer, so failing more of them is no win.
   const bool is_error = metric == "mse";
   const auto failures = [&](std::size_t i) {
@@ -47,28 +46,32 @@ Names winners(std::span<const CellResult> cells, Members members, std::string_vi
   const std::size_t best = std::ranges::min(
       members, {}, [&](std::size_t i) { return std::pair(failures(i), cells[i][metric].value); });
 
-  Names names;
-  for (const std::size_t i : members) {
+  std::erase_if(members, [&](std::size_t i) {
     const bool both_exact = is_error && cells[i][metric].value <= rounding_mse;
-    if (failures(i) == failures(best) &&
-        (both_exact || difference(cells[i], cells[best], metric).low <= 0)) {
-      names.emplace_back(cells[i].series);
-    }
-  }
-  return names;
+    return failures(i) > failures(best) ||
+           (!both_exact && difference(cells[i], cells[best], metric).low > 0);
+  });
+  return members;
 }
 
-/// "a", or "a and b tie"; a series with options goes in quotes, as it holds commas.
-std::string name_winners(const Names& names, std::size_t rivals) {
-  if (names.empty()) return "no scheme answers";
-  if (names.size() == rivals) return "all tie";
-  std::vector<std::string> quoted;
-  for (const std::string_view name : names) {
-    quoted.push_back(name.find(',') == std::string_view::npos ? std::string(name)
-                                                              : fmt::format("“{}”", name));
+constexpr std::string_view all_tie = "all tie";
+
+/// "a wins", or "a and b tie". A scheme's options are named only to tell two of its series apart.
+std::string name_winners(std::span<const CellResult> cells, const Members& place,
+                         const Members& winners) {
+  if (winners.empty()) return "no scheme answers";
+  if (winners.size() == place.size()) return std::string(all_tie);
+  std::vector<std::string> names;
+  for (const std::size_t winner : winners) {
+    const CellResult& cell = cells[winner];
+    const auto namesakes = std::ranges::count_if(
+        place, [&](std::size_t i) { return cells[i].settings.scheme == cell.settings.scheme; });
+    const bool plain = namesakes == 1 && cell.series.starts_with(cell.settings.scheme + ',');
+    names.push_back(plain                                        ? cell.settings.scheme
+                    : cell.series.find(',') == std::string::npos ? cell.series
+                                                                 : "“" + cell.series + "”");
   }
-  return list_choices({quoted.begin(), quoted.end()}, "and") +
-         (names.size() > 1 ? " tie" : " wins");
+  return list_choices({names.begin(), names.end()}, "and") + (names.size() > 1 ? " tie" : " wins");
 }
 
 /// "letcc wins at deadline 5ms; replicate wins from 8ms to 50ms", over places in axis order.
@@ -77,7 +80,7 @@ std::string verdict(std::span<const CellResult> cells, const std::vector<Members
   std::vector<std::string> outcomes;
   outcomes.reserve(places.size());
   for (const Members& place : places) {
-    outcomes.push_back(name_winners(winners(cells, place, metric), place.size()));
+    outcomes.push_back(name_winners(cells, place, winners(cells, place, metric)));
   }
   if (places.size() == 1) return outcomes.front();
   if (std::ranges::count(outcomes, outcomes.front()) == std::ssize(outcomes)) {
@@ -131,8 +134,10 @@ std::vector<Finding> findings(std::span<const CellResult> cells, std::span<const
     });
     std::string text;
     for (const auto& [metric, label] : contests) {
-      if (!places.empty())
-        text += fmt::format(" On {}, {}.", label, verdict(cells, places, metric));
+      if (places.empty()) break;
+      const std::string outcome = verdict(cells, places, metric);
+      const bool no_news = outcome == all_tie || outcome == std::string(all_tie) + " throughout";
+      if (text.empty() || !no_news) text += fmt::format(" On {}, {}.", label, outcome);
     }
     text += slope_sentence(cells, slopes, panel);
     if (!text.empty()) found.push_back({panel, text.substr(1)});

@@ -16,6 +16,14 @@ double to_digits(double value, int digits) {
   return parse_number(fmt::format("{:.{}g}", value, digits));
 }
 
+/// A value that is short already stays; any other gets as few digits as keep it within `slack`.
+double tidied(double value, double slack) {
+  if (to_digits(value, 6) == to_digits(value, 12)) return to_digits(value, 6);
+  int digits = 3;
+  while (digits < 12 && std::abs(to_digits(value, digits) - value) > slack) ++digits;
+  return to_digits(value, digits);
+}
+
 }  // namespace
 
 std::optional<double> axis_number(const std::string& text) {
@@ -38,14 +46,15 @@ std::vector<std::string> expand(const Range& range, const Setting& setting) {
           max_steps);
   require(!range.logarithmic || (*from > 0 && *to > 0), "a logarithmic range must stay above 0");
 
+  const auto at = [&](std::size_t step) {
+    const double share = static_cast<double>(step) / static_cast<double>(range.steps - 1);
+    return range.logarithmic ? *from * std::pow(*to / *from, share) : std::lerp(*from, *to, share);
+  };
   std::vector<std::string> values;
   for (std::size_t step = 0; step < range.steps; ++step) {
-    const double share = static_cast<double>(step) / static_cast<double>(range.steps - 1);
-    double value =
-        range.logarithmic ? *from * std::pow(*to / *from, share) : std::lerp(*from, *to, share);
     const bool inner = step > 0 && step + 1 < range.steps;
-    value = counts ? std::round(value) : to_digits(value, range.logarithmic && inner ? 3 : 12);
-
+    const double slack = inner ? std::abs(at(step) - at(step - 1)) / 20 : 0;
+    const double value = counts ? std::round(at(step)) : tidied(at(step), slack);
     std::string text = has_unit(range.from) || has_unit(range.to)
                            ? format_duration(scaled(std::chrono::milliseconds(1), value))
                            : fmt::format("{}", value);

@@ -18,8 +18,8 @@ struct Range {
   bool logarithmic = false;
 };
 
-/// The values as text. Counts are rounded, and so are the inner values of a logarithmic range, to
-/// three digits; a value that then repeats is dropped. Throws InputError.
+/// The values as text. Counts are rounded to whole numbers, less any repeats, and endless decimals
+/// to a few digits. Throws InputError.
 [[nodiscard]] std::vector<std::string> expand(const Range& range, const Setting& setting);
 
 /// A value as a place on a numeric axis: a number itself, a time in ms, or else nothing.

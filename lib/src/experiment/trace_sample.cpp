@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 #include <iterator>
 
 #include <fmt/format.h>
@@ -63,6 +64,7 @@ Trace resample(const Trace& trace, std::size_t block, std::uint64_t seed, std::s
 }
 
 std::vector<std::string> trace_warnings(const Trace& trace, std::size_t block) {
+  const std::string name = std::filesystem::path(trace.name).filename();
   std::vector<std::string> warnings;
   const std::vector<double> samples = sorted_samples(trace);
   if (const std::size_t tail = samples.size() / 100 + 1; tail <= 10) {
@@ -70,13 +72,13 @@ std::vector<std::string> trace_warnings(const Trace& trace, std::size_t block) {
         fmt::format("the trace {} has a thin tail: its p99 rests on {} of {} samples, and nothing "
                     "can be slower "
                     "than their {:.4g} s; measure 1000 or more",
-                    trace.name, tail, samples.size(), samples.back()));
+                    name, tail, samples.size(), samples.back()));
   }
   if (trace.seconds.cols() == 1 && block == 1 && is_correlated(trace)) {
     warnings.push_back(fmt::format(
         "the trace {} has a serial correlation of {:.2f}, which sampling singly loses; try a "
         "trace-block of {}",
-        trace.name, serial_correlation(trace), block_length(trace.seconds.rows())));
+        name, serial_correlation(trace), block_length(trace.seconds.rows())));
   }
   return warnings;
 }

@@ -1,0 +1,114 @@
+#include "experiment/sweep.hpp"
+
+#include "io/output_file.hpp"
+#include "support/catch.hpp"
+#include "support/scratch.hpp"
+#include "support/settings.hpp"
+
+using namespace laggard;
+namespace fs = std::filesystem;
+
+namespace {
+
+Scenario scenario(const Scratch& scratch, const std::string& toml) {
+  return parse_scenario("workload = 'xsinx'\npoints = 4\nworkers = 12\n" + toml,
+                        scratch / "s.toml");
+}
+
+Results sweep(const std::string& toml, const Scratch& scratch = Scratch()) {
+  return Sweep(scenario(scratch, toml), {scratch / "out", 2}).run().value();
+}
+
+/// Every field of every round; NaN would never compare equal.
+std::vector<double> figures(const std::vector<RoundScore>& rounds) {
+  std::vector<double> all;
+  for (const ScoreField& field : score_fields()) {
+    for (const double value : values_of(rounds, field.member)) all.push_back(value);
+  }
+  return all;
+}
+
+}  // namespace
+
+TEST_CASE("cells that share their replies give what each gives alone") {
+  const Results results = sweep(R"(
+    scheme = ["hedge", "letcc"]
+    deadline = ["2ms", "9ms", "5ms"]
+    cancel = ["at-stop", "never"]
+    drop = 0.2
+    rounds = 30
+  )");
+  REQUIRE(results.cells.size() == 12);
+  for (const CellResult& cell : results.cells) {
+    CAPTURE(cell.series, describe(cell.place));
+    CHECK(figures(cell.rounds) == figures(run_all(cell.settings)));
+  }
+}
+
+TEST_CASE("the best of an axis is chosen on another seed, and shown on the scenario's") {
+  // After a constant 5 ms, only the early backup can meet the deadline.
+  const Results results = sweep(R"(
+    scheme = "hedge"
+    delay = "const:5ms"
+    drop = 0.3
+    deadline = "8ms"
+    hedge_after = { best = ["7ms", "2ms", "4ms"], by = "answered_share" }
+  )");
+  CHECK(results.cells.at(0).settings.hedge_after == "2ms");
+  CHECK(results.cells.at(0).settings.seed == 1);
+  CHECK(results.cells.at(0)["answered_share"].contains(0.91));
+}
+
+TEST_CASE("a short trace widens the intervals, however many rounds there are") {
+  const Scratch scratch;
+  scratch.write("t.csv", "ms\n3\n9\n1\n14\n4\n2\n30\n6\n5\n8\n");
+  const auto width = [&](const std::string& more) {
+    const Results results =
+        sweep("delay = 'trace:t.csv'\nwait_for = 6\nrounds = 400\n" + more, scratch);
+    CHECK_THAT(results.warnings.at(0), mentions("thin tail"));
+    const Interval latency = results.cells.at(0)["latency_mean_ms"];
+    return latency.high - latency.low;
+  };
+  CHECK(width("") > 5 * width("trace_resamples = 0"));
+}
+
+TEST_CASE("a stopped sweep resumes, unless a file has changed") {
+  const Scratch scratch;
+  scratch.write("x.csv", "1\n2\n3\n0.5\n");
+  const std::string toml = "input = 'x.csv'\nrounds = 10\ndrop = [0, 0.1, 0.2, 0.3]";
+
+  std::stop_source source;
+  const auto stop_halfway = [&](std::string_view, double share) {
+    if (share > 0.6) source.request_stop();
+  };
+  CHECK(!Sweep(scenario(scratch, toml), {scratch / "out", 1, source.get_token(), stop_halfway})
+             .run());
+
+  const bool changed = GENERATE(false, true);
+  if (changed) scratch.write("x.csv", "1\n2\n3\n0.6\n");
+  Sweep again(scenario(scratch, toml), {scratch / "out"});
+  const Results results = again.run().value();
+  CHECK(again.resumed_runs() == (changed ? 0 : 2));
+  for (const CellResult& cell : results.cells)
+    CHECK(figures(cell.rounds) == figures(run_all(cell.settings)));
+}
+
+TEST_CASE("a checkpoint of version 1 opens by its fields' names, and a cut one does not") {
+  const Scratch scratch;
+  const std::vector<double> round{4, 1, 0.25, 99, 7.5};
+  const std::string bytes =
+      "laggard checkpoint 1\nkey\nround stop_reason mse retired latency_ms\n1 \n" +
+      std::string(reinterpret_cast<const char*>(round.data()), round.size() * sizeof(double));
+  const fs::path file = scratch / "3dc94a19365b10ec.checkpoint";
+  const Checkpoints checkpoints(file.parent_path());
+
+  write_file(file, bytes);
+  const RoundScore score = checkpoints.load("key").value().at(0).at(0);
+  CHECK(score.round == 4);
+  CHECK(score.stop_reason == StopReason::enough);
+  CHECK(score.mse == 0.25);
+  CHECK(score.latency_ms == 7.5);
+
+  write_file(file, bytes.substr(0, bytes.size() - 1));
+  CHECK(!checkpoints.load("key"));
+}
