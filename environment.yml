@@ -17,6 +17,7 @@ dependencies:
   - cli11
   - nlohmann_json
   - tomlplusplus
+  - muparser
   - nodejs
   - catch2
   - python

@@ -5,6 +5,9 @@ find_package(TBB CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
+# Debian's muparser has no CMake package.
+find_path(LAGGARD_MUPARSER_INCLUDE_DIR muParser.h REQUIRED)
+find_library(LAGGARD_MUPARSER_LIBRARY muparser REQUIRED)
 
 # Sets `variable` to the sources of the given rooms.
 function(room_sources variable)
@@ -24,10 +27,13 @@ add_library(laggard STATIC ${sources})
 add_library(laggard::laggard ALIAS laggard)
 target_compile_features(laggard PUBLIC cxx_std_20)
 target_include_directories(laggard PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+target_include_directories(laggard SYSTEM PRIVATE "${LAGGARD_MUPARSER_INCLUDE_DIR}")
+# No public function leads to muparser, so a program that links the library needs none.
 target_link_libraries(
   laggard
   PUBLIC Boost::headers Threads::Threads
   PRIVATE TBB::tbb fmt::fmt hwy::hwy ZLIB::ZLIB $<BUILD_INTERFACE:Eigen3::Eigen>
+          $<BUILD_INTERFACE:${LAGGARD_MUPARSER_LIBRARY}>
           $<BUILD_INTERFACE:laggard_private>)
 
 laggard_embed(laggard lenet5_weights data/lenet5.weights)

@@ -9,7 +9,7 @@
 namespace laggard::cli {
 namespace {
 
-constexpr auto default_schemes = "uncoded,replicate,hedge,bacc,letcc";
+constexpr auto default_schemes = "uncoded,replicate,hedge,bacc,letcc,kriging";
 
 /// With no flags: a heavy tail, losses and a tight deadline, in real time.
 RunSettings showcase() {

@@ -10,6 +10,7 @@
 
 #include "core/text.hpp"
 #include "core/units.hpp"
+#include "experiment/pilot.hpp"
 #include "process.hpp"
 #include "report/run_report.hpp"
 #include "terminal.hpp"
@@ -40,6 +41,7 @@ std::vector<Run> execute(std::vector<RunPlan> plans,
   std::vector<Run> runs;
   for (RunPlan& plan : plans) {
     plan.settings.threads = threads;
+    plan = settle_scheme(plan, threads, stop_token);
     log(fmt::format("{}: {} rounds on {} threads, in about {}", plan.settings.scheme, plan.rounds(),
                     threads, format_bytes(plan.memory_bytes())));
     auto watch = [&, scheme = plan.settings.scheme](const Outcome& outcome,
@@ -59,7 +61,7 @@ ExitStatus conclude(std::span<const Run> runs, std::string_view report) {
   std::map<std::string, std::vector<std::string_view>> schemes_by_warning;
   for (const Run& run : runs) {
     for (const std::string& warning : warnings_of(run)) {
-      schemes_by_warning[warning].push_back(run.plan().settings.scheme);
+      schemes_by_warning[warning].push_back(run.plan().asked().scheme);
     }
   }
   for (const auto& [warning, schemes] : schemes_by_warning) {

@@ -56,8 +56,8 @@ std::string summary(const Results& results, const fs::path& directory) {
   for (const Finding& finding : results.findings) {
     text += (finding.where.empty() ? "" : finding.where + ":\n") + finding.text + "\n\n";
   }
-  return text + fmt::format("{} cells are in {}, and in results.csv and results.json beside it.\n",
-                            results.cells.size(), (directory / "report.html").string());
+  return text + fmt::format("The report is {}, with results.csv and results.json beside it.\n",
+                            (directory / "report.html").string());
 }
 
 void print_warnings(const Results& results) {
@@ -65,7 +65,7 @@ void print_warnings(const Results& results) {
   const auto has_warning = [](const CellResult& cell) { return !cell.warnings.empty(); };
   const auto first = std::ranges::find_if(results.cells, has_warning);
   if (first == results.cells.end()) return;
-  warn(fmt::format("{} of {} cells have warnings, which the report lists; the first: {}",
+  warn(fmt::format("the report lists warnings for {} of the {} cells; the first: {}",
                    std::ranges::count_if(results.cells, has_warning), results.cells.size(),
                    first->warnings.front()));
 }

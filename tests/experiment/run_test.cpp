@@ -9,6 +9,12 @@
 
 using namespace laggard;
 
+namespace {
+
+RunPlan any_plan() { return PlanMaker().make(settings_from("workload=xsinx")); }
+
+}  // namespace
+
 TEST_CASE("a round is scored against the exact outputs") {
   const double nan = std::nan("");
   Outcome outcome{{.outputs = {{1, 3}, {nan, nan}, {5, 1}},
@@ -39,7 +45,7 @@ TEST_CASE("metrics leave out rounds with no answer from the error, but not from 
   CHECK(metric("latency_max_ms")(rounds) == 9);
   CHECK(metric("answered_share")(rounds) == 0.5);
   CHECK(failed_rounds(rounds) == 1);
-  CHECK_THAT(run_warnings(rounds).at(0), mentions("1 of 3 rounds got no reply"));
+  CHECK_THAT(run_warnings(any_plan(), rounds).at(0), mentions("1 of 3 rounds got no reply"));
 }
 
 TEST_CASE("a percentile is a value that occurred, by nearest rank") {
@@ -54,9 +60,9 @@ TEST_CASE("a percentile is a value that occurred, by nearest rank") {
 
 TEST_CASE("a mean that a few rounds carry gets a warning") {
   std::vector<RoundScore> rounds(200, {.arrived = 1, .mse = 1});
-  CHECK(run_warnings(rounds).empty());
+  CHECK(run_warnings(any_plan(), rounds).empty());
   rounds[7].mse = 1000;
-  CHECK_THAT(run_warnings(rounds).at(0), mentions("carry 84% of the mean"));
+  CHECK_THAT(run_warnings(any_plan(), rounds).at(0), mentions("carry 84% of the mean"));
 }
 
 TEST_CASE("every setting reads back what it shows") {

@@ -6,7 +6,7 @@
 #include <hwy/targets.h>
 
 #include "core/sample.hpp"
-#include "numerics/berrut.hpp"
+#include "numerics/barycentric.hpp"
 #include "numerics/combine.hpp"
 #include "numerics/cubic_spline.hpp"
 #include "numerics/nodes.hpp"

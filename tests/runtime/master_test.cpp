@@ -21,7 +21,9 @@ struct Puppet : Policy {
   }
   void on_reply(Control& round, const Arrival&) override { at_reply(round); }
   void on_timer(Control& round) override { at_timer(round); }
-  void on_estimate(Control&, double mse) override { estimates.push_back(mse); }
+  void on_estimate(Control&, const Estimate& estimate) override {
+    estimates.push_back(estimate.mse);
+  }
 };
 
 struct Fixture {
@@ -105,8 +107,8 @@ TEST_CASE_METHOD(Fixture, "estimates run one at a time, and requests are merged"
   CHECK(reply(0) == "E");
   CHECK(reply(1).empty());
   CHECK(reply(2).empty());
-  CHECK(send(Master::Estimated{5}) == "E");
-  CHECK(send(Master::Estimated{2}).empty());
+  CHECK(send(Estimate{5}) == "E");
+  CHECK(send(Estimate{2}).empty());
   CHECK(policy->estimates == std::vector{5.0, 2.0});
 }
 

@@ -4,9 +4,15 @@
 
 #include <laggard/round/async_compute.hpp>
 
+#include <laggard/codes/adapters.hpp>
 #include <laggard/codes/bacc.hpp>
+#include <laggard/codes/kriging.hpp>
+#include <laggard/codes/lagrange.hpp>
 #include <laggard/codes/letcc.hpp>
+#include <laggard/codes/replication.hpp>
+#include <laggard/codes/spline.hpp>
 #include <laggard/core/error.hpp>
 #include <laggard/io/files.hpp>
+#include <laggard/round/hedge.hpp>
 #include <laggard/runtime/executor.hpp>
 #include <laggard/workloads/lenet5.hpp>

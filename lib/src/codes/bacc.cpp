@@ -1,14 +1,16 @@
 #include <laggard/codes/bacc.hpp>
 
 #include "codes/curve.hpp"
-#include "numerics/berrut.hpp"
+#include "numerics/barycentric.hpp"
 
 namespace laggard {
 
-Bacc::Bacc(const Options& options) : Code(options.points, options.workers), options_(options) {}
+Bacc::Bacc(const Options& options) : Code(options.points, options.workers), options_(options) {
+  check_nodes(options.nodes, points(), workers());
+}
 
 Encoding Bacc::encode_batch(MatrixView inputs) const {
-  const Curve curve{.fit = berrut};
+  const Curve curve{.fit = berrut, .order = 2};
   return encode_on_curve(inputs, make_layout(options_.nodes, inputs.rows(), workers()), curve,
                          curve);
 }

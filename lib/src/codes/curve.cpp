@@ -4,6 +4,9 @@
 #include <memory>
 #include <utility>
 
+#include "codes/curve_error.hpp"
+#include "core/require.hpp"
+#include "numerics/cubic_spline.hpp"
 #include "numerics/nodes.hpp"
 
 namespace laggard {
@@ -17,20 +20,18 @@ class CurveDecoder final : public Decoder {
         both_interpolate_(encoder_interpolates && curve_.interpolates) {}
 
   [[nodiscard]] Decoding decode(std::span<const Reply> replies) const override {
-    std::vector<double> knots;
-    Rows values;
-    values.width = replies.front().values.size();
-    for (const Reply& reply : replies) {
-      knots.push_back(layout_.workers[reply.task]);
-      values.starts.push_back(reply.values.data());
-    }
-
-    Decoding decoding{.outputs = curve_.fit(knots, values, layout_.inputs)};
-    for (const double alpha : layout_.inputs) {
+    const auto [knots, values] = place_replies(replies, layout_);
+    Decoding decoding{
+        .outputs = curve_.fit(knots, values, layout_.inputs),
+        .status = std::vector(layout_.inputs.size(), Status::approximate),
+        .estimated_errors = estimate_curve_errors(curve_, knots, values, layout_.inputs)};
+    for (std::size_t k = 0; k < layout_.inputs.size(); ++k) {
       // Every worker gets a lone input itself; otherwise only a worker on the input's node does.
-      const bool exact = layout_.inputs.size() == 1 ||
-                         (both_interpolate_ && std::ranges::binary_search(knots, alpha));
-      decoding.status.push_back(exact ? Status::exact : Status::approximate);
+      if (layout_.inputs.size() == 1 ||
+          (both_interpolate_ && std::ranges::binary_search(knots, layout_.inputs[k]))) {
+        decoding.status[k] = Status::exact;
+        decoding.estimated_errors[k] = 0;
+      }
     }
     return decoding;
   }
@@ -43,9 +44,43 @@ class CurveDecoder final : public Decoder {
 
 }  // namespace
 
+Curve cubic_curve(double lambda) {
+  return {.fit = [lambda](auto knots, const Rows& values,
+                          auto points) { return cubic_spline(knots, values, lambda, points); },
+          .interpolates = lambda == 0,
+          .order = 4};
+}
+
 Layout make_layout(Nodes nodes, std::size_t inputs, std::size_t workers) {
-  if (nodes == Nodes::equispaced) return {cell_centres(inputs), equispaced(workers)};
-  return {to_chebyshev(cell_centres(inputs)), to_chebyshev(equispaced(workers))};
+  if (nodes == Nodes::chebyshev) {
+    return {to_chebyshev(cell_centres(inputs)), to_chebyshev(equispaced(workers))};
+  }
+  Layout layout{cell_centres(inputs), equispaced(workers)};
+  if (nodes == Nodes::systematic) {
+    const std::size_t gaps = std::max<std::size_t>(inputs, 2) - 1;
+    for (std::size_t k = 0; k < inputs; ++k)
+      layout.inputs[k] = layout.workers[(k * (workers - 1) + gaps / 2) / gaps];
+  }
+  return layout;
+}
+
+void check_nodes(Nodes nodes, std::size_t points, std::size_t workers) {
+  require(nodes != Nodes::systematic || workers >= points,
+          "systematic nodes need a worker for each input, but there are {} points and {} workers",
+          points, workers);
+}
+
+std::pair<std::vector<double>, Rows> place_replies(std::span<const Reply> replies,
+                                                   const Layout& layout) {
+  std::vector<double> knots(replies.size());
+  Rows values;
+  values.starts.resize(replies.size());
+  values.width = replies.front().values.size();
+  for (std::size_t i = 0; i < replies.size(); ++i) {
+    knots[i] = layout.workers[replies[i].task];
+    values.starts[i] = replies[i].values.data();
+  }
+  return {std::move(knots), std::move(values)};
 }
 
 Encoding encode_on_curve(MatrixView inputs, Layout layout, const Curve& encoder, Curve decoder) {

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <functional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <laggard/codes/code.hpp>
@@ -22,7 +23,12 @@ struct Curve {
       fit;
   /// Whether the curve passes through its values.
   bool interpolates = true;
+  /// At best, its error falls as this power of the spacing.
+  double order = 1;
 };
+
+/// The natural cubic smoothing spline.
+[[nodiscard]] Curve cubic_curve(double lambda);
 
 /// The α and the β, both increasing.
 struct Layout {
@@ -30,7 +36,14 @@ struct Layout {
   std::vector<double> workers;
 };
 
+/// Throws InputError if these nodes do not fit so many points and workers.
+void check_nodes(Nodes nodes, std::size_t points, std::size_t workers);
+
 [[nodiscard]] Layout make_layout(Nodes nodes, std::size_t inputs, std::size_t workers);
+
+/// The knots of the workers that replied, and their values.
+[[nodiscard]] std::pair<std::vector<double>, Rows> place_replies(std::span<const Reply> replies,
+                                                                 const Layout& layout);
 
 [[nodiscard]] Encoding encode_on_curve(MatrixView inputs, Layout layout, const Curve& encoder,
                                        Curve decoder);

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "codes/estimates.hpp"
 #include "core/require.hpp"
+#include "numerics/geometry.hpp"
 
 namespace laggard {
 namespace {
@@ -21,10 +23,34 @@ class CopyDecoder final : public Decoder {
       std::ranges::copy(reply.values, decoding.outputs.row(input).begin());
       decoding.status[input] = Status::exact;
     }
+    const double stand_in_error = spread(decoding);
+    for (const Status status : decoding.status) {
+      decoding.estimated_errors.push_back(status == Status::exact ? 0 : stand_in_error);
+    }
     return decoding;
   }
 
  private:
+  /// How far a missing output is likely to be from the mean of those that there are.
+  static double spread(const Decoding& decoding) {
+    std::vector<std::size_t> answered;
+    for (std::size_t k = 0; k < decoding.status.size(); ++k) {
+      if (decoding.status[k] == Status::exact) answered.push_back(k);
+    }
+    if (answered.size() == decoding.status.size()) return 0;
+
+    const auto n = static_cast<double>(answered.size());
+    const Matrix& outputs = decoding.outputs;
+    std::vector<double> mean(outputs.cols());
+    for (const std::size_t k : answered) {
+      for (std::size_t c = 0; c < mean.size(); ++c) mean[c] += outputs(k, c) / n;
+    }
+    double squares = 0;
+    for (const std::size_t k : answered) squares += squared_distance(outputs.row(k), mean);
+    const double variance = squares / static_cast<double>(mean.size()) / (n - 1);
+    return trusted(variance * (1 + 1 / n), answered.size(), decoding.status.size());
+  }
+
   std::size_t inputs_;
 };
 
@@ -46,7 +72,8 @@ Replication::Replication(const Options& options)
 Encoding Replication::encode_batch(MatrixView inputs) const {
   Encoding encoding{
       .tasks = Matrix::uninitialized(count_tasks(inputs.rows(), workers(), copies_), inputs.cols()),
-      .decoder = std::make_shared<CopyDecoder>(inputs.rows())};
+      .decoder = std::make_shared<CopyDecoder>(inputs.rows()),
+      .quorum = {.originals = inputs.rows()}};
   for (std::size_t task = 0; task < encoding.tasks.rows(); ++task) {
     const std::size_t input = task % inputs.rows();
     std::ranges::copy(inputs.row(input), encoding.tasks.row(task).begin());

@@ -27,6 +27,8 @@ struct CellResult {
   /// With the choices of "best" made.
   RunSettings settings;
   std::string data;
+  /// By `auto`; otherwise empty.
+  std::string picked;
 
   std::vector<RoundScore> rounds;
   /// In the order of all_metrics().

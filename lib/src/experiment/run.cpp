@@ -25,12 +25,24 @@ ClusterOptions cluster_options(const RunPlan& plan) {
           .bandwidth = s.bandwidth};
 }
 
+/// Keyed like a delay, so that each scheme meets the same noise.
+Function with_noise(Function f, double sigma, std::uint64_t seed) {
+  if (sigma == 0) return f;
+  return [=](std::span<const double>, const Task& task) {
+    RandomStream random(seed, Purpose::noise, task.round, task.worker, task.attempt);
+    std::vector<double> values = f(task);
+    for (double& value : values) value += sigma * random.normal();
+    return values;
+  };
+}
+
 }  // namespace
 
 class Run::Driver {
  public:
   Driver(RunPlan plan, Options options)
       : plan_(std::move(plan)),
+        f_(with_noise(plan_.f, plan_.settings.noise, plan_.settings.seed)),
         options_(std::move(options)),
         runtime_(std::make_shared<Runtime>(
             cluster_options(plan_), &context_,
@@ -75,7 +87,7 @@ class Run::Driver {
     const auto batch = std::make_shared<const Batch>(
         plan_.workload.source.batch(settings.seed, submitted_++, settings.points));
     start_round(
-        *runtime_, {plan_.scheme, plan_.f, batch->inputs, plan_.round_options()},
+        *runtime_, {plan_.scheme, f_, batch->inputs, plan_.round_options()},
         [this, batch](std::exception_ptr error, Outcome outcome) {
           if (!plan_.settings.rounds_are_independent() && !plan_.settings.rate && has_next()) {
             submit();
@@ -111,6 +123,7 @@ class Run::Driver {
   }
 
   RunPlan plan_;
+  Function f_;
   Options options_;
   /// Requested by the caller, or by the first error.
   std::stop_source stop_;

@@ -38,6 +38,7 @@ void check(const RunSettings& s) {
   require(s.deadline > Duration::zero(), "the deadline must be above 0");
   require(s.threads != 0U && s.threads <= max_threads, "threads must be from 1 to {}", max_threads);
   require(s.bandwidth >= 0, "bandwidth must be 0 or more, not {}", s.bandwidth);
+  require(s.noise >= 0, "noise must be 0 or more, not {}", s.noise);
   require(!s.rate || *s.rate > 0, "rate must be above 0");
   require(!s.rate || s.in_flight == 1,
           "rate and in-flight both say when rounds are submitted; give one of them");
@@ -55,7 +56,11 @@ RunPlan make_plan(RunSettings settings, Workload workload, Delay delay,
                                 std::chrono::duration<double>(max_duration).count(),
           "at this rate the rounds would take over a year");
 
-  Scheme scheme = make_scheme(settings, delay);
+  if (!settings.degree) settings.degree = workload.degree;
+  Scheme scheme = make_scheme(settings.scheme == auto_scheme
+                                  ? SchemeOptions{"letcc", settings.points, settings.workers}
+                                  : SchemeOptions(settings),
+                              delay);
   Function f = workload.f;
   RunPlan plan{std::move(settings), std::move(workload), std::move(f),
                std::move(delay),    std::move(trace),    std::move(scheme)};
@@ -64,9 +69,16 @@ RunPlan make_plan(RunSettings settings, Workload workload, Delay delay,
   return plan;
 }
 
+double Pick::tasks() const {
+  double sum = 0;
+  for (const Entry& entry : entries) sum += entry.tasks;
+  return sum;
+}
+
 RoundOptions RunPlan::round_options() const {
   return {.deadline = settings.deadline,
           .wait_for = settings.wait_for.value_or(0),
+          .tolerance = settings.tolerance,
           .cancel = settings.cancel,
           .output_width = workload.output_width};
 }
@@ -87,8 +99,11 @@ double RunPlan::memory_bytes() const {
   constexpr double bytes_per_task = 1000;
   const auto size = [](std::size_t n) { return static_cast<double>(n); };
   const double row = sizeof(double) * size(workload.source.width + workload.output_width);
-  const double round =
-      size(settings.workers) * (row + bytes_per_task) + 2 * size(settings.points) * row;
+  // A code that looks at the data holds the tasks twice for a moment, and each pair of inputs.
+  const double copies = scheme.code().needs_inputs() ? 2 : 1;
+  const double pairs = (copies - 1) * size(settings.points * settings.points * sizeof(double));
+  const double round = pairs + size(settings.workers) * (copies * row + bytes_per_task) +
+                       2 * size(settings.points) * row;
   const double file = size(workload.source.rows.value_or(0) * workload.source.width);
   return cluster_bytes() + rounds_at_once(settings) * round + size(rounds()) * sizeof(RoundScore) +
          file * sizeof(double);

@@ -3,24 +3,52 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "delay/trace.hpp"
 #include "experiment/settings.hpp"
 
 namespace laggard {
 
+/// How `auto` chose.
+struct Pick {
+  struct Entry {
+    /// A scheme and its options, as they follow --scheme.
+    std::string flags;
+    double mse = 0;
+    double tasks = 0;
+  };
+
+  RunSettings asked;
+  std::size_t rounds = 0;
+  std::string data;
+  std::vector<Entry> entries;
+  std::size_t best = 0;
+  double seconds = 0;
+
+  [[nodiscard]] const std::string& picked() const { return entries[best].flags; }
+  [[nodiscard]] double tasks() const;
+};
+
 /// A run's settings, and what they name, built and checked. A PlanMaker makes one from settings.
 struct RunPlan {
   /// Its `rounds` is always set.
   RunSettings settings;
   Workload workload;
-  /// What the workers compute; the workload's own `f` is the truth that they are judged by.
+  /// What the workers compute, before any noise; the workload's own `f` is the truth that they are
+  /// judged by.
   Function f;
   Delay delay;
   /// What the delay replays, if anything.
   std::shared_ptr<const Trace> trace;
+  /// For `auto`, a stand-in until settle_scheme has run.
   Scheme scheme;
+  std::optional<Pick> pick;
 
+  /// The settings as the user gave them, which is how results are labelled.
+  [[nodiscard]] const RunSettings& asked() const { return pick ? pick->asked : settings; }
   [[nodiscard]] RoundOptions round_options() const;
   [[nodiscard]] std::size_t rounds() const { return *settings.rounds; }
   /// How many inputs the earlier rounds have between them.

@@ -18,7 +18,9 @@ namespace {
 // The names of each enumeration's values, in their order.
 using Names = std::vector<std::string_view>;
 Names value_names(bool) { return {"false", "true"}; }
-Names value_names(Nodes) { return {"chebyshev", "equispaced"}; }
+Names value_names(Nodes) { return {"chebyshev", "equispaced", "systematic"}; }
+Names value_names(Order) { return {"given", "path"}; }
+Names value_names(DecoderKind) { return {"own", "kriging"}; }
 Names value_names(Cancel) { return {"at-stop", "never"}; }
 Names value_names(Clock) { return {"wall", "virtual"}; }
 
@@ -31,6 +33,10 @@ concept Choice = requires(T value) {
 void read(std::string_view text, std::string& field) { field = text; }
 void read(std::string_view text, double& field) { field = parse_number(text); }
 void read(std::string_view text, Duration& field) { field = parse_duration(text); }
+
+void read(std::string_view text, Smoothing& field) {
+  field = text == "auto" ? Smoothing{.automatic = true} : Smoothing{parse_number(text)};
+}
 
 template <std::unsigned_integral T>
 requires(!Choice<T>) void read(std::string_view text, T& field) { field = parse_count(text); }
@@ -55,6 +61,8 @@ SettingValue show(const T& field) {
     return field ? show(*field) : SettingValue();
   } else if constexpr (std::is_enum_v<T>) {
     return std::string(value_names(field)[static_cast<std::size_t>(field)]);
+  } else if constexpr (std::same_as<T, Smoothing>) {
+    return field.automatic ? SettingValue("auto") : field.lambda;
   } else if constexpr (std::same_as<T, Duration>) {
     return format_duration(field);
   } else if constexpr (std::same_as<T, std::string>) {
@@ -101,9 +109,14 @@ std::vector<Setting> make_table() {
       setting<&S::scheme>(code, "scheme", "NAME", list_choices(scheme_names())),
       setting<&S::points>(code, "points", "K", "Inputs a round"),
       setting<&S::workers>(code, "workers", "N", "Worker actors"),
-      setting<&S::nodes>(code, "nodes", "KIND", "A curve code's nodes: chebyshev or equispaced"),
+      setting<&S::nodes>(code, "nodes", "KIND",
+                         "A curve code's nodes: chebyshev, equispaced or systematic"),
+      setting<&S::order>(code, "order", "KIND", "Take a batch as given, or along a short path"),
+      setting<&S::decoder>(code, "decoder", "KIND", "The scheme's own, or kriging"),
       setting<&S::lambda_enc>(code, "lambda-enc", "L", "Smoothing of LeTCC's encoder"),
-      setting<&S::lambda_dec>(code, "lambda-dec", "L", "Smoothing of LeTCC's decoder"),
+      setting<&S::lambda_dec>(code, "lambda-dec", "L",
+                              "Smoothing of LeTCC's decoder; auto cross-validates"),
+      setting<&S::degree>(code, "degree", "G", "For lagrange, the degree of the polynomial f"),
       setting<&S::hedge_after>(
           code, "hedge-after", "D",
           "When hedge sends its backups: a time, or a percentile of the delay"),
@@ -127,8 +140,12 @@ std::vector<Setting> make_table() {
       setting<&S::bandwidth>(late, "bandwidth", "B",
                              "Bytes a second at which a worker takes in a task; 0 for no limit"),
 
+      setting<&S::noise>(late, "noise", "SIGMA", "Add normal noise of this size to every reply"),
+
       setting<&S::deadline>(stop, "deadline", "D", "Stop collecting this long after submission"),
       setting<&S::wait_for>(stop, "wait-for", "M", "Stop sooner, at M replies"),
+      setting<&S::tolerance>(stop, "tolerance", "E",
+                             "Stop sooner, once the estimated mse is at most E"),
       setting<&S::cancel>(stop, "cancel", "WHEN",
                           "Cancel stragglers at-stop, or never: they finish and are billed"),
 

@@ -23,9 +23,11 @@ struct RunSettings : WorkloadOptions, SchemeOptions, Faults {
   std::string trace_unit;
   std::size_t trace_block = 1;
   double bandwidth = 0;
+  double noise = 0;
 
   Duration deadline = std::chrono::seconds(1);
   std::optional<std::size_t> wait_for;
+  std::optional<double> tolerance;
   Cancel cancel = Cancel::at_stop;
 
   std::optional<std::size_t> rounds;

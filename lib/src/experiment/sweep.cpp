@@ -9,6 +9,7 @@
 #include "core/require.hpp"
 #include "experiment/comparison.hpp"
 #include "experiment/findings.hpp"
+#include "experiment/pilot.hpp"
 #include "experiment/run.hpp"
 #include "experiment/warnings.hpp"
 
@@ -44,8 +45,15 @@ void measure(CellResult& cell, Runs runs) {
     }
     cell.metrics.push_back(interval(value, replicates));
   }
+}
 
-  cell.warnings = run_warnings(cell.rounds);
+/// Runs the pilot of each plan whose scheme is `auto`.
+template <class Holder, class PlanOf>
+void settle(std::vector<Holder>& holders, const PlanOf& plan_of, const Sweep::Options& options) {
+  for_each_in_order(holders.size(), options.threads, [&](std::size_t i) {
+    options.on_progress("piloting", static_cast<double>(i) / static_cast<double>(holders.size()));
+    plan_of(holders[i]) = settle_scheme(plan_of(holders[i]), 1, options.stop_token);
+  });
 }
 
 Timeline first_round(RunPlan plan) {
@@ -70,7 +78,7 @@ void add_timelines(std::vector<CellResult>& cells, const std::vector<RunPlan>& p
   std::erase_if(places, [&](const auto& place) { return workers(cells[place[0]]) > most_workers; });
   const std::size_t count = std::min(places.size(), most_places);
   for (std::size_t i = 0; i < count; ++i) {
-    for (const std::size_t cell : places[(2 * i + 1) * places.size() / (2 * count)]) {
+    for (const std::size_t cell : places[(i + 1) * places.size() / count - 1]) {
       cells[cell].timeline = first_round(plans[cell]);
     }
   }
@@ -120,8 +128,8 @@ std::optional<Results> Sweep::run() {
   for (std::size_t i = 0; i < cells_.size(); ++i) {
     const RunPlan& plan = (*plans)[i];
     const auto situation = situations.emplace(describe(cells_[i].place), situations.size()).first;
-    results.cells.push_back({cells_[i].series, cells_[i].place, situation->second, plan.settings,
-                             plan.workload.source.name});
+    results.cells.push_back({cells_[i].series, cells_[i].place, situation->second, plan.asked(),
+                             plan.workload.source.name, plan.pick ? plan.pick->picked() : ""});
     for (std::string& warning : plan_warnings(plan)) {
       if (std::ranges::count(results.warnings, warning) == 0) results.warnings.push_back(warning);
     }
@@ -130,6 +138,7 @@ std::optional<Results> Sweep::run() {
     options_.on_progress("statistics", static_cast<double>(i) / static_cast<double>(cells_.size()));
     measure(results.cells[i],
             Runs(*scores).subspan(first_trials[i], first_trials[i + 1] - first_trials[i]));
+    results.cells[i].warnings = run_warnings((*plans)[i], results.cells[i].rounds);
   });
   add_timelines(results.cells, *plans);
   results.differences = differences(results.cells);
@@ -148,6 +157,8 @@ std::optional<std::vector<RunPlan>> Sweep::choose_plans() {
       pilots.push_back({plans_.make(candidate)});
     }
   }
+  settle(
+      pilots, [](Trial& trial) -> RunPlan& { return trial.plan; }, options_);
   stage_ = "choosing";
   const std::optional<Scores> scores = runner_.run(pilots);
   if (!scores) return std::nullopt;
@@ -164,7 +175,9 @@ std::optional<std::vector<RunPlan>> Sweep::choose_plans() {
     }
     plans.push_back(plans_.make(cell.candidates[best]));
   }
-  return plans;
+  settle(
+      plans, [](RunPlan& plan) -> RunPlan& { return plan; }, options_);
+  return options_.stop_token.stop_requested() ? std::nullopt : std::optional(std::move(plans));
 }
 
 void Sweep::add_trials(std::vector<Trial>& trials, const RunPlan& plan, std::size_t cell) {

@@ -1,6 +1,7 @@
 #include "experiment/warnings.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <iterator>
 #include <numeric>
@@ -38,6 +39,31 @@ std::vector<std::string> sample_warnings(std::span<const RoundScore> rounds) {
   return warnings;
 }
 
+void add_lagrange_warnings(std::size_t degree, std::span<const RoundScore> rounds,
+                           std::vector<std::string>& warnings) {
+  const auto threshold = [&](const RoundScore& round) {
+    return (round.inputs - 1) * static_cast<double>(degree) + 1;
+  };
+  std::size_t short_rounds = 0;
+  std::size_t rounded_rounds = 0;
+  for (const RoundScore& round : rounds) {
+    if (round.exact < round.inputs)
+      ++(round.arrived < threshold(round) ? short_rounds : rounded_rounds);
+  }
+  if (short_rounds > 0) {
+    warnings.push_back(fmt::format(
+        "{} of {} rounds stayed below the recovery threshold of {} replies, so their answers are "
+        "approximate; try more workers or fewer points",
+        short_rounds, rounds.size(), threshold(rounds.front())));
+  }
+  if (rounded_rounds > 0) {
+    warnings.push_back(fmt::format(
+        "in {} of {} rounds, gaps among the replies left under ten digits, so some answers are "
+        "marked approximate; try more workers or a later deadline",
+        rounded_rounds, rounds.size()));
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> plan_warnings(const RunPlan& plan) {
@@ -52,7 +78,7 @@ std::vector<std::string> plan_warnings(const RunPlan& plan) {
   return warnings;
 }
 
-std::vector<std::string> run_warnings(std::span<const RoundScore> rounds) {
+std::vector<std::string> run_warnings(const RunPlan& plan, std::span<const RoundScore> rounds) {
   std::vector<std::string> warnings;
   if (const std::size_t failed = failed_rounds(rounds); failed > 0) {
     warnings.push_back(fmt::format(
@@ -70,6 +96,14 @@ std::vector<std::string> run_warnings(std::span<const RoundScore> rounds) {
     warnings.push_back(fmt::format("{} tasks failed, and counted as stragglers; -v says why",
                                    std::accumulate(failures.begin(), failures.end(), 0.0)));
   }
+  if (const auto blind = std::ranges::count(rounds, HUGE_VAL, &RoundScore::estimated_mse);
+      blind > 0) {
+    warnings.push_back(fmt::format(
+        "{} of {} rounds had too few replies to estimate their error, so there is no mean estimate",
+        blind, rounds.size()));
+  }
+  if (plan.settings.scheme == "lagrange")
+    add_lagrange_warnings(*plan.settings.degree, rounds, warnings);
   std::ranges::move(sample_warnings(rounds), std::back_inserter(warnings));
   return warnings;
 }

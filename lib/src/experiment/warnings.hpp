@@ -13,6 +13,7 @@ namespace laggard {
 [[nodiscard]] std::vector<std::string> plan_warnings(const RunPlan& plan);
 
 /// Sentences about rounds that went wrong, or are too few for their figures. Each says what to try.
-[[nodiscard]] std::vector<std::string> run_warnings(std::span<const RoundScore> rounds);
+[[nodiscard]] std::vector<std::string> run_warnings(const RunPlan& plan,
+                                                    std::span<const RoundScore> rounds);
 
 }  // namespace laggard

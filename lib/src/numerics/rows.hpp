@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -16,6 +17,20 @@ struct Rows {
   Rows(const Matrix& matrix) : Rows(matrix.view()) {}
 
   [[nodiscard]] std::size_t size() const { return starts.size(); }
+
+  [[nodiscard]] Rows pick(const std::vector<std::size_t>& indices) const {
+    Rows picked;
+    picked.width = width;
+    picked.starts.reserve(indices.size());
+    for (const std::size_t i : indices) picked.starts.push_back(starts[i]);
+    return picked;
+  }
+
+  [[nodiscard]] Matrix to_matrix() const {
+    Matrix matrix = Matrix::uninitialized(size(), width);
+    for (std::size_t i = 0; i < size(); ++i) std::copy_n(starts[i], width, matrix.row(i).begin());
+    return matrix;
+  }
 
   std::vector<const double*> starts;
   std::size_t width = 0;

@@ -1,6 +1,7 @@
 #include "numerics/spline_factors.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace laggard {
 
@@ -48,6 +49,34 @@ std::vector<SplineStep> factor_spline(std::span<const double> knots, double lamb
     e = next00 * per_determinant;
   }
   return steps;
+}
+
+double spline_trace(std::span<const double> knots, double lambda) {
+  // How the fit at a knot moves with that knot's own datum. `ahead` is how the smoothed state at
+  // the next knot moves with the filtered state there; at the last knot they are the same.
+  using Square = std::array<std::array<double, 2>, 2>;
+  const auto times = [](const Square& a, const Square& b) {
+    Square product{};
+    for (const int i : {0, 1}) {
+      for (const int j : {0, 1}) product[i][j] = a[i][0] * b[0][j] + a[i][1] * b[1][j];
+    }
+    return product;
+  };
+  Square ahead{{{1, 0}, {0, 1}}};
+  double trace = 0;
+  const std::vector<SplineStep> steps = factor_spline(knots, lambda);
+  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
+    trace += ahead[0][0] * step->gain + ahead[0][1] * step->slope_gain;
+    const double h = step->length;
+    const Square forward{
+        {{step->keep, step->keep * h}, {-step->slope_gain, 1 - step->slope_gain * h}}};
+    const Square back{{{step->back[0][0], step->back[0][1]}, {step->back[1][0], step->back[1][1]}}};
+    Square change = times({{{1, -h}, {0, 1}}}, times(ahead, forward));
+    for (const int i : {0, 1}) change[i][i] -= 1;
+    ahead = times(back, change);
+    for (const int i : {0, 1}) ahead[i][i] += 1;
+  }
+  return trace + ahead[0][0];
 }
 
 HermiteWeights hermite_weights(std::span<const double> knots, double point) {

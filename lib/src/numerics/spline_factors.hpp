@@ -28,6 +28,9 @@ struct SplineStep {
 /// A step for each pair of neighbouring knots. The forward sweep starts from (y_0, 0).
 [[nodiscard]] std::vector<SplineStep> factor_spline(std::span<const double> knots, double lambda);
 
+/// The trace of the map from the data to the fit at the knots: n at λ = 0, falling to 2. λ > 0.
+[[nodiscard]] double spline_trace(std::span<const double> knots, double lambda);
+
 /// The spline at one point, from the values and slopes at two knots.
 struct HermiteWeights {
   std::size_t left, right;

@@ -36,6 +36,7 @@ Row make_row(const Results& results, std::size_t id, const Host& host) {
   }
   row.add("deadline_ms", csv_number(to_ms(cell.settings.deadline)));
   row.add("data", csv_text(cell.data));
+  row.add("picked", csv_text(cell.picked));
   row.add("failed_rounds", std::to_string(failed_rounds(cell.rounds)));
   for (const Metric& metric : all_metrics()) {
     const Interval& interval = cell[metric.name];

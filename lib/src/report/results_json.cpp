@@ -81,6 +81,7 @@ Json cell_json(const CellResult& cell, std::size_t id) {
       {"situation", cell.situation},
       {"config", config_json(cell.settings)},
       {"data", cell.data},
+      {"picked", cell.picked.empty() ? Json() : Json(cell.picked)},
       {"rounds", cell.rounds.size()},
       {"failed_rounds", failed_rounds(cell.rounds)},
       {"metrics", std::move(metrics)},

@@ -7,11 +7,22 @@ namespace {
 
 constexpr int schema = 1;
 
+Json pick_json(const Pick& pick) {
+  Json json{{"picked", pick.picked()},
+            {"pilot",
+             {{"rounds", pick.rounds},
+              {"data", pick.data},
+              {"tasks", pick.tasks()},
+              {"seconds", pick.seconds}}}};
+  for (const Pick::Entry& entry : pick.entries) json["pilot"]["mse"][entry.flags] = entry.mse;
+  return json;
+}
+
 Json run_object(const Run& run) {
   const auto& rounds = run.scores();
   Json json{{"schema", schema},
             {"version", LAGGARD_VERSION},
-            {"config", config_json(run.plan().settings)},
+            {"config", config_json(run.plan().asked())},
             {"data", run.plan().workload.source.name},
             {"clock", name_of(run.plan().settings.clock)},
             {"interrupted", rounds.size() < run.plan().rounds()},
@@ -26,6 +37,7 @@ Json run_object(const Run& run) {
       json[std::string(name)] = metric(rounds);
     }
   }
+  if (run.plan().pick) json["auto"] = pick_json(*run.plan().pick);
   json["warnings"] = warnings_of(run);
   return json;
 }
@@ -35,10 +47,10 @@ Json run_object(const Run& run) {
 std::string run_json(const Run& run) { return dump(run_object(run), 2); }
 
 std::string runs_json(std::span<const Run> runs) {
-  Json json{{"schema", schema}, {"config", config_json(runs.front().plan().settings)}};
+  Json json{{"schema", schema}, {"config", config_json(runs.front().plan().asked())}};
   json["config"].erase("scheme");
   for (const Run& run : runs) {
-    json["config"]["schemes"].push_back(run.plan().settings.scheme);
+    json["config"]["schemes"].push_back(run.plan().asked().scheme);
     json["runs"].push_back(run_object(run));
   }
   return dump(json, 2);

@@ -9,6 +9,7 @@
 
 #include "core/units.hpp"
 #include "experiment/metrics.hpp"
+#include "experiment/pilot.hpp"
 #include "experiment/warnings.hpp"
 #include "io/csv_writer.hpp"
 #include "io/output_file.hpp"
@@ -77,7 +78,7 @@ std::string runs_table(std::span<const Run> runs) {
     table += '\n';
   };
 
-  add_line("", [](const Run& run) { return run.plan().settings.scheme; });
+  add_line("", [](const Run& run) { return run.plan().asked().scheme; });
   add_line("rounds", [](const Run& run) { return run.scores().size(); });
   add_line("  with no answer", [](const Run& run) { return failed_rounds(run.scores()); });
   for (const Line& line : lines) {
@@ -85,6 +86,9 @@ std::string runs_table(std::span<const Run> runs) {
     if (std::ranges::all_of(runs, [&](const Run& run) { return std::isnan(value(run)); })) continue;
     add_line(line.label,
              [&](const Run& run) { return std::isnan(value(run)) ? "-" : line.text(value(run)); });
+  }
+  for (const Run& run : runs) {
+    if (run.plan().pick) table += '\n' + explain(*run.plan().pick);
   }
   return table;
 }
@@ -104,7 +108,7 @@ void write_records(OutputFile& file, std::span<const RoundScore> rounds, Clock c
 
 std::vector<std::string> warnings_of(const Run& run) {
   std::vector<std::string> warnings = plan_warnings(run.plan());
-  std::ranges::move(run_warnings(run.scores()), std::back_inserter(warnings));
+  std::ranges::move(run_warnings(run.plan(), run.scores()), std::back_inserter(warnings));
   return warnings;
 }
 

@@ -8,48 +8,61 @@ namespace {
 
 class StopRules final : public Policy {
  public:
-  StopRules(std::unique_ptr<Policy> policy, Quorum quorum, std::size_t inputs,
-            const RoundOptions& options)
+  StopRules(std::unique_ptr<Policy> policy, Quorum quorum, const RoundOptions& options)
       : policy_(std::move(policy)),
         quorum_(std::move(quorum)),
-        copied_(inputs),
-        inputs_left_(inputs),
-        wait_for_(options.wait_for) {}
+        copied_(quorum_.originals),
+        wait_for_(options.wait_for),
+        tolerance_(options.tolerance),
+        wants_estimates_(options.tolerance || options.subscriber) {}
 
   void on_start(Control& round) override { policy_->on_start(round); }
   void on_failure(Control& round, const Failure& failure) override {
     policy_->on_failure(round, failure);
   }
   void on_timer(Control& round) override { policy_->on_timer(round); }
-  void on_estimate(Control& round, double mse) override { policy_->on_estimate(round, mse); }
+
+  void on_estimate(Control& round, const Estimate& estimate) override {
+    policy_->on_estimate(round, estimate);
+    if (estimate.exact && has_quorum(round)) round.stop(StopReason::enough);
+    if (tolerance_ && estimate.mse <= *tolerance_) round.stop(StopReason::tolerance);
+  }
 
   void on_reply(Control& round, const Arrival& arrival) override {
     policy_->on_reply(round, arrival);
-    if (round.has_reply(arrival.task)) count_copy(arrival.task);
-    if (inputs_left_ == 0 || round.replies() == quorum_.replies) round.stop(StopReason::enough);
+    const bool all_copied = round.has_reply(arrival.task) && completes_copies(arrival.task);
+    if (all_copied || (has_quorum(round) && !quorum_.verify)) round.stop(StopReason::enough);
     if (round.replies() == wait_for_) round.stop(StopReason::wait_for);
+    if (wants_estimates_ || has_quorum(round)) round.request_estimate();
   }
 
  private:
-  void count_copy(std::size_t task) {
-    if (task >= quorum_.copy_of.size() || !quorum_.copy_of[task]) return;
+  [[nodiscard]] bool has_quorum(const Control& round) const {
+    return quorum_.replies && round.replies() >= *quorum_.replies;
+  }
+
+  bool completes_copies(std::size_t task) {
+    if (task >= quorum_.copy_of.size() || !quorum_.copy_of[task]) return false;
     auto copied = copied_.at(*quorum_.copy_of[task]);
-    if (!copied) --inputs_left_;
+    if (!copied) ++originals_copied_;
     copied = true;
+    return originals_copied_ == quorum_.originals;
   }
 
   std::unique_ptr<Policy> policy_;
   Quorum quorum_;
   std::vector<bool> copied_;
-  std::size_t inputs_left_;
+  std::size_t originals_copied_ = 0;
   std::size_t wait_for_;
+  std::optional<double> tolerance_;
+  bool wants_estimates_;
 };
 
 }  // namespace
 
 std::unique_ptr<Policy> with_stop_rules(std::unique_ptr<Policy> policy, Quorum quorum,
-                                        std::size_t inputs, const RoundOptions& options) {
-  return std::make_unique<StopRules>(std::move(policy), std::move(quorum), inputs, options);
+                                        const RoundOptions& options) {
+  return std::make_unique<StopRules>(std::move(policy), std::move(quorum), options);
 }
 
 }  // namespace laggard

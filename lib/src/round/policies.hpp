@@ -27,7 +27,6 @@ class Scatter : public Policy {
 
 /// Leaves dispatching to `policy`, and stops at the code's quorum or by the user's rules.
 [[nodiscard]] std::unique_ptr<Policy> with_stop_rules(std::unique_ptr<Policy> policy, Quorum quorum,
-                                                      std::size_t inputs,
                                                       const RoundOptions& options);
 
 }  // namespace laggard

@@ -1,8 +1,10 @@
 #include "round/round.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <future>
 #include <limits>
+#include <mutex>
 #include <numeric>
 #include <utility>
 
@@ -74,8 +76,8 @@ class Flight : public std::enable_shared_from_this<Flight> {
             .task_cost = options.task_cost,
             .f = request_.f,
             .reply_width = options.output_width,
-            .policy = with_stop_rules(request_.scheme.make_policy(), std::move(encoding.quorum),
-                                      request_.inputs.rows(), options),
+            .policy =
+                with_stop_rules(request_.scheme.make_policy(), std::move(encoding.quorum), options),
             .cancel_stragglers = options.cancel == Cancel::at_stop,
             .stop_token = options.stop_token,
             .estimate = [self](const Replies& replies) { return self->estimate(replies); },
@@ -94,13 +96,28 @@ class Flight : public std::enable_shared_from_this<Flight> {
     return decoder_->decode(listed);
   }
 
-  [[nodiscard]] double estimate(const Replies& replies) const {
+  [[nodiscard]] Estimate estimate(const Replies& replies) {
     constexpr double unknown = std::numeric_limits<double>::infinity();
     try {
-      return mean(decode(replies).estimated_errors).value_or(unknown);
+      Refinement refinement{decode(replies), runtime_.now() - submitted_, replies.tasks.size()};
+      refinement.estimated_mse = mean(refinement.estimated_errors);
+      const Estimate estimate{
+          refinement.estimated_mse.value_or(unknown),
+          std::ranges::count(refinement.status, Status::exact) == std::ssize(refinement.status)};
+      if (request_.options.subscriber) publish(std::move(refinement));
+      return estimate;
     } catch (...) {
-      return unknown;  // if the decoder throws again at the stop, the caller gets to see it
+      return {unknown};  // if the decoder throws again at the stop, the caller gets to see it
     }
+  }
+
+  void publish(Refinement refinement) {
+    runtime_.call_on_loop([self = shared_from_this(), refinement = std::move(refinement)] {
+      const std::scoped_lock lock(self->subscriber_mutex_);
+      if (self->completed_ || refinement.replies <= self->published_replies_) return;
+      self->published_replies_ = refinement.replies;
+      self->request_.options.subscriber(refinement);
+    });
   }
 
   void finish(Gathered gathered) {
@@ -133,10 +150,14 @@ class Flight : public std::enable_shared_from_this<Flight> {
   }
 
   void complete(std::exception_ptr error, Outcome outcome) {
-    runtime_.call_on_loop([callback = std::exchange(callback_, nullptr),
-                           keep_running = std::move(keep_running_), error = std::move(error),
+    runtime_.call_on_loop([self = shared_from_this(), error = std::move(error),
                            outcome = std::move(outcome)]() mutable {
-      callback(std::move(error), std::move(outcome));
+      const auto keep_running = std::move(self->keep_running_);
+      {
+        const std::scoped_lock lock(self->subscriber_mutex_);
+        self->completed_ = true;
+      }
+      std::exchange(self->callback_, nullptr)(std::move(error), std::move(outcome));
     });
   }
 
@@ -149,6 +170,11 @@ class Flight : public std::enable_shared_from_this<Flight> {
   Duration submitted_;
   std::shared_ptr<const Decoder> decoder_;
   std::size_t task_width_ = 0;
+
+  /// Several threads may run the loop.
+  std::mutex subscriber_mutex_;
+  std::size_t published_replies_ = 0;
+  bool completed_ = false;
 };
 
 }  // namespace
@@ -158,6 +184,7 @@ void check(const RoundOptions& options, std::size_t tasks) {
           "the deadline must be from 0 to a year, not {} ms", to_ms(options.deadline));
   require(options.wait_for <= tasks, "wait-for is {}, but a round has only {} tasks",
           options.wait_for, tasks);
+  require(options.tolerance.value_or(0) >= 0, "the tolerance must be 0 or more");
   require(options.task_cost >= 0, "the task cost must be 0 or more, not {}", options.task_cost);
 }
 

@@ -4,55 +4,70 @@
 #include <algorithm>
 #include <array>
 
+#include <laggard/codes/adapters.hpp>
 #include <laggard/codes/bacc.hpp>
+#include <laggard/codes/kriging.hpp>
+#include <laggard/codes/lagrange.hpp>
 #include <laggard/codes/letcc.hpp>
 #include <laggard/codes/replication.hpp>
+#include <laggard/codes/spline.hpp>
 #include <laggard/round/hedge.hpp>
 
+#include "core/require.hpp"
 #include "core/text.hpp"
 #include "delay/percentile.hpp"
 
 namespace laggard {
 namespace {
 
-Scheme uncoded(const SchemeOptions& o, const Delay& /*delay*/) {
-  return Replication({.points = o.points, .workers = o.workers, .copies = 1});
+using CodePointer = std::shared_ptr<const Code>;
+
+template <class SomeCode>
+CodePointer share(const typename SomeCode::Options& options) {
+  return std::make_shared<SomeCode>(options);
 }
 
-Scheme replicate(const SchemeOptions& o, const Delay& /*delay*/) {
-  return Replication({.points = o.points, .workers = o.workers});
+CodePointer uncoded(const SchemeOptions& o) {
+  return share<Replication>({.points = o.points, .workers = o.workers, .copies = 1});
+}
+CodePointer replicate(const SchemeOptions& o) { return share<Replication>({o.points, o.workers}); }
+CodePointer bacc(const SchemeOptions& o) { return share<Bacc>({o.points, o.workers, o.nodes}); }
+CodePointer letcc(const SchemeOptions& o) {
+  return share<Letcc>({o.points, o.workers, o.nodes, o.lambda_enc.lambda, o.lambda_dec.lambda,
+                       o.lambda_dec.automatic});
+}
+CodePointer kriging(const SchemeOptions& o) { return share<Kriging>({o.points, o.workers}); }
+CodePointer spline(const SchemeOptions& o) { return share<Spline>({o.points, o.workers}); }
+CodePointer lagrange(const SchemeOptions& o) {
+  require(o.degree.has_value(), "lagrange is for a polynomial f; give its degree with --degree");
+  return share<Lagrange>({o.points, o.workers, *o.degree});
+}
+CodePointer unsettled(const SchemeOptions& /*options*/) {
+  refuse("auto picks a scheme by trying them on f, so it needs a run; name a scheme here");
 }
 
-Scheme hedged(const SchemeOptions& o, const Delay& delay) {
-  return {Replication({.points = o.points, .workers = o.workers, .copies = 1}),
-          hedge(parse_time_or_percentile(o.hedge_after, delay, o.workers))};
-}
-
-Scheme bacc(const SchemeOptions& o, const Delay& /*delay*/) {
-  return Bacc({.points = o.points, .workers = o.workers, .nodes = o.nodes});
-}
-
-Scheme letcc(const SchemeOptions& o, const Delay& /*delay*/) {
-  return Letcc({.points = o.points,
-                .workers = o.workers,
-                .nodes = o.nodes,
-                .lambda_enc = o.lambda_enc,
-                .lambda_dec = o.lambda_dec});
+Scheme::PolicyFactory hedging(const SchemeOptions& o, const Delay& delay) {
+  return hedge(parse_time_or_percentile(o.hedge_after, delay, o.workers));
 }
 
 struct Entry {
   std::string_view name;
-  Scheme (*make)(const SchemeOptions&, const Delay&);
+  CodePointer (*make_code)(const SchemeOptions&);
   /// The options that it heeds, beyond points and workers.
   std::string_view options;
+  Scheme::PolicyFactory (*make_policy)(const SchemeOptions&, const Delay&) = nullptr;
 };
 
 constexpr std::array schemes{
-    Entry{"uncoded", uncoded, ""},
-    Entry{"replicate", replicate, ""},
-    Entry{"hedge", hedged, "hedge-after"},
-    Entry{"bacc", bacc, "nodes"},
-    Entry{"letcc", letcc, "nodes lambda-enc lambda-dec"},
+    Entry{"uncoded", uncoded, "decoder"},
+    Entry{"replicate", replicate, "decoder"},
+    Entry{"hedge", uncoded, "decoder hedge-after", hedging},
+    Entry{"bacc", bacc, "nodes order decoder"},
+    Entry{"letcc", letcc, "nodes order decoder lambda-enc lambda-dec"},
+    Entry{"kriging", kriging, ""},
+    Entry{"spline", spline, "order decoder"},
+    Entry{"lagrange", lagrange, "order degree"},
+    Entry{auto_scheme, unsettled, "degree"},
 };
 
 bool lists(const Entry& entry, std::string_view option) {
@@ -62,7 +77,12 @@ bool lists(const Entry& entry, std::string_view option) {
 }  // namespace
 
 Scheme make_scheme(const SchemeOptions& options, const Delay& delay) {
-  return find_named(schemes, "scheme", options.scheme).make(options, delay);
+  const Entry entry = find_named(schemes, "scheme", options.scheme);
+  CodePointer code = entry.make_code(options);
+  if (options.order == Order::path && lists(entry, "order")) code = std::make_shared<Ordered>(code);
+  if (options.decoder == DecoderKind::kriging && lists(entry, "decoder"))
+    code = std::make_shared<Kriged>(code);
+  return {code, entry.make_policy != nullptr ? entry.make_policy(options, delay) : nullptr};
 }
 
 std::vector<std::string_view> scheme_names() { return names_of(schemes); }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,14 +13,30 @@
 
 namespace laggard {
 
+/// The scheme that an experiment picks by a pilot. It is no scheme to `make_scheme`.
+inline constexpr std::string_view auto_scheme = "auto";
+
+enum class Order : std::uint8_t { given, path };
+enum class DecoderKind : std::uint8_t { own, kriging };
+
+/// A λ, or the wish to have it chosen.
+struct Smoothing {
+  double lambda = 0;
+  bool automatic = false;
+};
+
 /// A scheme by name, and the options of all schemes.
 struct SchemeOptions {
   std::string scheme = "letcc";
   std::size_t points = 20;
   std::size_t workers = 100;
   Nodes nodes = Nodes::chebyshev;
-  double lambda_enc = 0;
-  double lambda_dec = 0;
+  Order order = Order::given;
+  DecoderKind decoder = DecoderKind::own;
+  /// Inputs are not noisy, so the encoder's automatic λ is 0.
+  Smoothing lambda_enc;
+  Smoothing lambda_dec;
+  std::optional<std::size_t> degree;
   /// A duration, or a percentile of the delay model such as "p95".
   std::string hedge_after = "p90";
 };

@@ -42,10 +42,10 @@ void Engine::computed(std::size_t worker, std::uint64_t serial, Result result, D
   if (workers_[worker].running()->due <= std::max(at, now_)) schedule_worker(worker, at);
 }
 
-void Engine::estimated(std::uint64_t round, double mse, Duration at) {
+void Engine::estimated(std::uint64_t round, Estimate estimate, Duration at) {
   const auto found = rounds_.find(round);
   if (found == rounds_.end()) return;
-  found->second->estimated_mse = mse;
+  found->second->estimate = estimate;
   events_.push({at, Kind::estimate, round});
 }
 
@@ -93,7 +93,7 @@ void Engine::step() {
     case Kind::start:
       return start(round());
     case Kind::estimate:
-      return tell_master(round(), Master::Estimated{round().estimated_mse});
+      return tell_master(round(), round().estimate);
     case Kind::refusal:
       return tell_master(
           round(), Master::Answered{event.subject, Result::failed(Failure::Cause::mailbox_full,
@@ -136,7 +136,7 @@ void Engine::tell_master(Round& round, Master::Event event) {
       [&](Master::SetTimer timer) {
         events_.push({now_ + timer.after, Kind::timer, round.plan.round});
       },
-      [&](Master::Estimate) { estimate(round); },
+      [&](Master::Judge) { judge(round); },
       [&](Master::Stop) { stop(round); },
   };
   for (const auto& action : round.master.handle(now_ - round.plan.submitted, std::move(event))) {
@@ -200,7 +200,7 @@ void Engine::schedule_worker(std::size_t worker, Duration at) {
       {at, Kind::worker, round.plan.round, round.rank(worker), worker, workers_[worker].serial()});
 }
 
-void Engine::estimate(const Round& round) {
+void Engine::judge(const Round& round) {
   outbox_.estimates.emplace_back([inbox = inbox_, id = round.plan.round,
                                   estimate = round.plan.estimate,
                                   replies = round.master.usable_replies()] {

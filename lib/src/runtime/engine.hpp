@@ -39,7 +39,7 @@ class Engine {
 
   void admit(Gathering gathering, Duration at);
   void computed(std::size_t worker, std::uint64_t serial, Result result, Duration at);
-  void estimated(std::uint64_t round, double mse, Duration at);
+  void estimated(std::uint64_t round, Estimate estimate, Duration at);
   void set_alarm(Duration at, std::function<void()> ring);
   /// These two act at once, ahead of the queue.
   void cancel(std::uint64_t round, Duration at);
@@ -61,7 +61,7 @@ class Engine {
   void start_next_task(std::size_t worker);
   void finish_task(std::size_t worker);
   void schedule_worker(std::size_t worker, Duration at);
-  void estimate(const Round& round);
+  void judge(const Round& round);
   void stop(Round& round);
 
   ClusterOptions options_;

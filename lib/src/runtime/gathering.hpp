@@ -43,7 +43,7 @@ struct Gathering {
   std::stop_token stop_token;
 
   /// Answers the policy's `request_estimate`. It is called off the loop, and does not throw.
-  std::function<double(const Replies&)> estimate;
+  std::function<Estimate(const Replies&)> estimate;
   /// Called exactly once, off the loop.
   std::function<void(Gathered)> on_stop;
 };

@@ -31,7 +31,7 @@ class Inbox {
   };
   struct Estimated {
     std::uint64_t round;
-    double mse;
+    Estimate estimate;
   };
   struct Cancel {
     std::uint64_t round;

@@ -30,7 +30,9 @@ std::span<const Master::Action> Master::handle(Duration now, Event event) {
     summary_.error = std::current_exception();
     stop(StopReason::cancelled);
   }
-  if (pending_futures_ == 0 && pending_timers_ == 0 && !estimating_) stop(StopReason::all);
+  // An estimate may yet make the policy send a task again, unless every task has its reply.
+  const bool awaits_estimate = estimating_ && replies() < tasks();
+  if (pending_futures_ == 0 && pending_timers_ == 0 && !awaits_estimate) stop(StopReason::all);
   // Nothing that the same event asked for is worth starting.
   if (stopped_) actions_.assign(1, Stop{});
   return actions_;
@@ -67,10 +69,10 @@ void Master::on(TimerFired) {
   policy_->on_timer(*this);
 }
 
-void Master::on(Estimated estimate) {
+void Master::on(Estimate estimate) {
   estimating_ = false;
   if (std::exchange(estimate_wanted_, false)) request_estimate();
-  policy_->on_estimate(*this, estimate.mse);
+  policy_->on_estimate(*this, estimate);
 }
 
 void Master::on(Interrupted interruption) { stop(interruption.reason); }
@@ -115,7 +117,7 @@ void Master::request_estimate() {
   if (std::exchange(estimating_, true)) {
     estimate_wanted_ = true;
   } else {
-    actions_.emplace_back(Estimate{});
+    actions_.emplace_back(Judge{});
   }
 }
 

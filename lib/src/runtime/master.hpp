@@ -25,14 +25,11 @@ class Master final : private Control {
     Result result;
   };
   struct TimerFired {};
-  struct Estimated {
-    double mse;
-  };
   /// The deadline, a cancellation or a shutdown.
   struct Interrupted {
     StopReason reason;
   };
-  using Event = std::variant<Started, Answered, TimerFired, Estimated, Interrupted>;
+  using Event = std::variant<Started, Answered, TimerFired, Estimate, Interrupted>;
 
   // Actions.
   struct Dispatch {
@@ -41,9 +38,10 @@ class Master final : private Control {
   struct SetTimer {
     Duration after;
   };
-  struct Estimate {};
+  /// Asks for an Estimate.
+  struct Judge {};
   struct Stop {};
-  using Action = std::variant<Dispatch, SetTimer, Estimate, Stop>;
+  using Action = std::variant<Dispatch, SetTimer, Judge, Stop>;
 
   struct Options {
     std::size_t tasks = 0;
@@ -89,7 +87,7 @@ class Master final : private Control {
   void on(Started);
   void on(Answered answer);
   void on(TimerFired);
-  void on(Estimated estimate);
+  void on(Estimate estimate);
   void on(Interrupted interruption);
   void accept(const Future& future, std::vector<double> values);
   void count_vote(std::size_t width);

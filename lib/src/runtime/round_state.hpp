@@ -41,8 +41,8 @@ struct Round : std::enable_shared_from_this<Round> {
   Master master;
   /// Asks the round's running computations to stop.
   std::stop_source stop_source;
-  /// The error that is on its way to the master.
-  double estimated_mse = 0;
+  /// The one that is on its way to the master.
+  Estimate estimate;
 
  private:
   const ClusterOptions& cluster_;

@@ -143,7 +143,7 @@ Outstanding Runtime::deliver_mail() {
         engine_.computed(job.worker, job.serial, std::move(job.result),
                          wall ? job.at - epoch_ : now());
       },
-      [&](Inbox::Estimated& estimate) { engine_.estimated(estimate.round, estimate.mse, now()); },
+      [&](Inbox::Estimated& news) { engine_.estimated(news.round, news.estimate, now()); },
       [&](Inbox::Cancel& cancel) { engine_.cancel(cancel.round, now()); },
       [&](Inbox::SetAlarm& alarm) { engine_.set_alarm(alarm.at, std::move(alarm.ring)); },
   };

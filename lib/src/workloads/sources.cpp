@@ -26,6 +26,46 @@ Source describe(std::string name, const Batch& data) {
   return {.name = std::move(name), .width = data.inputs.cols(), .labelled = !data.labels.empty()};
 }
 
+/// Seeded samples of the `count` rows from `first` on.
+Source sample_rows(std::string name, const std::shared_ptr<const Batch>& all, std::size_t first,
+                   std::size_t count) {
+  Source source = describe(std::move(name), *all);
+  source.batch = [=](std::uint64_t seed, std::uint64_t round, std::size_t points) {
+    RandomStream random(seed, Purpose::inputs, round);
+    // No row comes twice until every row has come.
+    std::vector<std::size_t> rows;
+    while (rows.size() < points) {
+      for (const std::size_t row : sample(random, count, std::min(count, points - rows.size()))) {
+        rows.push_back(first + row);
+      }
+    }
+    return pick(*all, rows);
+  };
+  return source;
+}
+
+/// The rows of a file that a run leaves unused; or, if they are too few, new rows that lie a tenth
+/// of the way from one row to another.
+Source rows_for_pilot(const std::string& name, const std::shared_ptr<const Batch>& all,
+                      std::size_t used) {
+  constexpr std::size_t enough = 100;
+  const std::size_t rows = all->inputs.rows();
+  if (used + enough <= rows) return sample_rows("unused rows of " + name, all, used, rows - used);
+
+  Source source = sample_rows("blends of the rows of " + name, all, 0, rows);
+  source.batch = [whole = source.batch](std::uint64_t seed, std::uint64_t round,
+                                        std::size_t points) {
+    const Matrix drawn = whole(seed, round, points + 1).inputs;
+    Batch batch{Matrix::uninitialized(points, drawn.cols())};
+    for (std::size_t k = 0; k < points; ++k) {
+      for (std::size_t c = 0; c < drawn.cols(); ++c)
+        batch.inputs(k, c) = std::lerp(drawn(k, c), drawn(k + 1, c), 0.1);
+    }
+    return batch;
+  };
+  return source;
+}
+
 /// One class below `classes` for each of `rows` inputs.
 std::vector<int> to_labels(const Matrix& table, const WorkloadOptions& options, std::size_t rows,
                            std::size_t classes) {
@@ -62,8 +102,11 @@ Source from_file(const WorkloadOptions& options, std::size_t classes,
   Source source = describe(std::filesystem::path(options.input).filename(), data);
   source.notes = std::move(notes);
   source.rows = data.inputs.rows();
-  source.batch = [all = std::make_shared<const Batch>(std::move(data))](
-                     std::uint64_t /*seed*/, std::uint64_t round, std::size_t points) {
+  const auto all = std::make_shared<const Batch>(std::move(data));
+  source.others = [all, name = source.name](std::size_t used) {
+    return rows_for_pilot(name, all, used);
+  };
+  source.batch = [all](std::uint64_t /*seed*/, std::uint64_t round, std::size_t points) {
     const std::size_t size = all->inputs.rows();
     const std::size_t first = round % ((size + points - 1) / points) * points;
     std::vector<std::size_t> rows(std::min(points, size - first));
@@ -73,19 +116,11 @@ Source from_file(const WorkloadOptions& options, std::size_t classes,
   return source;
 }
 
-Source sampled(std::string name, Batch data) {
-  Source source = describe(std::move(name), data);
-  source.batch = [all = std::make_shared<const Batch>(std::move(data))](
-                     std::uint64_t seed, std::uint64_t round, std::size_t points) {
-    RandomStream random(seed, Purpose::inputs, round);
-    const std::size_t size = all->inputs.rows();
-    // No row comes twice until every row has come.
-    std::vector<std::size_t> rows;
-    while (rows.size() < points) {
-      const auto more = sample(random, size, std::min(size, points - rows.size()));
-      rows.insert(rows.end(), more.begin(), more.end());
-    }
-    return pick(*all, rows);
+Source sampled(const std::string& name, Batch data, std::size_t count) {
+  const auto all = std::make_shared<const Batch>(std::move(data));
+  Source source = sample_rows(name, all, 0, count);
+  source.others = [=](std::size_t /*used*/) {
+    return sample_rows("other " + name, all, count, all->inputs.rows() - count);
   };
   return source;
 }
@@ -96,14 +131,16 @@ Source numbers(const WorkloadOptions& options, std::size_t width) {
   if (!options.input.empty()) {
     return from_file(options, 0, [](Array& file) { return std::move(file.values); });
   }
-  return {.name = "seeded inputs, uniform on [-3, 3]",
-          .width = width,
-          .batch = [width](std::uint64_t seed, std::uint64_t round, std::size_t points) {
-            RandomStream random(seed, Purpose::inputs, round);
-            Batch batch{Matrix::uninitialized(points, width)};
-            for (double& x : batch.inputs.values()) x = 6 * random.uniform() - 3;
-            return batch;
-          }};
+  Source source{.name = "seeded inputs, uniform on [-3, 3]",
+                .width = width,
+                .batch = [width](std::uint64_t seed, std::uint64_t round, std::size_t points) {
+                  RandomStream random(seed, Purpose::inputs, round);
+                  Batch batch{Matrix::uninitialized(points, width)};
+                  for (double& x : batch.inputs.values()) x = 6 * random.uniform() - 3;
+                  return batch;
+                }};
+  source.others = [same = source](std::size_t /*used*/) { return same; };
+  return source;
 }
 
 }  // namespace laggard

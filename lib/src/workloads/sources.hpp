@@ -14,8 +14,8 @@ namespace laggard {
 [[nodiscard]] Source from_file(const WorkloadOptions& options, std::size_t classes,
                                const std::function<Matrix(Array&)>& prepare);
 
-/// Each round takes its own seeded sample of the rows.
-[[nodiscard]] Source sampled(std::string name, Batch data);
+/// Each round takes its own seeded sample of the first `count` rows; the rest are for pilots.
+[[nodiscard]] Source sampled(const std::string& name, Batch data, std::size_t count);
 
 /// The rows of `options.input`, or else seeded rows of `width` numbers uniform on [-3, 3].
 [[nodiscard]] Source numbers(const WorkloadOptions& options, std::size_t width);

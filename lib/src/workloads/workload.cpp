@@ -3,29 +3,56 @@
 
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include <laggard/workloads/lenet5.hpp>
 
 #include "core/require.hpp"
 #include "core/text.hpp"
+#include "workloads/expression.hpp"
 #include "workloads/lenet5_images.hpp"
 #include "workloads/sources.hpp"
 
 namespace laggard {
 namespace {
 
-Workload x_sin_x(const WorkloadOptions& options) {
+Workload elementwise(Function f, const WorkloadOptions& options) {
   Source source = numbers(options, 1);
-  return {.f = [](double x) { return x * std::sin(x); },
-          .output_width = source.width,
-          .source = std::move(source)};
+  return {.f = std::move(f), .output_width = source.width, .source = std::move(source)};
+}
+
+Workload x_sin_x(const WorkloadOptions& options) {
+  return elementwise([](double x) { return x * std::sin(x); }, options);
+}
+
+Workload expression(const WorkloadOptions& options) {
+  return elementwise(parse_expression(std::string(split_spec(options.workload).second)), options);
+}
+
+/// XᵀXw, the heart of a least-squares gradient. An input is the rows of X.
+Workload quadratic(const WorkloadOptions& options) {
+  static constexpr std::array w{1.0, -0.5, 0.25, 2.0};
+  Source source = numbers(options, 8 * w.size());
+  require(source.width % w.size() == 0,
+          "{}: quadratic takes rows whose width is a multiple of {}, not {}", options.input,
+          w.size(), source.width);
+  const auto f = [](std::span<const double> x) {
+    std::array<double, w.size()> sum{};
+    for (; !x.empty(); x = x.subspan(w.size())) {
+      const double product = std::inner_product(w.begin(), w.end(), x.begin(), 0.0);
+      for (std::size_t c = 0; c < w.size(); ++c) sum[c] += x[c] * product;
+    }
+    return sum;
+  };
+  return {.f = f, .output_width = w.size(), .degree = 2, .source = std::move(source)};
 }
 
 Source images(const WorkloadOptions& options) {
   if (options.input.empty()) {
     require(options.labels.empty(), "labels need the images that they belong to; add --input");
-    return sampled("Fashion-MNIST test images", {Lenet5::sample_images(), Lenet5::sample_labels()});
+    return sampled("Fashion-MNIST test images", {Lenet5::sample_images(), Lenet5::sample_labels()},
+                   400);
   }
   return from_file(options, Lenet5::output_width, [&](const Array& file) {
     return lenet5_inputs(file, options.input, options.max_memory);
@@ -47,12 +74,21 @@ struct Entry {
 constexpr std::array workloads{
     Entry{"lenet5", lenet5},
     Entry{"xsinx", x_sin_x},
+    Entry{"quadratic", quadratic},
+    Entry{"expr:FORMULA", expression},
 };
 
 }  // namespace
 
 Workload make_workload(const WorkloadOptions& options) {
-  return find_named(workloads, "workload", options.workload).make(options);
+  for (const Entry& entry : workloads) {
+    const bool takes_text = entry.name.find(':') != std::string_view::npos;
+    if (takes_text ? split_spec(entry.name).first == split_spec(options.workload).first
+                   : entry.name == options.workload) {
+      return entry.make(options);
+    }
+  }
+  refuse_name("workload", options.workload, workload_names());
 }
 
 std::vector<std::string_view> workload_names() { return names_of(workloads); }

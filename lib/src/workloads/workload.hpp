@@ -22,8 +22,6 @@ struct WorkloadOptions {
   std::string input;
   std::string labels;
   std::uint64_t max_memory = default_max_memory();
-
-  friend bool operator==(const WorkloadOptions&, const WorkloadOptions&) = default;
 };
 
 /// Inputs, a row each, and their classes if they are known.
@@ -43,6 +41,9 @@ struct Source {
   /// Sentences on what was left out of the files, such as an index column.
   std::vector<std::string> notes;
   std::function<Batch(std::uint64_t seed, std::uint64_t round, std::size_t points)> batch;
+  /// Inputs of the same kind for a pilot, which are none of those in a run of `used` inputs,
+  /// provided that the pilot has a seed of its own.
+  std::function<Source(std::size_t used)> others;
 };
 
 /// A function to compute, and inputs for it.
@@ -51,6 +52,8 @@ struct Workload {
   std::size_t output_width = 0;
   /// Whether the largest output names a class.
   bool classifier = false;
+  /// Known if `f` is a polynomial.
+  std::optional<std::size_t> degree;
   Source source;
 };
 

@@ -18,8 +18,8 @@ struct Decoding {
   /// A row per input. That of a missing input is NaN.
   Matrix outputs;
   std::vector<Status> status;
-  /// For each input, an estimate of its mean squared error that needs no ground truth. Empty if
-  /// the code has none.
+  /// For each input, an estimate of its mean squared error that needs no ground truth; infinite
+  /// while the replies are too few to tell. A code of your own may leave it empty.
   std::vector<double> estimated_errors;
 };
 
@@ -42,7 +42,11 @@ class Decoder {
 struct Quorum {
   /// Any this many are enough.
   std::optional<std::size_t> replies;
-  /// For each task, the input that it is a plain copy of, if any. A copy of each input is enough.
+  /// But only once decoding them, off the loop, has marked every input exact.
+  bool verify = false;
+  /// A plain copy of each of this many distinct inputs is enough too, if there are any.
+  std::size_t originals = 0;
+  /// For each task, which of those it is a copy of, if any.
   std::vector<std::optional<std::size_t>> copy_of;
 };
 

@@ -20,6 +20,8 @@ class Letcc final : public Code {
     /// gives the least-squares line.
     double lambda_enc = 0;
     double lambda_dec = 0;
+    /// Instead of `lambda_dec`, choose each round's by generalised cross-validation of its replies.
+    bool cross_validate = false;
   };
 
   explicit Letcc(const Options& options);

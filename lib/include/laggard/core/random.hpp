@@ -20,6 +20,8 @@ enum class Purpose : std::uint64_t {
   trace_resample = 9,
   bootstrap = 10,
   pilot = 11,
+  sketch = 12,
+  noise = 13,
 };
 
 /// Random numbers that depend on their key alone: not on the order in which streams are made, the

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <exception>
 #include <functional>
+#include <optional>
 #include <stop_token>
 
 #include <laggard/core/duration.hpp>
@@ -28,6 +29,13 @@ struct RoundOptions {
   Duration deadline = std::chrono::seconds(1);
   /// It stops sooner at this many usable replies; 0 for no such rule.
   std::size_t wait_for = 0;
+  /// Or once the estimated mean squared error is at most this. Estimates run off the loop, and
+  /// never hold up the deadline.
+  std::optional<double> tolerance;
+  /// Gets better and better answers as replies come in. It is called on the loop, one call at a
+  /// time, and never after the round has completed.
+  std::function<void(const Refinement&)> subscriber;
+
   Cancel cancel = Cancel::at_stop;
   /// Ends the round early, with what has arrived.
   std::stop_token stop_token;

@@ -28,6 +28,14 @@ struct Cost {
   std::uint64_t bytes = 0;
 };
 
+/// The answer of a round that is still collecting.
+struct Refinement : Decoding {
+  /// Since submission.
+  Duration at{};
+  std::size_t replies = 0;
+  std::optional<double> estimated_mse;
+};
+
 /// A round's answer, which is the Decoding, and how it came about.
 struct Outcome : Decoding {
   std::uint64_t round = 0;

@@ -30,6 +30,14 @@ struct Failure {
   std::exception_ptr exception;
 };
 
+/// How good an answer the replies so far would give.
+struct Estimate {
+  /// Infinite if there is no telling.
+  double mse = 0;
+  /// Whether every input's answer is exact.
+  bool exact = false;
+};
+
 /// Why collection stopped. Whether the answer is usable is another matter.
 enum class StopReason : std::uint8_t {
   /// Every task was heard from.

@@ -20,7 +20,7 @@ class Control {
   virtual void dispatch(std::size_t task, std::size_t worker) = 0;
   /// Has `on_timer` called once, this much later.
   virtual void set_timer(Duration after) = 0;
-  /// Has `on_estimate` called with the error of the answer that the replies give. Estimates run
+  /// Has `on_estimate` called with the quality of the answer that the replies give. Estimates run
   /// off the loop, one at a time: all requests made during one are met by a single next one.
   virtual void request_estimate() = 0;
   virtual void stop(StopReason reason) = 0;
@@ -40,7 +40,7 @@ class Policy {
   virtual void on_reply(Control& /*round*/, const Arrival& /*arrival*/) {}
   virtual void on_failure(Control& /*round*/, const Failure& /*failure*/) {}
   virtual void on_timer(Control& /*round*/) {}
-  virtual void on_estimate(Control& /*round*/, double /*mse*/) {}
+  virtual void on_estimate(Control& /*round*/, const Estimate& /*estimate*/) {}
 };
 
 }  // namespace laggard

@@ -16,4 +16,9 @@ namespace laggard {
 [[nodiscard]] Matrix berrut(std::span<const double> knots, const Rows& values,
                             std::span<const double> points);
 
+/// The polynomial through the same, where the knots are all the Chebyshev points of the first kind.
+/// It has the same form, with w_i = (-1)^i √(1 - z_i²).
+[[nodiscard]] Matrix chebyshev_polynomial(std::span<const double> knots, const Rows& values,
+                                          std::span<const double> points);
+
 }  // namespace laggard

@@ -1,13 +1,14 @@
-#include "numerics/berrut.hpp"
+#include "numerics/barycentric.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "core/parallel.hpp"
 #include "numerics/combine.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "numerics/berrut.cpp"
+#define HWY_TARGET_INCLUDE "numerics/barycentric.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -18,7 +19,7 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 /// Each knot's share in the value at `point`, which is no knot.
-void barycentric_shares(const double* knots, const double* signs, std::size_t count, double point,
+void barycentric_shares(const double* knots, const double* weights, std::size_t count, double point,
                         double* shares) {
   constexpr hn::ScalableTag<double> d;
   const std::size_t whole = count - count % hn::Lanes(d);
@@ -26,12 +27,12 @@ void barycentric_shares(const double* knots, const double* signs, std::size_t co
   auto sums = hn::Zero(d);
   for (std::size_t i = 0; i < whole; i += hn::Lanes(d)) {
     const auto distance = hn::Sub(hn::Set(d, point), hn::LoadU(d, knots + i));
-    const auto share = hn::Div(hn::LoadU(d, signs + i), distance);
+    const auto share = hn::Div(hn::LoadU(d, weights + i), distance);
     hn::StoreU(share, d, shares + i);
     sums = hn::Add(sums, share);
   }
   double sum = hn::GetLane(hn::SumOfLanes(d, sums));
-  for (std::size_t i = whole; i < count; ++i) sum += shares[i] = signs[i] / (point - knots[i]);
+  for (std::size_t i = whole; i < count; ++i) sum += shares[i] = weights[i] / (point - knots[i]);
 
   const double scale = 1 / sum;
   for (std::size_t i = 0; i < whole; i += hn::Lanes(d)) {
@@ -49,10 +50,16 @@ namespace laggard {
 
 HWY_EXPORT(barycentric_shares);
 
-Matrix berrut(std::span<const double> knots, const Rows& values, std::span<const double> points) {
-  std::vector<double> signs(knots.size());
-  for (std::size_t i = 0; i < signs.size(); ++i) signs[i] = i % 2 == 0 ? 1 : -1;
+namespace {
 
+std::vector<double> alternating(std::size_t count) {
+  std::vector<double> signs(count);
+  for (std::size_t i = 0; i < count; ++i) signs[i] = i % 2 == 0 ? 1 : -1;
+  return signs;
+}
+
+Matrix barycentric(std::span<const double> knots, const std::vector<double>& knot_weights,
+                   const Rows& values, std::span<const double> points) {
   const auto fill_shares = [&](double point, std::span<double> shares) {
     const auto knot = std::ranges::lower_bound(knots, point);
     if (knot != knots.end() && *knot == point) {
@@ -60,7 +67,7 @@ Matrix berrut(std::span<const double> knots, const Rows& values, std::span<const
       shares[knot - knots.begin()] = 1;
     } else {
       HWY_DYNAMIC_DISPATCH(barycentric_shares)
-      (knots.data(), signs.data(), knots.size(), point, shares.data());
+      (knots.data(), knot_weights.data(), knots.size(), point, shares.data());
     }
   };
 
@@ -77,6 +84,20 @@ Matrix berrut(std::span<const double> knots, const Rows& values, std::span<const
                    combine(weights, values, out.values().subspan(first * values.width));
                  });
   return out;
+}
+
+}  // namespace
+
+Matrix berrut(std::span<const double> knots, const Rows& values, std::span<const double> points) {
+  return barycentric(knots, alternating(knots.size()), values, points);
+}
+
+Matrix chebyshev_polynomial(std::span<const double> knots, const Rows& values,
+                            std::span<const double> points) {
+  std::vector<double> weights = alternating(knots.size());
+  for (std::size_t i = 0; i < knots.size(); ++i)
+    weights[i] *= std::sqrt((1 - knots[i]) * (1 + knots[i]));
+  return barycentric(knots, weights, values, points);
 }
 
 }  // namespace laggard

@@ -1,0 +1,2 @@
+add_executable(laggard_bench EXCLUDE_FROM_ALL coding.cpp)
+target_link_libraries(laggard_bench PRIVATE laggard laggard_private)

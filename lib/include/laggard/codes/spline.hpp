@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+
+#include <laggard/codes/code.hpp>
+
+namespace laggard {
+
+/// A higher-order code for smooth functions: the encoder is the polynomial through the inputs, and
+/// the decoder a spline of degree 7. Its error falls as N⁻¹⁶ once the workers resolve `f` along the
+/// curve, which takes several times more of them than inputs; until then it is worse than LeTCC.
+class Spline final : public Code {
+ public:
+  struct Options {
+    std::size_t points = 0;
+    std::size_t workers = 0;
+  };
+
+  explicit Spline(const Options& options) : Code(options.points, options.workers) {}
+
+ private:
+  [[nodiscard]] Encoding encode_batch(MatrixView inputs) const override;
+};
+
+}  // namespace laggard

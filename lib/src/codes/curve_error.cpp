@@ -1,0 +1,108 @@
+#include "codes/curve_error.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "codes/estimates.hpp"
+#include "numerics/geometry.hpp"
+#include "numerics/sketch.hpp"
+
+namespace laggard {
+namespace {
+
+/// The product of the distances to the knots on either side, or beyond an end to the last two.
+double gap_at(std::span<const double> knots, double point) {
+  const auto right =
+      std::clamp(std::ranges::upper_bound(knots, point), knots.begin() + 1, knots.end() - 1);
+  return std::abs((point - right[-1]) * (point - right[0]));
+}
+
+/// A knot that was held out, as the other knots predicted it.
+struct Miss {
+  double gap;
+  double error;
+};
+
+/// Fits the knots `offset` mod `stride`, and predicts those midway between them.
+std::vector<Miss> hold_out(const Curve& curve, std::span<const double> knots, const Rows& values,
+                           std::size_t stride, std::size_t offset) {
+  std::vector<std::size_t> kept;
+  std::vector<double> kept_knots;
+  for (std::size_t i = offset; i < knots.size(); i += stride) {
+    kept.push_back(i);
+    kept_knots.push_back(knots[i]);
+  }
+  const std::size_t first_held = (offset + stride / 2) % stride;
+  std::vector<double> held;
+  for (std::size_t i = first_held; i < knots.size(); i += stride) held.push_back(knots[i]);
+
+  const Matrix predicted = curve.fit(kept_knots, values.pick(kept), held);
+  std::vector<Miss> misses;
+  misses.reserve(held.size());
+  for (std::size_t j = 0; j < held.size(); ++j) {
+    const std::span truth(values.starts[first_held + j * stride], values.width);
+    misses.push_back({gap_at(kept_knots, held[j]), squared_distance(predicted.row(j), truth) /
+                                                       static_cast<double>(values.width)});
+  }
+  return misses;
+}
+
+/// The geometric means, which a few wild misses at the ends do not carry.
+Miss log_mean(const std::vector<Miss>& misses) {
+  constexpr double rounding = 1e-32;
+  Miss mean{0, 0};
+  for (const Miss& miss : misses) {
+    mean.gap += std::log(miss.gap) / static_cast<double>(misses.size());
+    mean.error += std::log(miss.error + rounding) / static_cast<double>(misses.size());
+  }
+  return mean;
+}
+
+}  // namespace
+
+std::vector<double> estimate_curve_errors(const Curve& curve, std::span<const double> knots,
+                                          const Rows& values, std::span<const double> points) {
+  std::vector<double> errors(points.size(), unknown_error);
+  if (knots.size() < fewest_replies_to_estimate) return errors;
+
+  const Sketch sketch(values);
+  const Rows rows(sketch.values);
+  const std::vector<Miss> evens = hold_out(curve, knots, rows, 2, 1);
+  const std::vector<Miss> odds = hold_out(curve, knots, rows, 2, 0);
+  const Miss near = log_mean(evens);
+  const Miss far = log_mean(hold_out(curve, knots, rows, 4, 1));
+  const double growth = std::clamp((far.error - near.error) / (far.gap - near.gap),
+                                   curve.interpolates ? 1.0 : 0.0, curve.order);
+
+  const auto miss_at = [&](std::size_t i) { return (i % 2 == 0 ? evens : odds)[i / 2]; };
+  const auto error_per_power = [&](std::size_t first, std::size_t last) {
+    double error = 0;
+    double power = 0;
+    for (std::size_t i = first; i < last; ++i) {
+      error += miss_at(i).error;
+      power += std::pow(miss_at(i).gap, growth);
+    }
+    return error / power;
+  };
+  const double overall = error_per_power(0, knots.size());
+
+  constexpr std::size_t reach = 3;
+  for (std::size_t k = 0; k < points.size(); ++k) {
+    const std::size_t right = std::ranges::upper_bound(knots, points[k]) - knots.begin();
+    const std::size_t first = std::max(right, reach) - reach;
+    const std::size_t last = std::min(right + reach, knots.size());
+    // A few misses nearby can all be small by chance, and a tolerance would seize on that.
+    const double nearby = error_per_power(first, last);
+    const double gap = gap_at(knots, points[k]);
+    double error = std::max(nearby, (nearby + overall) / 2) * std::pow(gap, growth);
+
+    // In a gap wider than any that was tried, assume that the error grows as fast as it can.
+    double widest = 0;
+    for (std::size_t i = first; i < last; ++i) widest = std::max(widest, miss_at(i).gap);
+    if (gap > widest) error *= std::pow(gap / widest, curve.order - growth);
+    errors[k] = sketch.to_original(error);
+  }
+  return errors;
+}
+
+}  // namespace laggard

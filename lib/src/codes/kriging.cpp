@@ -1,0 +1,137 @@
+#include <laggard/codes/kriging.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <queue>
+#include <utility>
+
+#include "codes/sites.hpp"
+#include "numerics/geometry.hpp"
+#include "numerics/input_space.hpp"
+
+namespace laggard {
+namespace {
+
+/// Deals `count` things out one by one, each to the greatest need. `need(i, had)` falls with `had`.
+template <class Need>
+std::vector<std::size_t> deal(std::size_t count, std::size_t takers, const Need& need) {
+  std::vector<std::size_t> shares(takers);
+  std::priority_queue<std::pair<double, std::size_t>> needs;
+  for (std::size_t i = 0; i < takers; ++i) needs.emplace(need(i, 0), i);
+  for (; count > 0; --count) {
+    const std::size_t i = needs.top().second;
+    needs.pop();
+    needs.emplace(need(i, ++shares[i]), i);
+  }
+  return shares;
+}
+
+/// For each point, the log of about how badly its neighbours would predict it: the squared distance
+/// to the nearest three, but within bounds, so that no input takes all the copies or none.
+std::vector<double> log_isolation(MatrixView points) {
+  const Matrix distance = distances(points);
+  const double typical = typical_distance(points, points.rows());
+  const std::size_t nearest =
+      std::min<std::size_t>(4, points.rows());  // a point is its own nearest
+  std::vector<double> isolation;
+  std::vector<double> least(nearest);
+  for (std::size_t i = 0; i < points.rows(); ++i) {
+    std::ranges::partial_sort_copy(distance.row(i), least);
+    const double mean = std::accumulate(least.begin(), least.end(), 0.0) / 3;
+    isolation.push_back(2 * std::log(std::clamp(mean / typical, 0.2, 2.0)));
+  }
+  return isolation;
+}
+
+/// How many tasks each point gets. Every point has one before any has two.
+std::vector<std::size_t> count_copies(MatrixView points, std::size_t tasks) {
+  // The code cannot know how many replies will be lost; planning for a fifth suits most cases.
+  const double log_loss = std::log(0.2);
+  const std::vector<double> isolation = log_isolation(points);
+  return deal(tasks, points.rows(), [&](std::size_t i, std::size_t had) {
+    return isolation[i] + (had == 0 ? 100 : static_cast<double>(had) * log_loss);
+  });
+}
+
+/// A point a `share` of the way from one input to another.
+struct Between {
+  std::size_t from, to;
+  double share;
+};
+
+/// For inputs on a line: points that cut the gaps between neighbours as evenly as `count` can.
+std::vector<Between> fill_gaps(MatrixView line, std::size_t count) {
+  const std::vector<std::size_t> path = short_path(line);
+  const auto cuts = deal(count, path.size() - 1, [&](std::size_t gap, std::size_t had) {
+    return std::abs(line(path[gap + 1], 0) - line(path[gap], 0)) / static_cast<double>(had + 1);
+  });
+  std::vector<Between> points;
+  for (std::size_t gap = 0; gap < cuts.size(); ++gap) {
+    for (std::size_t cut = 1; cut <= cuts[gap]; ++cut) {
+      points.push_back({path[gap], path[gap + 1],
+                        static_cast<double>(cut) / static_cast<double>(cuts[gap] + 1)});
+    }
+  }
+  return points;
+}
+
+/// `rows`, and after them the points between them.
+Matrix with_points_between(const Rows& rows, const std::vector<Between>& points) {
+  Matrix all = Matrix::uninitialized(rows.size() + points.size(), rows.width);
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    std::copy_n(rows.starts[i], rows.width, all.row(i).begin());
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const auto [from, to, share] = points[i];
+    for (std::size_t c = 0; c < rows.width; ++c)
+      all(rows.size() + i, c) = std::lerp(all(from, c), all(to, c), share);
+  }
+  return all;
+}
+
+/// The site of each task. A site's copies are spread evenly over the workers, and neighbouring
+/// sites far apart, so that a burst of losses takes little of any one place.
+std::vector<std::size_t> spread_over_workers(const std::vector<std::size_t>& copies) {
+  constexpr double golden_share = 0.6180339887498949;
+  std::vector<std::pair<double, std::size_t>> places;
+  for (std::size_t site = 0; site < copies.size(); ++site) {
+    const double phase = std::fmod(static_cast<double>(site) * golden_share, 1);
+    for (std::size_t copy = 0; copy < copies[site]; ++copy) {
+      places.emplace_back((static_cast<double>(copy) + phase) / static_cast<double>(copies[site]),
+                          site);
+    }
+  }
+  std::ranges::sort(places);
+  std::vector<std::size_t> sites(places.size());
+  std::ranges::transform(places, sites.begin(), [](const auto& place) { return place.second; });
+  return sites;
+}
+
+}  // namespace
+
+Kriging::Kriging(const Options& options) : Code(options.points, options.workers) {
+  check_pairwise(options.points);
+}
+
+Encoding Kriging::encode_batch(MatrixView inputs) const {
+  DistinctRows distinct = distinct_rows(inputs);
+  const Rows originals = Rows(inputs).pick(distinct.firsts);
+  const Matrix places = InputSpace(originals, kriging_emphasis).coordinates(originals);
+
+  // On a line, points between pin `f` down all along it, and two a gap are plenty. In more
+  // dimensions they tell of one direction each, and a copy is worth more.
+  const std::size_t spares = workers() - std::min(workers(), originals.size());
+  const std::size_t gaps = originals.size() - 1;
+  const std::vector<Between> between = places.cols() == 1
+                                           ? fill_gaps(places, std::min(spares / 2, 2 * gaps))
+                                           : std::vector<Between>();
+
+  std::vector<std::size_t> copies = count_copies(places, workers() - between.size());
+  copies.resize(copies.size() + between.size(), 1);
+  Sites sites{with_points_between(places, between), std::move(distinct.kind_of),
+              spread_over_workers(copies)};
+  Matrix tasks = Rows(with_points_between(originals, between)).pick(sites.of_task).to_matrix();
+  return decoded_by_kriging(std::move(tasks), std::move(sites));
+}
+
+}  // namespace laggard

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include <laggard/codes/code.hpp>
+
+namespace laggard {
+
+/// The distinct points of input space among a round's inputs and tasks. Those of the inputs come
+/// first.
+struct Sites {
+  Matrix coordinates;
+  std::vector<std::size_t> of_input;
+  std::vector<std::size_t> of_task;
+};
+
+/// How much InputSpace favours the data's main directions. From 0.3 to 0.5 did best on LeNet-5.
+inline constexpr double kriging_emphasis = 0.4;
+
+/// Refuses a batch too large for a code that looks at every pair of inputs.
+void check_pairwise(std::size_t points);
+
+/// The median distance between the first `count` rows; 1 if there is none.
+[[nodiscard]] double typical_distance(MatrixView coordinates, std::size_t count);
+
+/// Completes an encoding whose tasks lie at these sites: an input whose site has a reply is exact,
+/// the others are kriged, and a reply at each input's site is enough.
+[[nodiscard]] Encoding decoded_by_kriging(Matrix tasks, Sites sites);
+
+}  // namespace laggard

@@ -1,0 +1,103 @@
+#include "numerics/geometry.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numeric>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+
+#include "core/parallel.hpp"
+
+namespace laggard {
+namespace {
+
+using Path = std::vector<std::size_t>;
+
+void visit_nearest_first(Path& path, const Matrix& distance) {
+  // A path should start at the edge, and the point farthest from any other point lies there.
+  const auto from = [&](std::size_t a) { return [&, a](std::size_t b) { return distance(a, b); }; };
+  std::iter_swap(path.begin(), std::ranges::max_element(path, {}, from(0)));
+  for (auto next = path.begin() + 1; next < path.end(); ++next) {
+    std::iter_swap(next, std::ranges::min_element(next, path.end(), {}, from(next[-1])));
+  }
+}
+
+/// Reverses each stretch whose reversal shortens the path, and says whether there was one.
+bool uncross(Path& path, const Matrix& distance) {
+  // An open path has no edge beyond either end.
+  const auto edge = [&](std::size_t inside, std::size_t outside) {
+    return outside < path.size() ? distance(path[inside], path[outside]) : 0;
+  };
+  bool improved = false;
+  for (std::size_t i = 0; i < path.size(); ++i) {
+    for (std::size_t j = i + 1; j < path.size(); ++j) {
+      if (edge(j, i - 1) + edge(i, j + 1) < (edge(i, i - 1) + edge(j, j + 1)) * (1 - 1e-9)) {
+        std::ranges::reverse(std::span(path).subspan(i, j + 1 - i));
+        improved = true;
+      }
+    }
+  }
+  return improved;
+}
+
+}  // namespace
+
+double squared_distance(std::span<const double> a, std::span<const double> b) {
+  return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0, std::plus(),
+                               [](double x, double y) { return (x - y) * (x - y); });
+}
+
+Matrix distances(MatrixView points) {
+  Matrix distance(points.rows(), points.rows());
+  for_each_block(points.rows(), 16, points.rows() * points.values().size(),
+                 [&](std::size_t first, std::size_t count) {
+                   for (std::size_t i = first; i < first + count; ++i) {
+                     for (std::size_t j = 0; j < i; ++j) {
+                       distance(i, j) = distance(j, i) =
+                           std::sqrt(squared_distance(points.row(i), points.row(j)));
+                     }
+                   }
+                 });
+  return distance;
+}
+
+std::vector<std::size_t> nearest_rows(MatrixView points, std::span<const double> target,
+                                      std::size_t count) {
+  std::vector<std::size_t> rows(points.rows());
+  std::iota(rows.begin(), rows.end(), 0);
+  if (rows.size() <= count) return rows;
+
+  std::vector<double> away(points.rows());
+  for (const std::size_t i : rows) away[i] = squared_distance(points.row(i), target);
+  std::ranges::nth_element(rows, rows.begin() + static_cast<std::ptrdiff_t>(count), {},
+                           [&](std::size_t i) { return std::pair(away[i], i); });
+  rows.resize(count);
+  return rows;
+}
+
+DistinctRows distinct_rows(const Rows& rows) {
+  DistinctRows distinct;
+  std::unordered_map<std::string_view, std::size_t> kinds(rows.size());
+  for (const double* row : rows.starts) {
+    const std::string_view bytes(reinterpret_cast<const char*>(row), rows.width * sizeof(double));
+    const auto [kind, is_new] = kinds.emplace(bytes, kinds.size());
+    if (is_new) distinct.firsts.push_back(distinct.kind_of.size());
+    distinct.kind_of.push_back(kind->second);
+  }
+  return distinct;
+}
+
+std::vector<std::size_t> short_path(MatrixView points) {
+  Path path(points.rows());
+  std::iota(path.begin(), path.end(), 0);
+  const Matrix distance = distances(points);
+  visit_nearest_first(path, distance);
+  // The first few passes gain nearly all that there is to gain.
+  constexpr int most_passes = 8;
+  for (int pass = 0; pass < most_passes && uncross(path, distance);) ++pass;
+  return path;
+}
+
+}  // namespace laggard

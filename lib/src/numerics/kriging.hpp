@@ -1,0 +1,27 @@
+// Ordinary kriging: Gaussian-process regression around an unknown mean.
+#pragma once
+
+#include <vector>
+
+#include <laggard/core/matrix.hpp>
+
+#include "numerics/rows.hpp"
+
+namespace laggard {
+
+struct Prediction {
+  /// A row per target.
+  Matrix values;
+  /// Each target's posterior variance, as a mean over the coordinates.
+  std::vector<double> variances;
+};
+
+/// Predicts a function at `targets` from its `values` at distinct `sites`.
+///
+/// The kernel, its length and a nugget are those of a small grid under which the values are
+/// likeliest; lengths are multiples of `spread`, a typical distance between points. With many
+/// sites, each target is predicted from its nearest ones alone.
+[[nodiscard]] Prediction krige(MatrixView sites, const Rows& values, MatrixView targets,
+                               double spread);
+
+}  // namespace laggard
