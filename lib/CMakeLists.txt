@@ -26,6 +26,8 @@ room_sources(sources core numerics io delay codes runtime round workloads)
 add_library(laggard STATIC ${sources})
 add_library(laggard::laggard ALIAS laggard)
 target_compile_features(laggard PUBLIC cxx_std_20)
+# At -O2, GCC leaves most plain loops scalar.
+target_compile_options(laggard PRIVATE -ftree-vectorize)
 target_include_directories(laggard PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_include_directories(laggard SYSTEM PRIVATE "${LAGGARD_MUPARSER_INCLUDE_DIR}")
 # No public function leads to muparser, so a program that links the library needs none.

@@ -43,10 +43,12 @@ TEST_CASE("the high-order curves reproduce polynomials of their degree") {
   const auto polynomial = [&](double t) { return std::pow(t - 0.3, degree) + t; };
   const auto points = equispaced(31);
   const auto nodes = to_chebyshev(cell_centres(degree + 1));
-  CHECK(distance(chebyshev_polynomial(nodes, tabulate(polynomial, nodes), points), tabulate(polynomial, points)) < 1e-13);
+  CHECK(distance(chebyshev_polynomial(nodes, tabulate(polynomial, nodes), points),
+                 tabulate(polynomial, points)) < 1e-13);
 
   const auto knots = to_chebyshev(cell_centres(GENERATE(8, 9, 200)));
-  CHECK(distance(interpolating_spline(knots, tabulate(polynomial, knots), degree, points), tabulate(polynomial, points)) < 1e-11);
+  CHECK(distance(interpolating_spline(knots, tabulate(polynomial, knots), degree, points),
+                 tabulate(polynomial, points)) < 1e-11);
 }
 
 TEST_CASE("the smoother's trace is that of its matrix") {
@@ -63,7 +65,8 @@ TEST_CASE("the smoother's trace is that of its matrix") {
 TEST_CASE("cross-validation smooths noise away, and leaves a clean curve alone") {
   const auto knots = to_chebyshev(equispaced(200));
   const Matrix clean = tabulate([](double t) { return std::sin(4 * t); }, knots);
-  CHECK(distance(cubic_spline(knots, clean, cross_validated_lambda(knots, clean), knots), clean) < 1e-5);
+  CHECK(distance(cubic_spline(knots, clean, cross_validated_lambda(knots, clean), knots), clean) <
+        1e-5);
 
   Matrix noisy = random_matrix(200, 1, 1);
   for (std::size_t i = 0; i < 200; ++i) noisy(i, 0) = clean(i, 0) + 0.2 * noisy(i, 0);
@@ -94,7 +97,9 @@ TEST_CASE("a short path is near the shortest, and on a line is the shortest") {
 TEST_CASE("with no emphasis, input space keeps the ratios of distances") {
   const Matrix batch = random_matrix(6, GENERATE(2, 40), 2);
   const Matrix before = distances(batch);
-  Matrix after = distances(InputSpace(batch, 0).coordinates(batch));
+  const InputSpace space(batch, 0);
+  CHECK(distance(space.batch(), space.coordinates(batch)) < 1e-12);
+  Matrix after = distances(space.batch());
   const double scale = before(0, 1) / after(0, 1);
   for (double& value : after.values()) value *= scale;
   CHECK(distance(before, after) < 1e-11);
@@ -107,7 +112,8 @@ TEST_CASE("a sketch keeps mean squares") {
   for (std::size_t i = 1; i < 200; ++i) {
     const double sketched = squared_distance(sketch.values.row(i), sketch.values.row(i - 1));
     ratio += sketch.to_original(sketched / static_cast<double>(sketch.values.cols())) /
-             (squared_distance(rows.row(i), rows.row(i - 1)) / static_cast<double>(rows.cols())) / 199;
+             (squared_distance(rows.row(i), rows.row(i - 1)) / static_cast<double>(rows.cols())) /
+             199;
   }
   CHECK(ratio == Approx(1).epsilon(0.1));
 }
@@ -118,7 +124,9 @@ TEST_CASE("kriging midway between two sites has its closed form") {
   const double far = (1 + std::sqrt(3)) * std::exp(-std::sqrt(3));
   Matrix weights{{1, 1}};
   double variance = 0;
-  GaussianProcess::fit(kernel, Matrix{{0, 2}, {2, 0}}, Matrix{{1, 4}}).value().predict(weights, {&variance, 1});
+  GaussianProcess::fit(kernel, Matrix{{0, 2}, {2, 0}}, Matrix{{1, 4}})
+      .value()
+      .predict(weights, {&variance, 1});
   CHECK(distance(weights, Matrix{{0.5, 0.5}}) < 1e-14);
   const double signal = 3 * 3 / (2 * (1 - far));
   CHECK(variance == Approx(signal * (1.5 + far / 2 - 2 * near)));
@@ -129,7 +137,8 @@ TEST_CASE("kriging finds a smooth kernel for a smooth function, from few sites o
   const auto sites = equispaced(GENERATE(15, 3000));
   const auto targets = cell_centres(14);
   const auto same = [](double x) { return x; };
-  const Prediction prediction = krige(tabulate(same, sites), tabulate(f, sites), tabulate(same, targets), 1);
+  const Prediction prediction =
+      krige(tabulate(same, sites), tabulate(f, sites), tabulate(same, targets), 1);
   CHECK(distance(prediction.values, tabulate(f, targets)) < 1e-4);
   CHECK(std::ranges::max(prediction.variances) < 1e-8);
 }

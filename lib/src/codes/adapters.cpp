@@ -48,7 +48,7 @@ Ordered::Ordered(std::shared_ptr<const Code> code)
     : Code(checked(code).points(), checked(code).workers()), code_(std::move(code)) {}
 
 Encoding Ordered::encode_batch(MatrixView inputs) const {
-  const std::vector<std::size_t> path = short_path(InputSpace(inputs, 0).coordinates(inputs));
+  const std::vector<std::size_t> path = short_path(InputSpace(inputs, 0).batch());
   Encoding encoding = code_->encode(Rows(inputs).pick(path).to_matrix());
   encoding.decoder = std::make_shared<ReorderingDecoder>(std::move(encoding.decoder), path);
   return encoding;

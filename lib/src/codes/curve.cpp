@@ -27,8 +27,12 @@ class CurveDecoder final : public Decoder {
         .estimated_errors = estimate_curve_errors(curve_, knots, values, layout_.inputs)};
     for (std::size_t k = 0; k < layout_.inputs.size(); ++k) {
       // Every worker gets a lone input itself; otherwise only a worker on the input's node does.
-      if (layout_.inputs.size() == 1 ||
-          (both_interpolate_ && std::ranges::binary_search(knots, layout_.inputs[k]))) {
+      const auto knot = std::ranges::lower_bound(knots, layout_.inputs[k]);
+      const bool lone = layout_.inputs.size() == 1;
+      const bool on_node = both_interpolate_ && knot != knots.end() && *knot == layout_.inputs[k];
+      if (on_node)
+        std::ranges::copy(replies[knot - knots.begin()].values, decoding.outputs.row(k).begin());
+      if (on_node || lone) {
         decoding.status[k] = Status::exact;
         decoding.estimated_errors[k] = 0;
       }

@@ -116,7 +116,7 @@ Kriging::Kriging(const Options& options) : Code(options.points, options.workers)
 Encoding Kriging::encode_batch(MatrixView inputs) const {
   DistinctRows distinct = distinct_rows(inputs);
   const Rows originals = Rows(inputs).pick(distinct.firsts);
-  const Matrix places = InputSpace(originals, kriging_emphasis).coordinates(originals);
+  const Matrix places = InputSpace(originals, kriging_emphasis).batch();
 
   // On a line, points between pin `f` down all along it, and two a gap are plenty. In more
   // dimensions they tell of one direction each, and a copy is worth more.

@@ -51,6 +51,7 @@ void measure(CellResult& cell, Runs runs) {
 template <class Holder, class PlanOf>
 void settle(std::vector<Holder>& holders, const PlanOf& plan_of, const Sweep::Options& options) {
   for_each_in_order(holders.size(), options.threads, [&](std::size_t i) {
+    if (plan_of(holders[i]).settings.scheme != auto_scheme) return;
     options.on_progress("piloting", static_cast<double>(i) / static_cast<double>(holders.size()));
     plan_of(holders[i]) = settle_scheme(plan_of(holders[i]), 1, options.stop_token);
   });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "numerics/combine.hpp"
 #include "numerics/dense.hpp"
@@ -9,57 +10,81 @@
 namespace laggard {
 namespace {
 
-/// The principal directions of centred rows, a column each, of length (spread / largest)^emphasis.
-Matrix principal_basis(const Matrix& rows, double emphasis) {
-  // The Gram matrix and the covariance have the same spectrum; the smaller one is cheaper.
-  const Matrix columns = transposed(rows);
-  const bool by_gram = rows.rows() < rows.cols();
-  const Spectrum spectrum =
-      symmetric_spectrum(by_gram ? combine(rows, columns) : combine(columns, rows));
+bool is_wide(const Matrix& batch) { return batch.rows() < batch.cols(); }
 
-  // Below this share of the largest, an eigenvalue is rounding.
-  constexpr double negligible = 1e-13;
-  const double largest = spectrum.values.front();
-  const auto rank = static_cast<std::size_t>(
-      std::ranges::count_if(spectrum.values, [&](double v) { return v > negligible * largest; }));
+/// The eigenvectors that are more than rounding, each times `length(its eigenvalue)`.
+template <class Length>
+Matrix scaled_components(const Spectrum& spectrum, const Length& length) {
+  const double negligible = 1e-13 * spectrum.values.front();
+  const auto rank =
+      std::ranges::count_if(spectrum.values, [&](double v) { return v > negligible; });
   Matrix vectors(spectrum.vectors.view().slice(0, rank));
-  for (std::size_t i = 0; i < rank; ++i) {
-    const double variance = spectrum.values[i];
-    const double length =
-        std::pow(variance / largest, emphasis / 2) / (by_gram ? std::sqrt(variance) : 1);
-    for (double& entry : vectors.row(i)) entry *= length;
+  for (std::size_t i = 0; i < vectors.rows(); ++i) {
+    const double factor = length(spectrum.values[i]);
+    for (double& entry : vectors.row(i)) entry *= factor;
   }
-  return transposed(by_gram ? combine(vectors, rows) : vectors);
+  return vectors;
 }
 
 }  // namespace
 
 InputSpace::InputSpace(const Rows& batch, double emphasis) : centre_(batch.width) {
-  // Sums of shares cannot overflow.
+  // The centre is a first row plus a mean difference, which is exact if the rows are all the same.
   const double share = 1 / static_cast<double>(batch.size());
+  const double* const first = batch.starts.front();
+  std::vector<double> reach(batch.width);
   for (const double* row : batch.starts) {
-    for (std::size_t c = 0; c < batch.width; ++c) centre_[c] += share * row[c];
+    for (std::size_t c = 0; c < batch.width; ++c) {
+      const double half_difference = row[c] / 2 - first[c] / 2;  // the whole might overflow
+      centre_[c] += share * half_difference;
+      reach[c] = std::max(reach[c], std::abs(half_difference));
+    }
   }
-  for (const double* row : batch.starts) {
-    for (std::size_t c = 0; c < batch.width; ++c)
-      radius_ = std::max(radius_, std::abs(row[c] - centre_[c]));
-  }
+  for (std::size_t c = 0; c < batch.width; ++c) centre_[c] = (first[c] + centre_[c]) + centre_[c];
+  const double radius = std::ranges::max(reach);
+  scale_ = radius >= std::numeric_limits<double>::min() ? 1 / radius : 0;
+
   constexpr std::size_t most_components = 200;
-  if (radius_ > 0 && std::min(batch.size(), batch.width) <= most_components) {
-    basis_ = principal_basis(normalised(batch), emphasis);
+  normalised_batch_ = normalised(batch);
+  const Matrix& rows = normalised_batch_;
+  if (scale_ == 0 || std::min(rows.rows(), rows.cols()) > most_components) {
+    places_ = rows;
+    return;
   }
+
+  // The Gram matrix and the covariance have the same spectrum; the smaller one is cheaper.
+  const Matrix columns = transposed(rows);
+  const Matrix square = is_wide(rows) ? combine(rows, columns) : combine(columns, rows);
+  const Spectrum spectrum = symmetric_spectrum(square);
+  directions_ = scaled_components(spectrum, [&](double variance) {
+    const double stretch = std::pow(variance / spectrum.values.front(), emphasis / 2);
+    return is_wide(rows) ? stretch / std::sqrt(variance) : stretch;
+  });
+  places_ = combine(is_wide(rows) ? square : rows, transposed(directions_));
 }
 
 Matrix InputSpace::coordinates(const Rows& rows) const {
-  if (radius_ == 0) return {rows.size(), 1};
-  return basis_.rows() == 0 ? normalised(rows) : combine(normalised(rows), basis_);
+  if (directions_.rows() == 0) return normalised(rows);
+  const Matrix basis = transposed(
+      is_wide(normalised_batch_) ? combine(directions_, normalised_batch_) : directions_);
+
+  // A few rows at a time stay in cache between the two steps.
+  constexpr std::size_t block = 32;
+  Matrix out = Matrix::uninitialized(rows.size(), basis.cols());
+  const Rows basis_rows(basis);
+  for (std::size_t top = 0; top < rows.size(); top += block) {
+    combine(normalised(rows.slice(top, std::min(block, rows.size() - top))), basis_rows,
+            out.values().subspan(top * out.cols()));
+  }
+  return out;
 }
 
 Matrix InputSpace::normalised(const Rows& rows) const {
   Matrix out = Matrix::uninitialized(rows.size(), rows.width);
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    for (std::size_t c = 0; c < rows.width; ++c)
-      out(i, c) = (rows.starts[i][c] - centre_[c]) / radius_;
+    std::transform(
+        centre_.begin(), centre_.end(), rows.starts[i], out.row(i).begin(),
+        [scale = scale_](double centre, double x) { return (x / 2 - centre / 2) * scale; });
   }
   return out;
 }

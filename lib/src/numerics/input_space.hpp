@@ -18,15 +18,21 @@ class InputSpace {
  public:
   InputSpace(const Rows& batch, double emphasis);
 
+  /// The coordinates of the batch itself.
+  [[nodiscard]] const Matrix& batch() const { return places_; }
+  /// Those of any rows, which cost more.
   [[nodiscard]] Matrix coordinates(const Rows& rows) const;
 
  private:
   [[nodiscard]] Matrix normalised(const Rows& rows) const;
 
   std::vector<double> centre_;
-  double radius_ = 0;
-  /// A column per coordinate; empty to keep the rows' own.
-  Matrix basis_;
+  double scale_ = 0;
+  Matrix normalised_batch_;
+  Matrix places_;
+  /// A row for each coordinate: its direction, or for a wide batch the blend of the batch that is
+  /// its direction. Empty if rows keep their own coordinates.
+  Matrix directions_;
 };
 
 }  // namespace laggard

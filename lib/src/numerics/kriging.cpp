@@ -18,6 +18,8 @@ using Shape = Kernel::Shape;
 /// One system serves every target up to this many sites; beyond, each has its own neighbours.
 constexpr std::size_t most_sites = 128;
 constexpr std::size_t neighbours = 40;
+/// The kernel is chosen on this many.
+constexpr std::size_t judges = 24;
 constexpr double least_nugget = 1e-11;
 
 /// Some of the sites, ready to be fitted.
@@ -69,7 +71,7 @@ Prediction krige(MatrixView sites, const Rows& values, MatrixView targets, doubl
   const auto around = [&](std::size_t target, std::size_t count) {
     return Neighbourhood(sites, sketch, nearest_rows(sites, targets.row(target), count));
   };
-  const Kernel kernel = choose_kernel(around(targets.rows() / 2, neighbours), spread);
+  const Kernel kernel = choose_kernel(around(targets.rows() / 2, judges), spread);
 
   Prediction prediction{Matrix::uninitialized(targets.rows(), values.width),
                         std::vector<double>(targets.rows())};

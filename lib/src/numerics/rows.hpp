@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <numeric>
 #include <vector>
 
 #include <laggard/core/matrix.hpp>
@@ -24,6 +25,12 @@ struct Rows {
     picked.starts.reserve(indices.size());
     for (const std::size_t i : indices) picked.starts.push_back(starts[i]);
     return picked;
+  }
+
+  [[nodiscard]] Rows slice(std::size_t first, std::size_t count) const {
+    std::vector<std::size_t> indices(count);
+    std::iota(indices.begin(), indices.end(), first);
+    return pick(indices);
   }
 
   [[nodiscard]] Matrix to_matrix() const {
