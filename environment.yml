@@ -11,7 +11,8 @@ dependencies:
   - eigen
   - tbb-devel
   - fmt
-  - spdlog
+  # Older builds bundle their own fmt, and the solver prefers them to holding fmt back.
+  - spdlog>=1.11
   - libhwy
   - zlib
   - cli11
