@@ -24,16 +24,16 @@ std::string delay_key(const RunSettings& s) {
 
 RunPlan PlanMaker::make(const RunSettings& settings) {
   check(settings);
-  const Delays& delays = cached(delays_, delay_key(settings), [&]() -> Delays {
+  const auto key = delay_key(settings);
+  const Delays& delays = cached(delays_, key, [&]() -> Delays {
     const auto file = trace_file(settings.delay);
     if (!file) return {parse_delay(settings.delay)};
     auto trace = std::make_shared<const Trace>(read_trace(*file, settings.trace_options()));
     return {replay(*trace, settings.trace_block), trace};
   });
-  const Workload& workload = cached(workloads_,
-                                    fmt::format("{}\n{}\n{}\n{}", settings.workload,
-                                                settings.weights, settings.input, settings.labels),
-                                    [&] { return make_workload(settings); });
+  const auto source = fmt::format("{}\n{}\n{}\n{}", settings.workload, settings.weights,
+                                  settings.input, settings.labels);
+  const Workload& workload = cached(workloads_, source, [&] { return make_workload(settings); });
   return make_plan(settings, workload, delays.model, delays.trace);
 }
 
