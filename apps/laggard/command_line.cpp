@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
 #include "core/require.hpp"
@@ -24,15 +25,32 @@ Exit status: 0 done, 1 the run failed, 2 bad usage or input, 130 interrupted.)";
 bool is_positional(const Flag& flag) { return std::isupper(flag.name.front()) != 0; }
 std::string spelling(const Flag& flag) { return (is_positional(flag) ? "" : "--") + flag.name; }
 
-/// Prints examples as they are written; newer versions of CLI11 would reflow them.
+/// Lays help out alike in every version of CLI11; newer ones would reflow and indent it.
 class Formatter final : public CLI::Formatter {
  public:
-  explicit Formatter(std::string examples) : examples_(std::move(examples)) { column_width(26); }
+  explicit Formatter(std::string examples) : examples_(std::move(examples)) {
+    column_width(26);
+    label("POSITIONALS", "Positionals");
+  }
 
   std::string make_help(const CLI::App* app, std::string name,
                         CLI::AppFormatMode mode) const override {
-    const std::string help = CLI::Formatter::make_help(app, std::move(name), mode);
-    return std::string(trim(help)) + "\n\n" + examples_ + '\n';
+    const std::string usage = make_usage(app, name);
+    const std::string lists =
+        make_positionals(app) + make_groups(app, mode) + make_subcommands(app, mode);
+    return fmt::format("{}\nUsage: {}\n\n{}\n\n{}\n", app->get_description(),
+                       trim(usage.substr(usage.find(name))), trim(lists), examples_);
+  }
+
+  std::string make_option(const CLI::Option* option, bool positional) const override {
+    std::string text =
+        fmt::format("  {:{}} ", make_option_name(option, positional) + make_option_opts(option),
+                    get_column_width() - 3);
+    for (const char letter : option->get_description()) {
+      text += letter;
+      if (letter == '\n') text.append(get_column_width(), ' ');
+    }
+    return text + '\n';
   }
 
  private:
@@ -43,6 +61,7 @@ void declare(CLI::App& app, const Command& command) {
   CLI::App& sub = *app.add_subcommand(command.name, command.summary);
   sub.formatter(std::make_shared<Formatter>("Examples:\n" + command.examples));
   sub.group("Commands");
+  sub.get_help_ptr()->group("Options");
   for (const Flag& flag : command.flags) {
     CLI::Option* option = flag.placeholder.empty() && !is_positional(flag)
                               ? sub.add_flag(spelling(flag))
@@ -79,6 +98,9 @@ Arguments collect(const CLI::App& sub, const Command& command) {
 ExitStatus dispatch(std::span<const Command> commands, int argc, const char* const* argv) {
   CLI::App app("Coded computing: answers on time from the workers that made it.", "laggard");
   app.formatter(std::make_shared<Formatter>(overview));
+  // Newer versions of CLI11 call the default group OPTIONS.
+  app.option_defaults()->group("Options");
+  app.get_help_ptr()->group("Options");
   app.set_version_flag("--version", "laggard " LAGGARD_VERSION);
   app.allow_extras()->require_subcommand(0, 1);
   for (const Command& command : commands) declare(app, command);

@@ -99,7 +99,10 @@ def test_progress_shows_on_a_terminal_only(laggard):
 def test_help_and_version(laggard):
     assert laggard("--version").stdout.startswith("laggard 0.")
     assert "Examples:" in laggard("--help").stdout
-    assert "--deadline D" in " ".join(laggard("run --help").stdout.split())
+    text = laggard("run --help").stdout
+    assert "\n  --deadline D  " in text
+    assert "\nUsage: laggard run [OPTIONS]\n" in text
+    assert text.lower().count("\noptions:\n") == 1
 
 
 @pytest.mark.parametrize(
