@@ -93,14 +93,8 @@ std::vector<double> estimate_curve_errors(const Curve& curve, std::span<const do
     const std::size_t last = std::min(right + reach, knots.size());
     // A few misses nearby can all be small by chance, and a tolerance would seize on that.
     const double nearby = error_per_power(first, last);
-    const double gap = gap_at(knots, points[k]);
-    double error = std::max(nearby, (nearby + overall) / 2) * std::pow(gap, growth);
-
-    // In a gap wider than any that was tried, assume that the error grows as fast as it can.
-    double widest = 0;
-    for (std::size_t i = first; i < last; ++i) widest = std::max(widest, miss_at(i).gap);
-    if (gap > widest) error *= std::pow(gap / widest, curve.order - growth);
-    errors[k] = sketch.to_original(error);
+    errors[k] = sketch.to_original(std::max(nearby, (nearby + overall) / 2) *
+                                   std::pow(gap_at(knots, points[k]), growth));
   }
   return errors;
 }
