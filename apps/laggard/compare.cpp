@@ -30,13 +30,22 @@ ExitStatus compare(const Arguments& arguments) {
   const std::string schemes = arguments.has("schemes") ? arguments.get("schemes") : default_schemes;
   PlanMaker maker;
   std::vector<RunPlan> plans;
+  std::vector<std::pair<std::string_view, std::string>> refusals;
   double memory = 0;
   for (const std::string_view scheme : split(schemes, ',')) {
     settings.scheme = scheme;
-    plans.push_back(maker.make(settings));
-    memory += plans.back().memory_bytes();
+    try {
+      memory += plans.emplace_back(maker.make(settings)).memory_bytes();
+    } catch (const InputError& error) {
+      refusals.emplace_back(scheme, error.what());
+    }
   }
-  require(!plans.empty(), "--schemes names no scheme");
+  require(!plans.empty(), "{}",
+          refusals.empty() ? "--schemes names no scheme" : refusals.back().second);
+  for (const auto& [scheme, reason] : refusals) {
+    require(!arguments.has("schemes"), "with {}, {}", scheme, reason);
+    note(fmt::format("{} is left out: {}", scheme, reason));
+  }
   check_memory("this comparison", memory, settings.max_memory);
 
   const std::vector<Run> runs = execute(std::move(plans));

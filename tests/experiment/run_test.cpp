@@ -107,3 +107,29 @@ TEST_CASE("a stop ends a run with the rounds that were finished") {
   CHECK(rounds.size() >= 6);
   CHECK(rounds.size() < 12);
 }
+
+TEST_CASE("an open loop keeps its schedule across moments when the cluster is idle") {
+  const auto flags = "workload=xsinx workers=10 rate=300 wait-for=2 rounds=300";
+  const auto expected =
+      values_of(run_all(flags, {.single_threaded = true}), &RoundScore::latency_ms);
+  for (int attempt = 0; attempt < 5; ++attempt) {
+    CHECK(values_of(run_all(flags), &RoundScore::latency_ms) == expected);
+  }
+}
+
+TEST_CASE("what a run cannot vouch for gets a warning") {
+  const auto warnings = [](const std::string& flags) {
+    const RunPlan plan =
+        PlanMaker().make(settings_from("workload=xsinx points=4 workers=8 " + flags));
+    std::string all;
+    for (const auto& warning : plan_warnings(plan)) all += warning;
+    for (const auto& warning : run_warnings(plan, run_all(plan.settings))) all += warning;
+    return all;
+  };
+  CHECK(warnings("scheme=replicate").empty());
+  CHECK_THAT(warnings("scheme=replicate noise=0.1"), mentions("400 answers are marked exact"));
+  CHECK_THAT(warnings("scheme=lagrange degree=1"), mentions("no polynomial of the degree"));
+  CHECK_THAT(warnings("rate=190 deadline=1h"), mentions("queue behind one another"));
+  CHECK_THAT(warnings("burst=3"), mentions("there are none"));
+  CHECK_THAT(warnings("lambda-enc=1 tolerance=0.1"), mentions("stops too early"));
+}

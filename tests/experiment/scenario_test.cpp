@@ -109,7 +109,7 @@ TEST_CASE("a mistake is refused with its line") {
   CHECK_REFUSED(cells_of("deadline = ['1ms', 2]"), "line 1: deadline: '2' has no unit");
   CHECK_REFUSED(cells_of("drop = []"), "no values");
   CHECK_REFUSED(cells_of("wait_for = 1\nwait-for = 2"), "line 2: wait-for is given twice");
-  CHECK_REFUSED(cells_of("version = 2"), "version = 1");
+  CHECK_REFUSED(cells_of("version = 2"), "version must be the number 1");
   CHECK_REFUSED(cells_of("\nscheme = letcc"), "line 2: this is not TOML");
   CHECK_REFUSED(cells_of("output = '../y.npy'"), "plain file name");
   CHECK_REFUSED(cells_of("seed = { from = 1, to = 1000, steps = 1000 }\n"

@@ -20,7 +20,7 @@ CellResult cell_with(std::string scheme, std::size_t workers, std::size_t rounds
   cell.settings.workers = workers;
   cell.settings.stragglers = 1;
   for (std::size_t i = 0; i < rounds; ++i) {
-    cell.rounds.push_back({.arrived = 1, .inputs = 1, .mse = mse(i)});
+    cell.rounds.push_back({.arrived = static_cast<double>(workers), .inputs = 1, .mse = mse(i)});
   }
   cell.replicates = bootstrap({&cell.rounds, 1}, 1, 1);
   for (const Metric& metric : all_metrics()) {

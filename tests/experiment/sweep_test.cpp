@@ -112,3 +112,19 @@ TEST_CASE("a checkpoint of version 1 opens by its fields' names, and a cut one d
   write_file(file, bytes.substr(0, bytes.size() - 1));
   CHECK(!checkpoints.load("key"));
 }
+
+TEST_CASE("a winner needs evidence, and is not undone by a rare round with no reply") {
+  const auto finding = [](const std::string& more) {
+    const std::string toml = "scheme = ['uncoded', 'letcc']\n[[case]]\nworkers = 6\n" + more;
+    return sweep(toml).findings.at(0).text;
+  };
+  CHECK_THAT(finding("drop = 0.25\nrounds = 500"), mentions("On error, uncoded wins."));
+  CHECK_THAT(finding("drop = 0.25\nrounds = 500"), mentions("rounds that got no reply"));
+  CHECK_THAT(finding("drop = 0.8\nrounds = 500"), mentions("On error, letcc wins."));
+  CHECK_THAT(finding("rounds = 5"), mentions("20 rounds or more"));
+}
+
+TEST_CASE("keys that can have no effect are pointed out") {
+  CHECK_THAT(sweep("scheme = 'bacc'\nlambda_dec = [0, 1]").warnings.at(0), mentions("lambda_dec"));
+  CHECK_REFUSED(sweep("lambda_dec = { best = [0, 1], by = 'accuracy' }"), "has no accuracy");
+}

@@ -140,3 +140,9 @@ def test_bad_input_gets_status_2_and_its_cause(laggard, arguments, cause):
     np.save("images.npy", np.zeros((2, 28, 28), np.uint8))
     np.save("labels.npy", [3, 10])
     assert cause in laggard.refusal(arguments)
+
+
+def test_compare_leaves_out_only_the_default_schemes_that_do_not_fit(laggard):
+    arguments = "compare --workload xsinx --clock virtual --wait-for 50"
+    assert "uncoded is left out" in laggard(arguments).stderr
+    assert "with hedge, wait-for is 50" in laggard.refusal(f"{arguments} --schemes hedge,bacc")

@@ -126,6 +126,7 @@ def test_a_scheme_that_depends_on_the_data_decodes_with_it(laggard):
         ("--workload expr:1,5*x", "several values"),
         ("--workload expr:log(x)", "not finite at an input"),
         ("--scheme lagrange", "--degree"),
+        ("--scheme lagrange --workload quadratic --degree 1", "has degree 2"),
         ("--scheme kriging --points 5000", "at most 4096"),
         ("--tolerance -1", "tolerance"),
         ("--noise -1", "noise"),

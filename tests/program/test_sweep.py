@@ -36,7 +36,10 @@ def test_a_cell_is_the_run_of_its_settings(laggard):
 
     latencies = [float(one["latency_ms"]) for one in rows("out/rounds-1.csv")]
     p90 = results["cells"][1]["metrics"]["latency_p90_ms"]
-    assert (p90["value"], p90["samples"]) == (np.quantile(latencies, 0.9, method="inverted_cdf"), 120)
+    assert (p90["value"], p90["samples"]) == (
+        np.quantile(latencies, 0.9, method="inverted_cdf"),
+        120,
+    )
     for ms, share in results["cells"][1]["latency_tail"]:
         assert share == pytest.approx(np.mean(np.array(latencies) >= ms))
     assert results == json.loads(Path("out/results.json").read_text())

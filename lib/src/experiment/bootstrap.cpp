@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <utility>
 
 #include "experiment/metrics.hpp"
 
@@ -56,6 +57,28 @@ Interval interval(double value, std::span<const double> replicates) {
   std::ranges::copy_if(replicates, std::back_inserter(known),
                        [](double x) { return !std::isnan(x); });
   return {value, percentile(known, (1 - confidence) / 2), percentile(known, (1 + confidence) / 2)};
+}
+
+double memory_of(std::span<const RoundScore> rounds) {
+  const double mean = metric("latency_mean_ms")(rounds);
+  double squares = 0;
+  double products = 0;
+  double previous = 0;
+  for (const RoundScore& round : rounds) {
+    const double deviation = round.latency_ms - mean;
+    squares += deviation * deviation;
+    products += deviation * std::exchange(previous, deviation);
+  }
+  // Equal latencies deviate from their mean by rounding alone.
+  const bool varies = squares > 1e-18 * mean * mean * static_cast<double>(rounds.size());
+  const double correlation = varies ? std::max(products / squares, 0.0) : 0;
+  return (1 + correlation) / (1 - correlation);
+}
+
+std::size_t block_length(std::span<const RoundScore> rounds) {
+  const double longest = static_cast<double>(rounds.size()) / 4;
+  return std::max(block_length(rounds.size()),
+                  static_cast<std::size_t>(std::min(2 * memory_of(rounds), longest)));
 }
 
 Matrix bootstrap(std::span<const std::vector<RoundScore>> runs, std::size_t block,

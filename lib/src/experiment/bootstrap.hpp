@@ -33,6 +33,13 @@ struct Interval {
   return static_cast<std::size_t>(std::ceil(std::cbrt(static_cast<double>(count))));
 }
 
+/// How many rounds in a row are worth one independent round, going by their latencies' lag-1
+/// autocorrelation. A queue near its limit remembers for long.
+[[nodiscard]] double memory_of(std::span<const RoundScore> rounds);
+
+/// A block for rounds that share a cluster: several times their memory, within reason.
+[[nodiscard]] std::size_t block_length(std::span<const RoundScore> rounds);
+
 /// Calls `take` with `count` indices below `count`, in circular blocks that start at random.
 template <class Take>
 void draw_blocks(RandomStream& random, std::size_t count, std::size_t block, const Take& take) {

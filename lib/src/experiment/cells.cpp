@@ -114,4 +114,21 @@ std::vector<Cell> make_cells(const Scenario& scenario) {
   return cells;
 }
 
+std::set<std::string> unheeded_keys(const Scenario& scenario, const std::vector<Cell>& cells) {
+  std::set<std::string> schemes;
+  for (const Cell& cell : cells) {
+    for (const RunSettings& candidate : cell.candidates) schemes.insert(candidate.scheme);
+  }
+  std::set<std::string> keys;
+  for (const Case& one : scenario.cases) {
+    for (const Key& key : one.keys) {
+      const auto ignores_it = [&](const std::string& scheme) {
+        return ignores(scheme, key.setting->name);
+      };
+      if (std::ranges::all_of(schemes, ignores_it)) keys.insert(key.setting->key());
+    }
+  }
+  return keys;
+}
+
 }  // namespace laggard

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -41,5 +42,9 @@ inline constexpr std::size_t max_cells = 5000;
 /// The product of each case's axes, less the cells that differ only in an option that their scheme
 /// ignores. Throws InputError if there are too many.
 [[nodiscard]] std::vector<Cell> make_cells(const Scenario& scenario);
+
+/// The scenario's keys that every cell's scheme ignores.
+[[nodiscard]] std::set<std::string> unheeded_keys(const Scenario& scenario,
+                                                  const std::vector<Cell>& cells);
 
 }  // namespace laggard

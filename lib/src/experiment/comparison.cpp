@@ -49,6 +49,10 @@ std::optional<Bound> bound(std::span<const CellResult> cells,
   const RunSettings& settings = cells[members.front()].settings;
   const auto* theorem = std::ranges::find(theorems, settings.scheme, &Theorem::scheme);
   if (theorem == theorems.end()) return std::nullopt;
+  // The theorems allow for no other losses, such as a deadline's.
+  const CellResult& last = cells[members.back()];
+  const auto present = static_cast<double>(last.settings.workers - settings.stragglers);
+  if (last["arrived_mean"].value < 0.97 * present * (1 - settings.drop)) return std::nullopt;
   if (settings.stragglers > 0) return Bound{theorem->fixed, -theorem->n_power};
   if (settings.drop == 0 || settings.burst > 0) return std::nullopt;
   const Line line = fit(cells, members, [&](const CellResult& cell) {

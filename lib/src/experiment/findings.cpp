@@ -36,10 +36,9 @@ std::string panel_of(const CellResult& cell) {
 
 /// The cells with the least of a metric at one place, and those that cannot be told from it.
 Members winners(std::span<const CellResult> cells, Members members, std::string_view metric) {
-  // An error says nothing of the rounds that had no answer, so failing more of them is no win.
   const bool is_error = metric == "mse";
   const auto failures = [&](std::size_t i) {
-    return is_error ? failed_rounds(cells[i].rounds) : 0;
+    return is_error ? unreliability(cells[i].rounds) : 0;
   };
   std::erase_if(members, [&](std::size_t i) { return std::isnan(cells[i][metric].value); });
   if (members.empty()) return {};
@@ -99,6 +98,20 @@ std::string verdict(std::span<const CellResult> cells, const std::vector<Members
   return text;
 }
 
+std::string contest_sentences(std::span<const CellResult> cells,
+                              const std::vector<Members>& places) {
+  constexpr std::array contests{std::pair("mse", "error"),
+                                std::pair("latency_mean_ms", "mean latency"),
+                                std::pair("worker_ms_mean", "worker time")};
+  std::string text;
+  for (const auto& [metric, label] : contests) {
+    const std::string outcome = verdict(cells, places, metric);
+    const bool no_news = outcome == all_tie || outcome == std::string(all_tie) + " throughout";
+    if (text.empty() || !no_news) text += fmt::format(" On {}, {}.", label, outcome);
+  }
+  return text;
+}
+
 std::string slope_sentence(std::span<const CellResult> cells, std::span<const Slope> slopes,
                            const std::string& panel) {
   std::string text;
@@ -115,9 +128,8 @@ std::string slope_sentence(std::span<const CellResult> cells, std::span<const Sl
 }  // namespace
 
 std::vector<Finding> findings(std::span<const CellResult> cells, std::span<const Slope> slopes) {
-  constexpr std::array contests{std::pair("mse", "error"),
-                                std::pair("latency_mean_ms", "mean latency"),
-                                std::pair("worker_ms_mean", "worker time")};
+  // A bootstrap of fewer rounds gives intervals that are far too narrow.
+  constexpr std::size_t fewest_rounds = 20;
   std::map<std::string, std::vector<Members>> places_by_panel;
   for (Members& place : group_by(cells, [](const CellResult& c) { return c.situation; })) {
     if (place.size() > 1)
@@ -132,12 +144,18 @@ std::vector<Finding> findings(std::span<const CellResult> cells, std::span<const
       const Coordinate* main = main_coordinate(cells[place.front()].place);
       return main != nullptr ? *main->number : 0;
     });
-    std::string text;
-    for (const auto& [metric, label] : contests) {
-      if (places.empty()) break;
-      const std::string outcome = verdict(cells, places, metric);
-      const bool no_news = outcome == all_tie || outcome == std::string(all_tie) + " throughout";
-      if (text.empty() || !no_news) text += fmt::format(" On {}, {}.", label, outcome);
+    const auto any_cell = [&](const auto& has) {
+      return std::ranges::any_of(members, [&](std::size_t i) { return has(cells[i].rounds); });
+    };
+    if (any_cell([](const auto& rounds) { return rounds.size() < fewest_rounds; })) {
+      found.push_back(
+          {panel, fmt::format("It takes {} rounds or more to name a winner.", fewest_rounds)});
+      continue;
+    }
+
+    std::string text = places.empty() ? "" : contest_sentences(cells, places);
+    if (!text.empty() && any_cell([](const auto& rounds) { return failed_rounds(rounds) > 0; })) {
+      text += " Errors leave out the rounds that got no reply.";
     }
     text += slope_sentence(cells, slopes, panel);
     if (!text.empty()) found.push_back({panel, text.substr(1)});

@@ -27,7 +27,9 @@ std::pair<double, double> Metric::term(const RoundScore& round) const {
   return {weight * (round.*field), per != nullptr ? round.*per : weight};
 }
 
-bool Metric::more_is_better() const { return per != nullptr && per != &RoundScore::tasks_started; }
+bool Metric::more_is_better() const {
+  return field == &RoundScore::arrived || (per != nullptr && per != &RoundScore::tasks_started);
+}
 
 std::span<const Metric> all_metrics() {
   using S = RoundScore;
@@ -68,6 +70,12 @@ std::size_t metric_index(std::string_view name) {
 
 std::size_t failed_rounds(std::span<const RoundScore> rounds) {
   return std::ranges::count(rounds, 0.0, &RoundScore::arrived);
+}
+
+double unreliability(std::span<const RoundScore> rounds) {
+  const double share =
+      static_cast<double>(failed_rounds(rounds)) / static_cast<double>(rounds.size());
+  return share > 0.05 ? share : 0;
 }
 
 double nearest_rank(double share, double count) {

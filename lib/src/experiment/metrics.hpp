@@ -36,7 +36,7 @@ struct Metric {
 
   /// What a round adds to the numerator and to the denominator.
   [[nodiscard]] std::pair<double, double> term(const RoundScore& round) const;
-  /// True of the shares of inputs that went well.
+  /// True of the replies, and of the shares of inputs that went well.
   [[nodiscard]] bool more_is_better() const;
 };
 
@@ -49,6 +49,10 @@ struct Metric {
 
 /// The rounds that had no reply, and so no answer.
 [[nodiscard]] std::size_t failed_rounds(std::span<const RoundScore> rounds);
+
+/// An error says nothing of the rounds that had no answer, so it counts only between schemes that
+/// are about as reliable. This is their share if it is over a twentieth, and otherwise 0.
+[[nodiscard]] double unreliability(std::span<const RoundScore> rounds);
 
 /// Which of `count` sorted values, from 1, is the percentile.
 [[nodiscard]] double nearest_rank(double share, double count);

@@ -93,13 +93,17 @@ RunPlan settle_scheme(RunPlan plan, std::size_t threads, const std::stop_token& 
     }
     const std::vector<double> tasks = values_of(run.scores(), &RoundScore::tasks_started);
     pick.entries[i] = {flags_of(possible[i]), metric("mse")(run.scores()),
+                       metric("answered_share")(run.scores()),
                        std::accumulate(tasks.begin(), tasks.end(), 0.0)};
   });
 
-  // Errors this small are all as good as exact.
-  constexpr double negligible = 1e-14;
-  const auto loss = [&](const Pick::Entry& e) {
-    return std::isnan(e.mse) ? HUGE_VAL : std::max(e.mse, negligible);
+  // Errors under the tolerance, or near rounding, are all as good. Leaving inputs out is no way to
+  // a small one.
+  const double good_enough = plan.settings.tolerance.value_or(0) + 1e-14;
+  const double most_answered = std::ranges::max(pick.entries, {}, &Pick::Entry::answered).answered;
+  const auto loss = [&](const Pick::Entry& entry) {
+    const bool in_the_running = entry.answered >= most_answered - 0.01 && !std::isnan(entry.mse);
+    return in_the_running ? std::max(entry.mse, good_enough) : HUGE_VAL;
   };
   pick.best = std::ranges::min_element(pick.entries, {}, loss) - pick.entries.begin();
   pick.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
@@ -110,11 +114,13 @@ RunPlan settle_scheme(RunPlan plan, std::size_t threads, const std::stop_token& 
 }
 
 std::string explain(const Pick& pick) {
-  std::string text =
-      fmt::format("auto picked {}, which no scheme beat in a pilot of {} rounds on {}:\n",
-                  pick.picked(), pick.rounds, pick.data);
+  std::string text = fmt::format(
+      "auto picked {}, the first with the least error that matters,\nin a pilot of {} rounds on "
+      "{}:\n",
+      pick.picked(), pick.rounds, pick.data);
   for (const Pick::Entry& entry : pick.entries)
-    text += fmt::format("  mse {:<10.3g}{}\n", entry.mse, entry.flags);
+    text += fmt::format("  mse {:<9.3g} answered {:5.1f}%  {}\n", entry.mse, 100 * entry.answered,
+                        entry.flags);
   return text +
          fmt::format("The pilot took {:.0f} tasks and {:.1f} s, which the figures leave out.\n",
                      pick.tasks(), pick.seconds);

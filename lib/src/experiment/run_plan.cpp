@@ -57,6 +57,8 @@ RunPlan make_plan(RunSettings settings, Workload workload, Delay delay,
           "at this rate the rounds would take over a year");
 
   if (!settings.degree) settings.degree = workload.degree;
+  require(settings.degree >= workload.degree, "{} has degree {}, not {}", settings.workload,
+          workload.degree.value_or(0), settings.degree.value_or(0));
   Scheme scheme = make_scheme(settings.scheme == auto_scheme
                                   ? SchemeOptions{"letcc", settings.points, settings.workers}
                                   : SchemeOptions(settings),

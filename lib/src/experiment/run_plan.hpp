@@ -18,6 +18,7 @@ struct Pick {
     /// A scheme and its options, as they follow --scheme.
     std::string flags;
     double mse = 0;
+    double answered = 0;
     double tasks = 0;
   };
 

@@ -9,6 +9,7 @@
 #include "core/require.hpp"
 #include "core/text.hpp"
 #include "delay/trace.hpp"
+#include "experiment/bootstrap.hpp"
 #include "experiment/range.hpp"
 #include "io/array_writer.hpp"
 
@@ -16,7 +17,6 @@ namespace laggard {
 namespace {
 
 constexpr std::int64_t format_version = 1;
-constexpr std::size_t max_trace_resamples = 500;
 
 using Names = std::vector<std::string_view>;
 
@@ -123,8 +123,7 @@ class Reader {
     const toml::node* node = table.get("version");
     if (node == nullptr || node->value<std::int64_t>() == format_version) return;
     throw Mistake{node->source().begin.line,
-                  fmt::format("this Laggard reads scenarios with version = {}; a later version "
-                              "needs a later Laggard",
+                  fmt::format("version must be the number {}; a later format needs a later Laggard",
                               format_version)};
   }
 
@@ -138,13 +137,15 @@ class Reader {
         scenario.plot.emplace_back(metric(one).name);
     } else if (name == "trace_resamples" || name == "trace-resamples") {
       scenario.trace_resamples = parse_count(scalar(name, node));
-      require(scenario.trace_resamples <= max_trace_resamples, "{} is at most {}", name,
-              max_trace_resamples);
+      require(scenario.trace_resamples == 0 ||
+                  (scenario.trace_resamples >= 10 && scenario.trace_resamples <= replicate_count),
+              "{} is 0, or from 10 to {}", name, replicate_count);
     } else if (name == "output" || name == "record") {
       const std::filesystem::path file = scalar(name, node);
       require(file.has_filename() && !file.has_parent_path(), "{} is a plain file name here", name);
       if (name == "output") check_array_path(file);
       (name == "output" ? scenario.output : scenario.record) = file;
+      require(scenario.output != scenario.record, "output and record need different names");
     } else {
       return name == "version";
     }

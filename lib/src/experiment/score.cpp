@@ -37,6 +37,20 @@ double mean_squared_error(const Outcome& outcome, MatrixView exact, double answe
   return sum / static_cast<double>(exact.values().size());
 }
 
+std::size_t falsely_exact(const Outcome& outcome, MatrixView exact) {
+  // Single precision, as in LeNet-5, may round differently for an input that was blended back.
+  double slack = 0;
+  for (const double value : exact.values()) slack = std::max(slack, 1e-5 * std::abs(value));
+  const auto close = [=](double a, double b) { return std::abs(a - b) <= slack; };
+  std::size_t count = 0;
+  for (std::size_t k = 0; k < exact.rows(); ++k) {
+    if (outcome.status[k] == Status::exact &&
+        !std::ranges::equal(outcome.outputs.row(k), exact.row(k), close))
+      ++count;
+  }
+  return count;
+}
+
 std::size_t longest_run(const Outcome& outcome) {
   std::size_t tasks = 0;
   for (const TaskRecord& record : outcome.timeline) tasks = std::max(tasks, record.task + 1);
@@ -68,6 +82,7 @@ std::span<const ScoreField> score_fields() {
       {"inputs", &S::inputs},
       {"answered", &S::answered},
       {"exact", &S::exact},
+      {"falsely_exact", &S::falsely_exact},
       {"agreeing", &S::agreeing},
       {"correct", &S::correct},
       {"exact_correct", &S::exact_correct},
@@ -109,6 +124,7 @@ RoundScore score(const Outcome& outcome, MatrixView exact, std::span<const int> 
       .inputs = count(exact.rows()),
       .answered = count(exact.rows() - std::ranges::count(outcome.status, Status::missing)),
       .exact = count(std::ranges::count(outcome.status, Status::exact)),
+      .falsely_exact = count(falsely_exact(outcome, exact)),
       .agreeing = classifier ? 0 : none,
       .correct = labels.empty() ? none : 0,
       .exact_correct = labels.empty() ? none : 0,

@@ -34,6 +34,8 @@ struct RoundScore {
   double inputs = 0;
   double answered = 0;
   double exact = 0;
+  /// Those that are marked exact, and yet differ from the exact f.
+  double falsely_exact = 0;
   /// Those whose top class is the exact f's.
   double agreeing = 0;
   /// Those whose top class is their label, as decoded and by the exact f.

@@ -76,11 +76,11 @@ SettingValue show(const T& field) {
 
 template <auto field>
 Setting setting(std::string_view group, std::string_view name, std::string_view placeholder,
-                std::string help) {
+                std::string_view help) {
   return {.name = name,
           .group = group,
           .placeholder = placeholder,
-          .help = std::move(help),
+          .help = std::string(help),
           .parse = [](RunSettings& s, std::string_view text) { read(text, s.*field); },
           .get = [](const RunSettings& s) { return show(s.*field); }};
 }

@@ -22,7 +22,7 @@ using Runs = std::span<const std::vector<RoundScore>>;
 auto merit(const Metric& by, std::span<const RoundScore> rounds) {
   const double value = by(rounds);
   const double loss = by.more_is_better() ? -value : value;
-  return std::tuple(failed_rounds(rounds), std::isnan(loss) ? HUGE_VAL : loss,
+  return std::tuple(unreliability(rounds), std::isnan(loss) ? HUGE_VAL : loss,
                     metric("latency_mean_ms")(rounds), metric("worker_ms_mean")(rounds));
 }
 
@@ -32,8 +32,7 @@ void measure(CellResult& cell, Runs runs) {
   const RunSettings& settings = cell.settings;
   cell.rounds = runs.front();
   const Runs twin = runs.subspan(runs.size() > 1 && settings.clock == Clock::wall ? 1 : 0);
-  const std::size_t block =
-      settings.rounds_are_independent() ? 1 : block_length(cell.rounds.size());
+  const std::size_t block = settings.rounds_are_independent() ? 1 : block_length(cell.rounds);
   cell.replicates = bootstrap(runs.size() > 1 ? twin.subspan(1) : runs, block, settings.seed);
 
   for (const Metric& metric : all_metrics()) {
@@ -135,6 +134,9 @@ std::optional<Results> Sweep::run() {
       if (std::ranges::count(results.warnings, warning) == 0) results.warnings.push_back(warning);
     }
   }
+  for (const std::string& key : unheeded_keys(scenario_, cells_)) {
+    results.warnings.push_back("no scheme of this sweep takes notice of " + key);
+  }
   for_each_in_order(cells_.size(), options_.threads, [&](std::size_t i) {
     options_.on_progress("statistics", static_cast<double>(i) / static_cast<double>(cells_.size()));
     measure(results.cells[i],
@@ -171,6 +173,13 @@ std::optional<std::vector<RunPlan>> Sweep::choose_plans() {
     if (cell.best_by) {
       const Runs runs = rest.first(cell.candidates.size());
       rest = rest.subspan(runs.size());
+      require(std::ranges::any_of(runs,
+                                  [&](const auto& rounds) {
+                                    return failed_rounds(rounds) == rounds.size() ||
+                                           !std::isnan((*cell.best_by)(rounds));
+                                  }),
+              "{}: this workload has no {}, so nothing can be best by it", scenario_.file,
+              cell.best_by->name);
       const auto by = [&](const auto& rounds) { return merit(*cell.best_by, rounds); };
       best = std::ranges::min_element(runs, {}, by) - runs.begin();
     }

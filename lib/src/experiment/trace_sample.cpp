@@ -36,7 +36,7 @@ double serial_correlation(const Trace& trace) {
   for (std::size_t i = 0; i < ranks.size(); ++i) {
     for (const double seconds : trace.seconds.row(i)) {
       if (!is_measured(seconds)) continue;
-      const auto [first, last] = std::ranges::equal_range(samples, seconds);
+      const auto [first, last] = std::equal_range(samples.begin(), samples.end(), seconds);
       ranks[i] += static_cast<double>((first - samples.begin()) - (samples.end() - last));
     }
   }

@@ -34,10 +34,14 @@ std::string settings_text(const RunSettings& settings, const Wanted& wanted) {
 }
 
 /// Equal for trials that run together; empty for one that runs alone.
-std::string group_text(const RunSettings& settings) {
+std::string group_text(const Trial& trial) {
+  // More resamplings together would save little, and lose more to an interruption.
+  constexpr std::size_t resamples_together = 7;
+  const RunSettings& settings = trial.plan.settings;
   if (!settings.rounds_are_independent()) return {};
   const bool wall = settings.clock == Clock::wall;
-  return "together " + settings_text(settings, [&](const Setting& setting) {
+  return std::to_string(trial.resample / resamples_together) +
+         settings_text(settings, [&](const Setting& setting) {
            const bool of_scheme = setting.name == "scheme" || is_scheme_option(setting.name);
            return setting.name != "deadline" && !(wall && of_scheme);
          });
@@ -108,7 +112,7 @@ std::vector<TrialRunner::Group> TrialRunner::make_groups(const std::vector<Trial
   std::vector<Group> groups;
   std::map<std::string, std::size_t> positions;
   for (const Trial& trial : trials) {
-    const std::string text = group_text(trial.plan.settings);
+    const std::string text = group_text(trial);
     const std::size_t position =
         text.empty() ? groups.size() : positions.emplace(text, groups.size()).first->second;
     if (position == groups.size()) groups.emplace_back();

@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "experiment/bootstrap.hpp"
 #include "experiment/metrics.hpp"
 #include "experiment/trace_sample.hpp"
 
@@ -70,6 +71,20 @@ std::vector<std::string> plan_warnings(const RunPlan& plan) {
   const RunSettings& settings = plan.settings;
   std::vector<std::string> warnings;
   if (plan.trace) warnings = trace_warnings(*plan.trace, settings.trace_block);
+  if (!plan.trace && (!settings.trace_column.empty() || !settings.trace_unit.empty() ||
+                      settings.trace_block != 1)) {
+    warnings.emplace_back("the delay is no trace, so the trace options change nothing");
+  }
+  if ((settings.burst > 0 || settings.contiguous) && settings.drop == 0 &&
+      settings.stragglers == 0) {
+    warnings.emplace_back(
+        "burst and contiguous only place the losses of drop or stragglers, and there are none");
+  }
+  if (settings.tolerance && settings.lambda_enc.lambda > 0 &&
+      !ignores(settings.scheme, "lambda-enc") && settings.decoder == DecoderKind::own) {
+    warnings.emplace_back(
+        "the estimate cannot see the error that lambda-enc adds, so the tolerance stops too early");
+  }
   if (settings.workers < settings.points) {
     warnings.push_back(
         fmt::format("{} workers are too few to carry {} points, so expect a large error",
@@ -91,10 +106,27 @@ std::vector<std::string> run_warnings(const RunPlan& plan, std::span<const Round
         "too small for the scenario; try fewer workers, longer delays or the virtual clock",
         100 * share));
   }
-  if (const auto failures = values_of(rounds, &RoundScore::failed);
-      std::ranges::any_of(failures, [](double count) { return count > 0; })) {
-    warnings.push_back(fmt::format("{} tasks failed, and counted as stragglers; -v says why",
-                                   std::accumulate(failures.begin(), failures.end(), 0.0)));
+  const auto total = [&](double RoundScore::*field) {
+    const std::vector<double> values = values_of(rounds, field);
+    return std::accumulate(values.begin(), values.end(), 0.0);
+  };
+  if (const double failures = total(&RoundScore::failed); failures > 0) {
+    warnings.push_back(
+        fmt::format("{} tasks failed, and counted as stragglers; -v says why", failures));
+  }
+  if (const double wrong = total(&RoundScore::falsely_exact); wrong > 0) {
+    warnings.push_back(fmt::format(
+        "{} answers are marked exact and are not, and the estimated error misses that: {}", wrong,
+        plan.settings.noise > 0
+            ? "the scheme takes noisy replies at their word; try letcc with lambda-dec auto"
+            : "f is no polynomial of the degree that was given"));
+  }
+  if (const double worth = static_cast<double>(rounds.size()) / memory_of(rounds);
+      !plan.settings.rounds_are_independent() && rounds.size() >= 30 && worth < 30) {
+    warnings.push_back(fmt::format(
+        "the rounds queue behind one another, and are worth only about {:.0f} independent ones, so "
+        "their figures are less sure than they look; try more rounds or less load",
+        worth));
   }
   if (const auto blind = std::ranges::count(rounds, HUGE_VAL, &RoundScore::estimated_mse);
       blind > 0) {

@@ -65,12 +65,12 @@ double spline_trace(std::span<const double> knots, double lambda) {
   Square ahead{{{1, 0}, {0, 1}}};
   double trace = 0;
   const std::vector<SplineStep> steps = factor_spline(knots, lambda);
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-    trace += ahead[0][0] * step->gain + ahead[0][1] * step->slope_gain;
-    const double h = step->length;
-    const Square forward{
-        {{step->keep, step->keep * h}, {-step->slope_gain, 1 - step->slope_gain * h}}};
-    const Square back{{{step->back[0][0], step->back[0][1]}, {step->back[1][0], step->back[1][1]}}};
+  for (std::size_t knot = steps.size(); knot > 0; --knot) {
+    const SplineStep& step = steps[knot - 1];
+    trace += ahead[0][0] * step.gain + ahead[0][1] * step.slope_gain;
+    const double h = step.length;
+    const Square forward{{{step.keep, step.keep * h}, {-step.slope_gain, 1 - step.slope_gain * h}}};
+    const Square back{{{step.back[0][0], step.back[0][1]}, {step.back[1][0], step.back[1][1]}}};
     Square change = times({{{1, -h}, {0, 1}}}, times(ahead, forward));
     for (const int i : {0, 1}) change[i][i] -= 1;
     ahead = times(back, change);

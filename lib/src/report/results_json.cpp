@@ -137,8 +137,8 @@ std::string read_results_json(const std::filesystem::path& path) {
     require(json.is_object() && json.contains("cells") && json.contains("schema"),
             "{} is not the results.json of a sweep", name);
     require(json["schema"] == results_schema,
-            "{} has schema {}, and this Laggard reads {}; upgrade it", name, json["schema"].dump(),
-            results_schema);
+            "{} has schema {}, not the number {}; a later format needs a later Laggard", name,
+            json["schema"].dump(), results_schema);
     // Reading what the page cannot do without throws if it is missing.
     for (const char* list : {"plot", "warnings", "findings", "differences", "slopes", "cells"}) {
       require(json.at(list).is_array(), "{}: {} is not a list", name, list);

@@ -33,7 +33,11 @@ class StopRules final : public Policy {
     const bool all_copied = round.has_reply(arrival.task) && completes_copies(arrival.task);
     if (all_copied || (has_quorum(round) && !quorum_.verify)) round.stop(StopReason::enough);
     if (round.replies() == wait_for_) round.stop(StopReason::wait_for);
-    if (wants_estimates_ || has_quorum(round)) round.request_estimate();
+    if ((wants_estimates_ || has_quorum(round)) && round.replies() >= next_estimate_) {
+      // Each costs a decoding, so past a hundred replies it waits for one per cent more.
+      next_estimate_ = round.replies() + 1 + round.replies() / 100;
+      round.request_estimate();
+    }
   }
 
  private:
@@ -56,6 +60,7 @@ class StopRules final : public Policy {
   std::size_t wait_for_;
   std::optional<double> tolerance_;
   bool wants_estimates_;
+  std::size_t next_estimate_ = 0;
 };
 
 }  // namespace

@@ -130,6 +130,8 @@ class Flight : public std::enable_shared_from_this<Flight> {
   }
 
   [[nodiscard]] Outcome outcome_of(Gathered gathered) const {
+    // On a busy loop, that is well after the moment that the stop stands for.
+    const Duration decoding_began = runtime_.now() - submitted_;
     Outcome outcome{decode(gathered.replies)};
     outcome.round = round_;
     outcome.clock = runtime_.options().clock;
@@ -144,8 +146,8 @@ class Flight : public std::enable_shared_from_this<Flight> {
     outcome.held_up_replies = gathered.held_up;
     outcome.latency = runtime_.now() - submitted_;
     outcome.phases = {.encode = gathered.started,
-                      .collect = gathered.stopped - gathered.started,
-                      .decode = outcome.latency - gathered.stopped};
+                      .collect = decoding_began - gathered.started,
+                      .decode = outcome.latency - decoding_began};
     return outcome;
   }
 

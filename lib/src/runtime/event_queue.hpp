@@ -28,6 +28,7 @@ struct Event {
   /// Which of the worker's tasks.
   std::uint64_t serial = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that orderings compare with
   friend auto operator<=>(const Event&, const Event&) = default;
 };
 

@@ -19,7 +19,6 @@ namespace laggard {
 /// What was gathered. Times count from the submission.
 struct Gathered : Master::Summary {
   Duration started{};
-  Duration stopped{};
   std::vector<TaskRecord> timeline;
   /// Replies that the real computation held up beyond their delay.
   std::size_t held_up = 0;

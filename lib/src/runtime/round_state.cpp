@@ -94,7 +94,6 @@ Gathered Round::close(const std::vector<Worker>& workers, Duration now) {
 
   Gathered gathered{master.take_summary()};
   gathered.started = timeline_.empty() ? elapsed : timeline_.front().dispatched;
-  gathered.stopped = elapsed;
   gathered.timeline = timeline_;
   gathered.held_up = held_up_;
   return gathered;

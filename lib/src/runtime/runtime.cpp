@@ -53,7 +53,9 @@ void Runtime::call_on_loop(std::function<void()> callback) {
 }
 
 void Runtime::set_alarm(Duration at, std::function<void()> ring) {
-  inbox_->post(Inbox::SetAlarm{at, std::move(ring)});
+  // On the virtual clock no timer stands for an alarm, so it must keep the loop running itself.
+  inbox_->post(
+      Inbox::SetAlarm{at, [ring = std::move(ring), guard = loop_.keep_running()] { ring(); }});
 }
 
 void Runtime::shutdown() {

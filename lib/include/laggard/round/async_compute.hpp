@@ -25,7 +25,7 @@ template <class CompletionToken>
 auto async_compute(Cluster& cluster, Scheme scheme, Function f, Matrix inputs, RoundOptions options,
                    CompletionToken&& token) {
   namespace asio = boost::asio;
-  auto initiate = [&cluster](auto handler, detail::RoundRequest request) {
+  auto initiate = [&cluster](auto handler, auto request) {
     const auto executor = asio::get_associated_executor(handler, cluster.context().get_executor());
     // Shared, because a std::function must be copyable and a handler need not be.
     auto waiting =
