@@ -67,7 +67,8 @@ int main() {
       entrant("lagrange, degree 2", {.scheme = "lagrange", .degree = 2}),
       entrant("letcc, ordered", {.scheme = "letcc", .order = Order::path}),
       entrant("letcc, lambda auto", {.scheme = "letcc", .lambda_dec = {.automatic = true}}),
-      entrant("letcc, ordered, kriged", {.scheme = "letcc", .order = Order::path, .decoder = DecoderKind::kriging}),
+      entrant("letcc, ordered, kriged",
+              {.scheme = "letcc", .order = Order::path, .decoder = DecoderKind::kriging}),
       entrant("replicate, kriged", {.scheme = "replicate", .decoder = DecoderKind::kriging}),
   };
 
@@ -79,16 +80,18 @@ int main() {
     const std::vector<std::size_t> arrived = sample(random, workers, workers * 2 / 5);
     timed(exact_us, [&] { return replies_to(workload.f, inputs, sample(random, points, points)); });
     for (Entrant& one : entrants) {
-      const Encoding encoding = timed(one.encode_us, [&] { return one.scheme.code().encode(inputs); });
+      const Encoding encoding =
+          timed(one.encode_us, [&] { return one.scheme.code().encode(inputs); });
       const Matrix replies = replies_to(workload.f, encoding.tasks, arrived);
       timed(one.decode_us, [&] { return encoding.decode(replies, arrived); });
     }
   }
 
-  fmt::print("Median microseconds a round; K = {}, N = {}, 40 replies. The last column is the total\n"
-             "over the {:.0f} us that f takes on the K inputs themselves.\n\n"
-             "{:<24}{:>8}{:>8}{:>8}{:>8}\n",
-             points, workers, median(exact_us), "", "encode", "decode", "total", "ratio");
+  fmt::print(
+      "Median microseconds a round; K = {}, N = {}, 40 replies. The last column is the total\n"
+      "over the {:.0f} us that f takes on the K inputs themselves.\n\n"
+      "{:<24}{:>8}{:>8}{:>8}{:>8}\n",
+      points, workers, median(exact_us), "", "encode", "decode", "total", "ratio");
   for (const Entrant& one : entrants) {
     const double total = median(one.encode_us) + median(one.decode_us);
     fmt::print("{:<24}{:8.0f}{:8.0f}{:8.0f}{:8.2f}\n", one.name, median(one.encode_us),

@@ -53,7 +53,8 @@ TEST_CASE("whatever is marked exact is exact, and has no estimated error") {
     for (std::size_t k = 0; k < 10; ++k) {
       CHECK(std::isfinite(decoding.outputs(k, 0)));
       if (decoding.status[k] != Status::exact) {
-        CHECK((count > 2 ? decoding.estimated_errors[k] > 0 : std::isinf(decoding.estimated_errors[k])));
+        CHECK((count > 2 ? decoding.estimated_errors[k] > 0
+                         : std::isinf(decoding.estimated_errors[k])));
         continue;
       }
       ++exact;
@@ -71,7 +72,8 @@ TEST_CASE("the scale of inputs and outputs does not matter") {
   const double out = GENERATE(0x1p-300, 0x1p300);
   for (const auto& code : data_dependent(12, 20)) {
     const Decoding plain = round_trip(*code, wave, x, arrived);
-    const Decoding scaled = round_trip(*code, [&](double v) { return out * wave(v / in); }, times(x, in), arrived);
+    const Decoding scaled = round_trip(
+        *code, [&](double v) { return out * wave(v / in); }, times(x, in), arrived);
     CHECK(distance(times(scaled.outputs, 1 / out), plain.outputs) < 1e-9);
     for (std::size_t k = 0; k < 12; ++k) {
       CHECK(scaled.estimated_errors[k] / out / out == Approx(plain.estimated_errors[k]));
@@ -90,11 +92,13 @@ TEST_CASE("identical and nearly identical inputs") {
     const Matrix x{{1, 0}, {2, 5}, {1, 0}, {0, 3}, {2, 5}};
     const Encoding encoding = Kriging({5, 3}).encode(x);
     CHECK(encoding.quorum.originals == 3);
-    CHECK(distance(round_trip(Kriging({5, 3}), wave, x, first(3)).outputs, apply_to_rows(wave, x, first(5))) == 0);
+    CHECK(distance(round_trip(Kriging({5, 3}), wave, x, first(3)).outputs,
+                   apply_to_rows(wave, x, first(5))) == 0);
   }
   SECTION("a near twin predicts its lost twin") {
     Matrix x = random_matrix(9, 4, 3);
-    for (std::size_t c = 0; c < 4; ++c) x(8, c) = x(7, c) = x(0, c) + 1e-13 * static_cast<double>(c);
+    for (std::size_t c = 0; c < 4; ++c)
+      x(8, c) = x(7, c) = x(0, c) + 1e-13 * static_cast<double>(c);
     x(8, 0) += 1e-15;
     const Decoding decoding = round_trip(Kriged(Replication({9, 9})), wave, x, first(8));
     CHECK(distance(decoding.outputs, apply_to_rows(wave, x, first(9))) < 1e-8);
@@ -138,7 +142,8 @@ TEST_CASE("Lagrange does not call exact what rounding has spoilt") {
   const Decoding decoding = round_trip(Lagrange({20, 100, 2}), square, x, first(39));
   CHECK(decoding.status.back() == Status::approximate);
   for (std::size_t k = 0; k < 20; ++k) {
-    if (decoding.status[k] == Status::exact) CHECK(decoding.outputs(k, 0) == Approx(square(x(k, 0))).margin(1e-8));
+    if (decoding.status[k] == Status::exact)
+      CHECK(decoding.outputs(k, 0) == Approx(square(x(k, 0))).margin(1e-8));
   }
 }
 

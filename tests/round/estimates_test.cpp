@@ -19,7 +19,8 @@ namespace {
 /// Its answer is the number of replies, and its estimate one over that.
 class Tally final : public Code {
  public:
-  explicit Tally(std::size_t workers, std::function<void()> on_decode = [] {})
+  explicit Tally(
+      std::size_t workers, std::function<void()> on_decode = [] {})
       : Code(1, workers), decoder_(std::make_shared<Counter>(std::move(on_decode))) {}
 
  private:
@@ -49,13 +50,16 @@ TEST_CASE("a tolerance stops the round at the reply that meets it") {
   CHECK(outcome.stop_reason == StopReason::tolerance);
   CHECK(outcome.latency == 30ms);
   CHECK(outcome.estimated_mse == Approx(1 / 3.0));
-  CHECK(compute(cluster, Tally(5), twice, {{1}}, {.deadline = 25ms, .tolerance = 0.4}).latency == 25ms);
+  CHECK(compute(cluster, Tally(5), twice, {{1}}, {.deadline = 25ms, .tolerance = 0.4}).latency ==
+        25ms);
 }
 
 TEST_CASE("a subscriber gets each better answer, before the outcome") {
   Cluster cluster(scripted({50, 10, 40, 20}));
   std::vector<std::pair<Duration, double>> seen;
-  const auto subscriber = [&](const Refinement& so_far) { seen.emplace_back(so_far.at, so_far.outputs(0, 0)); };
+  const auto subscriber = [&](const Refinement& so_far) {
+    seen.emplace_back(so_far.at, so_far.outputs(0, 0));
+  };
   const Outcome outcome = compute(cluster, Tally(4), twice, {{1}}, {.subscriber = subscriber});
   CHECK(seen == decltype(seen){{10ms, 1}, {20ms, 2}, {40ms, 3}});
   CHECK(outcome.outputs(0, 0) == 4);

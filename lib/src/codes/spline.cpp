@@ -10,15 +10,17 @@
 namespace laggard {
 namespace {
 
-/// A high degree swings wildly where it has little to hold on to. So it takes twice as many knots as
-/// its degree, and beyond the end knots the cubic spline's straight line stands in.
+/// A high degree swings wildly where it has little to hold on to. So it takes twice as many knots
+/// as its degree, and beyond the end knots the cubic spline's straight line stands in.
 Matrix high_order_spline(std::span<const double> knots, const Rows& values,
                          std::span<const double> points) {
   if (knots.size() < 10) return cubic_spline(knots, values, 0, points);
   const std::size_t odd_degree = (knots.size() / 2 - 1) | 1;
   Matrix out = interpolating_spline(knots, values, std::min(odd_degree, max_spline_degree), points);
 
-  const auto is_beyond = [&](double point) { return point < knots.front() || point > knots.back(); };
+  const auto is_beyond = [&](double point) {
+    return point < knots.front() || point > knots.back();
+  };
   if (std::ranges::none_of(points, is_beyond)) return out;
   const Matrix straight = cubic_spline(knots, values, 0, points);
   for (std::size_t k = 0; k < points.size(); ++k) {
@@ -30,10 +32,9 @@ Matrix high_order_spline(std::span<const double> knots, const Rows& values,
 }  // namespace
 
 Encoding Spline::encode_batch(MatrixView inputs) const {
-  return encode_on_curve(
-      inputs, make_layout(Nodes::chebyshev, inputs.rows(), workers()),
-      {.fit = chebyshev_polynomial},
-      {.fit = high_order_spline, .order = max_spline_degree + 1});
+  return encode_on_curve(inputs, make_layout(Nodes::chebyshev, inputs.rows(), workers()),
+                         {.fit = chebyshev_polynomial},
+                         {.fit = high_order_spline, .order = max_spline_degree + 1});
 }
 
 }  // namespace laggard
