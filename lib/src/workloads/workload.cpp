@@ -19,7 +19,8 @@ namespace {
 
 Workload elementwise(Function f, const WorkloadOptions& options) {
   Source source = numbers(options, 1);
-  return {.f = std::move(f), .output_width = source.width, .source = std::move(source)};
+  const std::size_t width = source.width;
+  return {.f = std::move(f), .output_width = width, .source = std::move(source)};
 }
 
 Workload x_sin_x(const WorkloadOptions& options) {
