@@ -25,7 +25,14 @@ Eigen::Map<Eigen::MatrixXd> as_columns(Matrix& matrix) {
 
 Matrix transposed(MatrixView matrix) {
   Matrix out = Matrix::uninitialized(matrix.cols(), matrix.rows());
-  as_columns(out) = as_columns(matrix).transpose();
+  // In tiles, since long rows a power of two apart would all fight for one cache set.
+  constexpr std::size_t tile = 4;
+  for (std::size_t top = 0; top < matrix.rows(); top += tile) {
+    const std::size_t bottom = std::min(top + tile, matrix.rows());
+    for (std::size_t j = 0; j < matrix.cols(); ++j) {
+      for (std::size_t i = top; i < bottom; ++i) out(j, i) = matrix(i, j);
+    }
+  }
   return out;
 }
 
