@@ -133,3 +133,15 @@ def test_the_error_falls_at_least_as_fast_as_the_bounds(laggard):
     cell = next(c for c in cells if c["config"]["workers"] == 1024 and not c["config"]["burst"])
     expected = np.log10(1024 * 0.9) + np.euler_gamma / np.log(10) - 0.5
     assert cell["metrics"]["longest_run_mean"]["value"] == pytest.approx(expected, abs=0.15)
+
+
+def test_files_of_version_1_keep_opening_and_their_seed_its_meaning(laggard):
+    stored = Path(__file__).parent / "version-1"
+    laggard(f"report {stored} --out page")
+    assert "Kept as first written" in Path("page/report.html").read_text()
+
+    then = json.loads((stored / "results.json").read_text())["cells"]
+    now = laggard.json(f"sweep {stored / 'scenario.toml'} --out out")["cells"]
+    for old, new in zip(then, now, strict=True):
+        for name in ("mse", "latency_mean_ms", "arrived_mean"):
+            assert new["metrics"][name] == pytest.approx(old["metrics"][name])
