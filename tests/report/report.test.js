@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
 
 import { readPlot } from "./read_plot.js";
-import { launchChromium, openReport, redraw, sweep } from "./sweep.js";
+import { launchChromium, openReport, sweep } from "./sweep.js";
 
 // No reply can meet the first deadline, few meet the second, and by the last replication is exact.
 const DEADLINES = `version = 1
@@ -83,14 +83,27 @@ describe("report.html", () => {
 
   it("draws the figures that the data supports", async () => {
     await visit("deadlines", async (page) => {
-      const expected = ["error-by-deadline", "pareto", "latency", "cost", "timeline"];
+      const expected = [
+        "error-by-deadline",
+        "pareto",
+        "latency",
+        "cost",
+        "timeline",
+        "calibration",
+      ];
       assert.deepEqual(await figuresOf(page), expected);
       for (const caption of await page.locator(".caption").allTextContents()) {
         assert.match(caption, /x sin x on .*virtual\s?clock/);
       }
     });
     await visit("workers", async (page) => {
-      const expected = ["error-by-workers", "longest_run_mean-by-workers", "cost", "timeline"];
+      const expected = [
+        "error-by-workers",
+        "longest_run_mean-by-workers",
+        "cost",
+        "timeline",
+        "calibration",
+      ];
       assert.deepEqual(await figuresOf(page), expected);
     });
   });
@@ -134,7 +147,7 @@ describe("report.html", () => {
   it("switches a series off everywhere, from the keyboard", () =>
     visit("deadlines", async (page) => {
       const mentions = page.locator("main :is(svg, table)", { hasText: "replicate" });
-      assert.equal(await mentions.count(), 7);
+      assert.equal(await mentions.count(), 8);
       await page.getByRole("checkbox", { name: "replicate" }).press("Space");
       assert.equal(await mentions.count(), 0);
       const others = rows.deadlines.filter(({ series }) => series !== "replicate");
@@ -143,7 +156,7 @@ describe("report.html", () => {
       for (const box of await page.getByRole("checkbox").all()) await box.uncheck();
       assert.deepEqual(await figuresOf(page), []);
       for (const box of await page.getByRole("checkbox").all()) await box.check();
-      assert.equal(await mentions.count(), 7);
+      assert.equal(await mentions.count(), 8);
     }));
 
   it("shows a point's value and interval on hover", () =>
@@ -182,15 +195,11 @@ describe("report.html", () => {
       await viewer.close();
     }));
 
-  it("draws estimated against true error, where there are estimates", async () => {
-    const swept = sweep(join(root, "estimates"), WORKERS);
-    redraw(join(root, "estimates"), ({ cells }) => {
-      for (const { metrics } of cells) metrics.estimated_mse = metrics.mse_p99;
-    });
-    await visit("estimates", async (page) => {
-      assertPlots(await readPlot(page, "calibration", LOG_LOG), swept, "mse", "mse_p99");
-    });
-  });
+  it("draws estimated against true error", () =>
+    visit("workers", async (page) => {
+      const markers = await readPlot(page, "calibration", LOG_LOG);
+      assertPlots(markers, rows.workers, "mse", "estimated_mse");
+    }));
 
   const names = ["</script><script>console.log(1)</script>", "<!--<script>", "=1+1", "@d3@ $& <b>"];
   for (const [index, name] of names.entries()) {

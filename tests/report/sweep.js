@@ -27,15 +27,6 @@ export function sweep(folder, scenario) {
   return d3.csvParse(readFileSync(join(folder, "results.csv"), "utf8"));
 }
 
-/** Changes a folder's results.json, and redraws its report. */
-export function redraw(folder, change) {
-  const file = join(folder, "results.json");
-  const results = JSON.parse(readFileSync(file, "utf8"));
-  change(results);
-  writeFileSync(file, JSON.stringify(results));
-  execFileSync(program, ["report", folder], { stdio: "pipe" });
-}
-
 /** Opens a folder's report. Whatever it logs, throws or asks for goes into `complaints`. */
 export async function openReport(browser, folder, query = "") {
   const page = await browser.newPage({ viewport: { width: 1200, height: 900 } });
