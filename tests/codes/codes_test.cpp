@@ -126,3 +126,13 @@ TEST_CASE("a code refuses what it cannot take") {
   CHECK_REFUSED(code.decode(Matrix(2, 1), Arrived{3, 3}), "worker 3 arrived twice");
   CHECK_REFUSED(code.decode(Matrix(1, 1), Arrived{5}), "workers are 0 to 4");
 }
+
+TEST_CASE("BACC estimates its error from nearby replies when there are very many") {
+  const Matrix x = random_matrix(8, 3, 5);
+  RandomStream random(1, Purpose::stragglers);
+  const Decoding decoding =
+      round_trip(Bacc({8, 100'000}), x_sin_x, x, sample(random, 100'000, 90'000));
+  const double worst = distance(decoding.outputs, apply_to_rows(x_sin_x, x, first(8)));
+  CHECK(std::ranges::max(decoding.estimated_errors) > worst * worst / 100);
+  CHECK(std::ranges::max(decoding.estimated_errors) < worst * worst * 100);
+}

@@ -39,6 +39,12 @@ class Script final : public DelayModel {
 
 }  // namespace
 
+#ifdef __SANITIZE_THREAD__
+// An exception's reference count is inside libstdc++, where ThreadSanitizer cannot see it. It takes
+// the last owner's release for a race with the others' reads.
+extern "C" const char* __tsan_default_suppressions() { return "race:exception_ptr::_M_release"; }
+#endif
+
 std::shared_ptr<Executor> asio_executor(std::size_t threads) {
   return std::make_shared<AsioExecutor>(threads);
 }

@@ -25,6 +25,8 @@ struct Curve {
   bool interpolates = true;
   /// At best, its error falls as this power of the spacing.
   double order = 1;
+  /// Whether each point costs a pass over all the knots.
+  bool is_dense = false;
 };
 
 /// The natural cubic smoothing spline.

@@ -65,6 +65,20 @@ std::vector<double> estimate_curve_errors(const Curve& curve, std::span<const do
   std::vector<double> errors(points.size(), unknown_error);
   if (knots.size() < fewest_replies_to_estimate) return errors;
 
+  // Predicting half of the knots would cost a dense curve their number squared, so among very many
+  // each point makes do with those around it.
+  if (constexpr std::size_t most = 1024, window = 256; curve.is_dense && knots.size() > most) {
+    for (std::size_t k = 0; k < points.size(); ++k) {
+      const std::size_t right = std::ranges::upper_bound(knots, points[k]) - knots.begin();
+      const std::size_t first =
+          std::clamp(right, window / 2, knots.size() - window / 2) - window / 2;
+      errors[k] = estimate_curve_errors(curve, knots.subspan(first, window),
+                                        values.slice(first, window), points.subspan(k, 1))
+                      .front();
+    }
+    return errors;
+  }
+
   const Sketch sketch(values);
   const Rows rows(sketch.values);
   const std::vector<Miss> evens = hold_out(curve, knots, rows, 2, 1);
