@@ -24,6 +24,16 @@ std::vector<T> picked(const std::vector<T>& values, const std::vector<std::size_
   return out;
 }
 
+/// The coordinates of the `chosen` of `rows`, which start with the inputs. Those come for free.
+Matrix place(MatrixView inputs, const Rows& rows, const std::vector<std::size_t>& chosen) {
+  const InputSpace space(inputs, kriging_emphasis);
+  const auto first_task = std::ranges::lower_bound(chosen, inputs.rows());
+  const Matrix tasks = space.coordinates(rows.pick({first_task, chosen.end()}));
+  Rows places = Rows(space.batch()).pick({chosen.begin(), first_task});
+  for (std::size_t i = 0; i < tasks.rows(); ++i) places.starts.push_back(tasks.row(i).data());
+  return places.to_matrix();
+}
+
 class ReorderingDecoder final : public Decoder {
  public:
   ReorderingDecoder(std::shared_ptr<const Decoder> decoder, const std::vector<std::size_t>& path)
@@ -66,7 +76,7 @@ Encoding Kriged::encode_batch(MatrixView inputs) const {
 
   const DistinctRows distinct = distinct_rows(rows);
   const auto first_task = distinct.kind_of.begin() + static_cast<std::ptrdiff_t>(inputs.rows());
-  Sites sites{InputSpace(inputs, kriging_emphasis).coordinates(rows.pick(distinct.firsts)),
+  Sites sites{place(inputs, rows, distinct.firsts),
               {distinct.kind_of.begin(), first_task},
               {first_task, distinct.kind_of.end()}};
   return decoded_by_kriging(std::move(tasks), std::move(sites));
