@@ -29,9 +29,9 @@ ExitStatus report(const Arguments& arguments) {
 
 Command report_command() {
   return {.name = "report",
-          .summary = "Draw a sweep's report again, from its results",
+          .summary = "Draw a report again, from its results",
           .examples = "  laggard report results",
-          .flags = {{"RESULTS", "", "A sweep's directory, or its results.json", "Options", true},
+          .flags = {{"RESULTS", "", "A directory of results, or its results.json", "Options", true},
                     {"out", "DIR", "Where report.html goes; by default beside the results"}},
           .run = report};
 }

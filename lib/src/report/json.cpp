@@ -1,6 +1,7 @@
 #include "report/json.hpp"
 
 #include "core/overloaded.hpp"
+#include "report/host.hpp"
 
 namespace laggard {
 
@@ -16,6 +17,11 @@ Json config_json(const RunSettings& settings) {
     config[setting.key()] = value_json(setting.get(settings));
   }
   return config;
+}
+
+Json host_json() {
+  const Host host = this_host();
+  return {{"system", host.system}, {"cpu", host.cpu}, {"cores", host.cores}};
 }
 
 std::string dump(const Json& json, int indent) {

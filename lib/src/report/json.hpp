@@ -16,6 +16,9 @@ using Json = nlohmann::ordered_json;
 /// Every setting, by its key.
 [[nodiscard]] Json config_json(const RunSettings& settings);
 
+/// The machine that this runs on.
+[[nodiscard]] Json host_json();
+
 /// Bytes that are not UTF-8, as a file name may have, become U+FFFD.
 [[nodiscard]] std::string dump(const Json& json, int indent);
 

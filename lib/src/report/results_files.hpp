@@ -16,7 +16,8 @@ inline constexpr int results_schema = 1;
 /// A row per cell.
 [[nodiscard]] std::string results_csv(const Results& results);
 
-/// The text of a results.json. Throws InputError if it is none, or of a later version.
+/// The text of a sweep's or a study's results.json. Throws InputError if it is none, or of a later
+/// version.
 [[nodiscard]] std::string read_results_json(const std::filesystem::path& path);
 
 }  // namespace laggard

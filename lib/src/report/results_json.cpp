@@ -6,9 +6,9 @@
 #include "core/require.hpp"
 #include "core/units.hpp"
 #include "io/bytes.hpp"
-#include "report/host.hpp"
 #include "report/json.hpp"
 #include "report/results_files.hpp"
+#include "report/study_check.hpp"
 
 namespace laggard {
 namespace {
@@ -99,17 +99,29 @@ Json slope_json(const Slope& slope) {
   return json;
 }
 
+/// Reading what the page cannot do without throws if it is missing.
+void check_sweep(const Json& json, const std::string& name) {
+  for (const char* list : {"plot", "warnings", "findings", "differences", "slopes", "cells"}) {
+    require(json.at(list).is_array(), "{}: {} is not a list", name, list);
+  }
+  require(!json["cells"].empty(), "{} has no cells", name);
+  for (const Json& cell : json["cells"]) {
+    for (const char* key : {"series", "at", "config", "metrics", "latency_tail", "warnings"}) {
+      require(!cell.at(key).is_null(), "{}: a cell has no {}", name, key);
+    }
+  }
+}
+
 }  // namespace
 
 std::string results_json(const Results& results) {
-  const Host host = this_host();
   Json json{{"schema", results_schema},
             {"version", LAGGARD_VERSION},
             {"name", results.scenario.name},
             {"description", results.scenario.description},
             {"scenario", results.scenario.text},
             {"seed", results.cells.front().settings.seed},
-            {"host", {{"system", host.system}, {"cpu", host.cpu}, {"cores", host.cores}}},
+            {"host", host_json()},
             {"confidence", confidence},
             {"plot", results.scenario.plot},
             {"warnings", results.warnings}};
@@ -134,20 +146,16 @@ std::string read_results_json(const std::filesystem::path& path) {
   const std::string text = read_bytes(path, default_max_memory());
   try {
     const Json json = Json::parse(text);
-    require(json.is_object() && json.contains("cells") && json.contains("schema"),
-            "{} is not the results.json of a sweep", name);
+    require(json.is_object() && json.contains("schema") &&
+                (json.contains("cells") || json.contains("kind")),
+            "{} is not the results.json of a sweep or a study", name);
     require(json["schema"] == results_schema,
             "{} has schema {}, not the number {}; a later format needs a later Laggard", name,
             json["schema"].dump(), results_schema);
-    // Reading what the page cannot do without throws if it is missing.
-    for (const char* list : {"plot", "warnings", "findings", "differences", "slopes", "cells"}) {
-      require(json.at(list).is_array(), "{}: {} is not a list", name, list);
-    }
-    require(!json["cells"].empty(), "{} has no cells", name);
-    for (const Json& cell : json["cells"]) {
-      for (const char* key : {"series", "at", "config", "metrics", "latency_tail", "warnings"}) {
-        require(!cell.at(key).is_null(), "{}: a cell has no {}", name, key);
-      }
+    if (json.contains("kind")) {
+      check_study(json, name);
+    } else {
+      check_sweep(json, name);
     }
     return dump(json, -1);
   } catch (const Json::exception& error) {
