@@ -94,6 +94,15 @@ std::string list_choices(const std::vector<std::string_view>& choices,
   return list;
 }
 
+std::string list_some(const std::vector<std::string>& items) {
+  constexpr std::size_t most = 12;
+  if (items.size() <= most) return list_choices({items.begin(), items.end()}, "and");
+  std::vector<std::string_view> shown(items.begin(), items.begin() + most - 1);
+  const std::string rest = fmt::format("{} more", items.size() - shown.size());
+  shown.emplace_back(rest);
+  return list_choices(shown, "and");
+}
+
 std::string_view nearest(std::string_view name, const std::vector<std::string_view>& choices) {
   const std::string lower = lower_case(name);
   return std::ranges::min(choices, {},

@@ -27,6 +27,9 @@ namespace laggard {
 [[nodiscard]] std::string list_choices(const std::vector<std::string_view>& choices,
                                        std::string_view conjunction = "or");
 
+/// "a, b and c", or the first few and how many more there are.
+[[nodiscard]] std::string list_some(const std::vector<std::string>& items);
+
 /// The choice that the fewest edits turn `name` into.
 [[nodiscard]] std::string_view nearest(std::string_view name,
                                        const std::vector<std::string_view>& choices);
