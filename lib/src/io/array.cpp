@@ -32,6 +32,10 @@ void check_gaps(MatrixView values, std::string_view name, Gaps gaps) {
 
 bool is_packed_array(std::string_view bytes) { return is_npy(bytes) || is_idx(bytes); }
 
+PackedArray parse_packed_array(std::string_view bytes, std::string_view name) {
+  return is_npy(bytes) ? parse_npy(bytes, name) : parse_idx(bytes, name);
+}
+
 Array read_array(const std::filesystem::path& path, const ReadOptions& options) {
   return parse_array(read_bytes(path, options.max_memory), path.string(), options);
 }
@@ -41,8 +45,11 @@ Array parse_array(std::string_view bytes, std::string_view name, const ReadOptio
   if (is_gzip(bytes)) bytes = inflated = gunzip(bytes, name, options.max_memory);
 
   if (!is_packed_array(bytes)) return read_numbers(Table(bytes, name, options), options.gaps);
-  Array array = is_npy(bytes) ? parse_npy(bytes, name, options.max_memory)
-                              : parse_idx(bytes, name, options.max_memory);
+  const PackedArray packed = parse_packed_array(bytes, name);
+  const std::size_t size = bytes.size() + packed.rows() * packed.cols() * sizeof(double);
+  check_memory(name, static_cast<double>(size), options.max_memory);
+  Array array{Matrix::uninitialized(packed.rows(), packed.cols()), packed.shape()};
+  for (std::size_t i = 0; i < packed.rows(); ++i) packed.read_row(i, array.values.row(i));
   check_gaps(array.values, name, options.gaps);
   return array;
 }

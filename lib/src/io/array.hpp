@@ -10,6 +10,7 @@
 #include <laggard/core/matrix.hpp>
 
 #include "core/limits.hpp"
+#include "io/packed.hpp"
 
 namespace laggard {
 
@@ -48,5 +49,8 @@ struct ReadOptions {
 
 /// Whether bytes are NPY or IDX. Any others are read as a table of text.
 [[nodiscard]] bool is_packed_array(std::string_view bytes);
+
+/// A view of the array in such bytes, for reading only some of its rows. Throws InputError.
+[[nodiscard]] PackedArray parse_packed_array(std::string_view bytes, std::string_view name);
 
 }  // namespace laggard

@@ -26,6 +26,12 @@ Format format_of(const std::filesystem::path& path) {
   return Format::csv;
 }
 
+void write_npy(OutputFile& file, std::span<const double> values,
+               std::span<const std::size_t> shape) {
+  file.write(npy_header(shape));
+  file.write({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
+}
+
 void write_npy(OutputFile& file, MatrixView values, std::span<const std::size_t> row_shape) {
   std::vector<std::size_t> shape{values.rows()};
   for (const std::size_t extent : row_shape) shape.push_back(extent);
@@ -35,8 +41,7 @@ void write_npy(OutputFile& file, MatrixView values, std::span<const std::size_t>
   require(row_size == values.cols(), "rows of {} values do not fit a shape of {}", values.cols(),
           row_size);
 
-  file.write(npy_header(shape));
-  file.write({reinterpret_cast<const char*>(values.values().data()), values.values().size_bytes()});
+  write_npy(file, values.values(), shape);
 }
 
 void write_text(OutputFile& file, MatrixView values, char separator) {
@@ -64,6 +69,21 @@ void write_array(OutputFile& file, MatrixView values, std::span<const std::size_
     write_npy(file, values, row_shape);
   } else {
     write_text(file, values, format == Format::tsv ? '\t' : ',');
+  }
+}
+
+void write_named_values(OutputFile& file, std::span<const double> values,
+                        const std::array<std::string_view, 2>& header,
+                        const std::function<std::string(std::size_t)>& name) {
+  const Format format = format_of(file.path());
+  if (format == Format::npy) {
+    write_npy(file, values, std::array{values.size()});
+    return;
+  }
+  const char separator = format == Format::tsv ? '\t' : ',';
+  file.write(fmt::format("{}{}{}\n", header[0], separator, header[1]));
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    file.write(fmt::format("{}{}{}\n", csv_text(name(i)), separator, csv_number(values[i])));
   }
 }
 

@@ -121,6 +121,12 @@ std::optional<double> parse_cell(std::string_view cell) {
   return value ? value : parse_cell(cell, DecimalMark::comma);
 }
 
+std::optional<double> parse_boolean(std::string_view cell) {
+  const std::string lower = lower_case(cell);
+  if (lower != "true" && lower != "false") return std::nullopt;
+  return lower == "true" ? 1 : 0;
+}
+
 bool is_missing(std::string_view cell) {
   constexpr auto markers = std::to_array<std::string_view>(
       {"", "nan", "-nan", "na", "n/a", "#n/a", "<na>", "null", "none"});

@@ -15,6 +15,9 @@ enum class DecimalMark : char { point = '.', comma = ',' };
 /// The same with whichever mark fits, for telling what a cell is before its value matters.
 [[nodiscard]] std::optional<double> parse_cell(std::string_view cell);
 
+/// 1 for true and 0 for false, in any case.
+[[nodiscard]] std::optional<double> parse_boolean(std::string_view cell);
+
 /// Whether the cell is empty, or NaN, NA or the like.
 [[nodiscard]] bool is_missing(std::string_view cell);
 

@@ -14,12 +14,6 @@
 namespace laggard {
 namespace {
 
-std::optional<double> parse_boolean(std::string_view cell) {
-  const std::string lower = lower_case(cell);
-  if (lower != "true" && lower != "false") return std::nullopt;
-  return lower == "true" ? 1 : 0;
-}
-
 bool holds_only_words(const Table& table, std::size_t col) {
   bool has_word = false;
   for (std::size_t i = 0; i < table.rows(); ++i) {
@@ -42,7 +36,15 @@ void check_index(const Table& table, std::size_t col) {
   }
 }
 
-/// Whether a column is called something like "id" and counts up by one.
+[[noreturn]] void refuse_gap(const Table& table, std::size_t row, std::size_t col, Gaps gaps) {
+  const std::string_view cell = table.cell(row, col);
+  refuse("{}: the cell is {}; {}", table.locate(row, col), cell.empty() ? "empty" : excerpt(cell),
+         gaps == Gaps::rows ? "a missing reply is a whole row of NaN or of empty cells"
+                            : "fill in a number, or delete the row");
+}
+
+}  // namespace
+
 bool numbers_the_rows(const Table& table, std::size_t col) {
   constexpr auto names = std::to_array<std::string_view>(
       {"#", "id", "idx", "index", "no", "no.", "nr", "row", "worker", "worker_id"});
@@ -53,15 +55,6 @@ bool numbers_the_rows(const Table& table, std::size_t col) {
   }
   return first && table.cols() > 1;
 }
-
-[[noreturn]] void refuse_gap(const Table& table, std::size_t row, std::size_t col, Gaps gaps) {
-  const std::string_view cell = table.cell(row, col);
-  refuse("{}: the cell is {}; {}", table.locate(row, col), cell.empty() ? "empty" : excerpt(cell),
-         gaps == Gaps::rows ? "a missing reply is a whole row of NaN or of empty cells"
-                            : "fill in a number, or delete the row");
-}
-
-}  // namespace
 
 Matrix read_numbers(const Table& table, std::span<const std::size_t> columns, Gaps gaps) {
   Notation notation(table.separator());

@@ -3,7 +3,6 @@
 #include <optional>
 
 #include "core/require.hpp"
-#include "io/packed.hpp"
 
 namespace laggard {
 namespace {
@@ -36,7 +35,7 @@ bool is_idx(std::string_view bytes) {
   return bytes.size() >= word && bytes[0] == 0 && bytes[1] == 0 && element_of(bytes[2]);
 }
 
-Array parse_idx(std::string_view bytes, std::string_view name, std::uint64_t max_memory) {
+PackedArray parse_idx(std::string_view bytes, std::string_view name) {
   const std::size_t rank = static_cast<unsigned char>(bytes[3]);
   const std::size_t header_size = word * (1 + rank);
   require(bytes.size() >= header_size, "{} is cut off at byte {}, in its IDX header; copy it again",
@@ -46,7 +45,7 @@ Array parse_idx(std::string_view bytes, std::string_view name, std::uint64_t max
   for (std::size_t first = word; first < header_size; first += word) {
     packing.shape.push_back(load_unsigned(bytes.substr(first, word), std::endian::big));
   }
-  return unpack(bytes.substr(header_size), packing, name, max_memory);
+  return {bytes.substr(header_size), packing, name};
 }
 
 }  // namespace laggard

@@ -2,17 +2,15 @@
 // all big-endian.
 #pragma once
 
-#include <cstdint>
 #include <string_view>
 
-#include "io/array.hpp"
+#include "io/packed.hpp"
 
 namespace laggard {
 
 [[nodiscard]] bool is_idx(std::string_view bytes);
 
-/// The array in bytes that pass is_idx. Throws InputError.
-[[nodiscard]] Array parse_idx(std::string_view bytes, std::string_view name,
-                              std::uint64_t max_memory);
+/// A view of the array in bytes that pass is_idx. Throws InputError.
+[[nodiscard]] PackedArray parse_idx(std::string_view bytes, std::string_view name);
 
 }  // namespace laggard

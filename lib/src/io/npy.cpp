@@ -6,7 +6,6 @@
 
 #include "core/require.hpp"
 #include "core/text.hpp"
-#include "io/packed.hpp"
 
 namespace laggard {
 namespace {
@@ -111,7 +110,7 @@ class Header {
 
 bool is_npy(std::string_view bytes) { return bytes.starts_with(magic); }
 
-Array parse_npy(std::string_view bytes, std::string_view name, std::uint64_t max_memory) {
+PackedArray parse_npy(std::string_view bytes, std::string_view name) {
   std::string_view rest = bytes;
   const auto take = [&](std::size_t count) {
     require(rest.size() >= count,
@@ -127,7 +126,7 @@ Array parse_npy(std::string_view bytes, std::string_view name, std::uint64_t max
           version);
   const std::size_t length = load_unsigned(take(version == 1 ? 2 : 4), std::endian::little);
   const Header header(take(length), name);
-  return unpack(rest, {header.element(), header.shape(), header.fortran_order()}, name, max_memory);
+  return {rest, {header.element(), header.shape(), header.fortran_order()}, name};
 }
 
 std::string npy_header(std::span<const std::size_t> shape) {

@@ -3,20 +3,18 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
 
-#include "io/array.hpp"
+#include "io/packed.hpp"
 
 namespace laggard {
 
 [[nodiscard]] bool is_npy(std::string_view bytes);
 
-/// The array in bytes that pass is_npy. Throws InputError.
-[[nodiscard]] Array parse_npy(std::string_view bytes, std::string_view name,
-                              std::uint64_t max_memory);
+/// A view of the array in bytes that pass is_npy. Throws InputError.
+[[nodiscard]] PackedArray parse_npy(std::string_view bytes, std::string_view name);
 
 /// What comes before this machine's doubles, in C order, in an NPY file of this shape.
 [[nodiscard]] std::string npy_header(std::span<const std::size_t> shape);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <string>
+#include <utility>
 
 #include "core/require.hpp"
 
@@ -99,9 +100,9 @@ std::string describe(std::span<const std::size_t> shape) {
 
 }  // namespace
 
-Array unpack(std::string_view data, const Packing& packing, std::string_view name,
-             std::uint64_t max_memory) {
-  const auto& [element, shape, fortran_order] = packing;
+PackedArray::PackedArray(std::string_view data, Packing packing, std::string_view name)
+    : data_(data), packing_(std::move(packing)) {
+  const auto& [element, shape, fortran_order] = packing_;
   require(std::ranges::count(shape, 0U) == 0, "{} holds no numbers: its shape is {}", name,
           describe(shape));
 
@@ -115,19 +116,23 @@ Array unpack(std::string_view data, const Packing& packing, std::string_view nam
           name, describe(shape), promised, data.size());
   require(present == promised, "{} has {} bytes after its {} numbers; save one array to a file",
           name, present - promised, describe(shape));
-  check_memory(name, present + count * sizeof(double), max_memory);
   require(element.size <= 8 || is_extended(data, element),
           "{} holds long doubles that are not in x86's format; save it with .astype('float64')",
           name);
+}
 
-  const std::size_t rows = shape.empty() ? 1 : shape.front();
-  Array array{Matrix::uninitialized(rows, data.size() / element.size / rows), shape};
-  const std::span<double> values = array.values.values();
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const std::size_t position = fortran_order ? fortran_position(i, shape) : i;
-    values[i] = decode(data.substr(position * element.size, element.size), element);
+void PackedArray::read_row(std::size_t row, std::span<double> values) const {
+  const auto& [element, shape, fortran_order] = packing_;
+  const std::size_t first = row * cols();
+  if (element.size == 1 && element.kind == Element::Kind::unsigned_integer && !fortran_order) {
+    std::ranges::transform(data_.substr(first, values.size()), values.begin(),
+                           [](unsigned char byte) { return byte; });
+    return;
   }
-  return array;
+  for (std::size_t j = 0; j < values.size(); ++j) {
+    const std::size_t position = fortran_order ? fortran_position(first + j, shape) : first + j;
+    values[j] = decode(data_.substr(position * element.size, element.size), element);
+  }
 }
 
 }  // namespace laggard

@@ -4,10 +4,9 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
-
-#include "io/array.hpp"
 
 namespace laggard {
 
@@ -37,8 +36,22 @@ struct Packing {
   return value;
 }
 
-/// The array in `data`, which must be exactly as long as `packing` says. Throws InputError.
-[[nodiscard]] Array unpack(std::string_view data, const Packing& packing, std::string_view name,
-                           std::uint64_t max_memory);
+/// A view of packed numbers, which are decoded only when they are asked for. It has a row per entry
+/// of the first dimension; the other dimensions are flattened in C order.
+class PackedArray {
+ public:
+  /// `data` must be exactly as long as `packing` says. Throws InputError.
+  PackedArray(std::string_view data, Packing packing, std::string_view name);
+
+  [[nodiscard]] const std::vector<std::size_t>& shape() const { return packing_.shape; }
+  [[nodiscard]] std::size_t rows() const { return shape().empty() ? 1 : shape().front(); }
+  [[nodiscard]] std::size_t cols() const { return data_.size() / packing_.element.size / rows(); }
+
+  void read_row(std::size_t row, std::span<double> values) const;
+
+ private:
+  std::string_view data_;
+  Packing packing_;
+};
 
 }  // namespace laggard

@@ -7,9 +7,19 @@
 #include "core/text.hpp"
 #include "io/cell.hpp"
 #include "io/encoding.hpp"
+#include "io/libsvm.hpp"
 
 namespace laggard {
 namespace {
+
+std::string text_of_table(std::string_view bytes, std::string_view name) {
+  std::string text = decode_text(bytes, name);
+  require(!is_libsvm(text),
+          "{} is a sparse LIBSVM file, which only laggard train --input reads; save it as NPY or "
+          "CSV to use it here",
+          name);
+  return text;
+}
 
 bool is_summary_label(std::string_view cell) {
   constexpr auto labels = std::to_array<std::string_view>(
@@ -59,7 +69,7 @@ std::size_t common_width(const Records& records, const Heading& heading, std::si
 }  // namespace
 
 Table::Table(std::string_view bytes, std::string_view name, const ReadOptions& options)
-    : name_(name), records_(decode_text(bytes, name), name, options.max_memory) {
+    : name_(name), records_(text_of_table(bytes, name), name, options.max_memory) {
   const Heading heading = find_heading(records_, name);
   has_header_ = !heading.names.empty();
   const std::size_t end = skip_summaries(heading.end);

@@ -1,0 +1,153 @@
+#include "io/libsvm.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "core/limits.hpp"
+#include "core/require.hpp"
+#include "io/cell.hpp"
+
+namespace laggard {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+constexpr std::size_t max_index = std::numeric_limits<std::int32_t>::max();
+/// A column costs nothing here, but whoever uses the rows keeps several doubles for each.
+constexpr std::size_t bytes_per_column = 8 * sizeof(double);
+
+/// Removes the first line from `text`, and returns it without its comment.
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  return line.substr(0, line.find('#'));
+}
+
+/// Removes the first word from `line`, and returns it. It is empty if there is none.
+std::string_view take_word(std::string_view& line) {
+  const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
+  const auto first = std::ranges::find_if_not(line, is_blank);
+  const auto end = std::find_if(first, line.end(), is_blank);
+  line = {end, line.end()};
+  return {first, end};
+}
+
+bool looks_like_entry(std::string_view word) {
+  const std::size_t colon = word.find(':');
+  if (colon == npos || colon == 0 || word.find_first_of(":,;|\"", colon + 1) != npos) return false;
+  return word.starts_with("qid:") || word.find_first_not_of("-0123456789") == colon;
+}
+
+class Parser {
+ public:
+  Parser(std::string_view name, std::uint64_t max_memory) : name_(name), max_memory_(max_memory) {}
+
+  Libsvm parse(std::string_view text) {
+    reserve(text);
+    for (line_ = 1; !text.empty(); ++line_) read_line(take_line(text));
+    require(file_.values.cols() > 0, "{} has labels, but no features", name_);
+    if (file_.first_index == 1) file_.values.drop_first_column();
+    return std::move(file_);
+  }
+
+ private:
+  using Entry = std::pair<std::size_t, double>;
+
+  [[noreturn]] void refuse_line(std::string_view complaint) const {
+    refuse("{}, line {}: {}", name_, line_, complaint);
+  }
+
+  void reserve(std::string_view text) {
+    const std::size_t rows = std::ranges::count(text, '\n') + 1;
+    const std::size_t entries = std::ranges::count(text, ':');
+    const auto rest = static_cast<double>(text.size() + rows * sizeof(std::string));
+    check_memory(name_, SparseRows::bytes_for(rows, entries) + rest, max_memory_);
+    file_.values.reserve(rows, entries);
+    file_.labels.reserve(rows);
+  }
+
+  void read_line(std::string_view line) {
+    const std::string_view label = take_word(line);
+    if (label.empty()) return;
+    check_label(label);
+    file_.labels.emplace_back(label);
+
+    row_.clear();
+    for (auto word = take_word(line); !word.empty(); word = take_word(line)) {
+      if (!word.starts_with("qid:")) row_.push_back(read_entry(word));
+    }
+    std::ranges::sort(row_);
+    if (const auto twice = std::ranges::adjacent_find(row_, {}, &Entry::first);
+        twice != row_.end()) {
+      refuse_line(fmt::format("the index {} comes twice; keep one of its values", twice->first));
+    }
+    if (!row_.empty()) check_range(row_.front().first, row_.back().first);
+    for (const auto& [index, value] : row_) file_.values.add(index, value);
+    file_.values.end_row();
+  }
+
+  void check_label(std::string_view label) const {
+    if (label.find(',') != npos) {
+      refuse_line(fmt::format("{} is several labels; give each row one", excerpt(label)));
+    }
+    if (!std::isfinite(parse_cell(label, DecimalMark::point).value_or(NAN))) {
+      refuse_line(fmt::format("{} is no label; start the line with its class, as in +1 3:0.5",
+                              excerpt(label)));
+    }
+  }
+
+  [[nodiscard]] Entry read_entry(std::string_view word) const {
+    const std::size_t colon = word.find(':');
+    if (colon == npos) {
+      refuse_line(fmt::format("{} is no index:value; write one like 3:0.5, with no blanks in it",
+                              excerpt(word)));
+    }
+    std::size_t index = 0;
+    const auto [end, error] = std::from_chars(word.data(), word.data() + colon, index);
+    if (error != std::errc() || end != word.data() + colon || index > max_index) {
+      refuse_line(fmt::format("the index of {} must be a whole number from 0 to {}", excerpt(word),
+                              max_index));
+    }
+    const std::string_view number = word.substr(colon + 1);
+    const auto value = parse_cell(number, DecimalMark::point);
+    if (!value || !std::isfinite(*value) || number.find(',') != npos) {
+      refuse_line(fmt::format("the value of {} must be a finite number, such as -12.5 or 1e-3",
+                              excerpt(word)));
+    }
+    return {index, *value};
+  }
+
+  void check_range(std::size_t lowest, std::size_t highest) {
+    if (lowest == 0) file_.first_index = 0;
+    if (highest < file_.values.cols()) return;
+    check_memory(fmt::format("{}, line {}: a model with the index {}", name_, line_, highest),
+                 static_cast<double>(highest) * bytes_per_column, max_memory_);
+  }
+
+  std::string_view name_;
+  std::uint64_t max_memory_;
+  std::size_t line_ = 0;
+  std::vector<Entry> row_;
+  Libsvm file_;
+};
+
+}  // namespace
+
+bool is_libsvm(std::string_view text) {
+  // A row may be a label alone, so the first line with more than that decides.
+  while (!text.empty()) {
+    std::string_view line = take_line(text);
+    const std::string_view label = take_word(line);
+    if (label.find_first_not_of("+-.,:eE0123456789") != npos || label.ends_with(',')) return false;
+    if (const auto word = take_word(line); !word.empty()) return looks_like_entry(word);
+  }
+  return false;
+}
+
+Libsvm parse_libsvm(std::string_view text, std::string_view name, std::uint64_t max_memory) {
+  return Parser(name, max_memory).parse(text);
+}
+
+}  // namespace laggard

@@ -1,0 +1,29 @@
+// LIBSVM and SVMlight: a line per example, such as "+1 3:0.5 17:1 # remark".
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/sparse_rows.hpp"
+
+namespace laggard {
+
+struct Libsvm {
+  SparseRows values;
+  /// As the file spells them.
+  std::vector<std::string> labels;
+  /// The file's index for column 0: 0 if that index occurs, and else 1.
+  std::size_t first_index = 1;
+};
+
+/// `text` is as decode_text returns it.
+[[nodiscard]] bool is_libsvm(std::string_view text);
+
+/// The examples in text that passes is_libsvm. Throws InputError.
+[[nodiscard]] Libsvm parse_libsvm(std::string_view text, std::string_view name,
+                                  std::uint64_t max_memory);
+
+}  // namespace laggard
