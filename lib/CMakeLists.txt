@@ -41,6 +41,8 @@ target_link_libraries(
 laggard_embed(laggard lenet5_weights data/lenet5.weights)
 laggard_embed(laggard lenet5_images data/images.idx.gz)
 laggard_embed(laggard lenet5_labels data/labels.idx.gz)
+laggard_embed(laggard shirts data/shirts.idx.gz)
+laggard_embed(laggard shirt_labels data/shirt_labels.idx.gz)
 
 if(NOT LAGGARD_BUILD_PROGRAM AND NOT LAGGARD_BUILD_TESTS)
   return()

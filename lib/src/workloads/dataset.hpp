@@ -1,12 +1,16 @@
 // Labelled examples for a two-class model.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "core/limits.hpp"
+#include "core/sparse_rows.hpp"
+#include "numerics/compact_rows.hpp"
 
 namespace laggard {
 
@@ -24,14 +28,29 @@ struct DataOptions {
   std::uint64_t max_memory = default_max_memory();
 };
 
+using Features = std::variant<CompactRows, SparseRows>;
+
 struct Dataset {
   /// What reports call it.
   std::string name;
   /// What the reader decided, for the user to see.
   std::vector<std::string> notes;
 
-  [[nodiscard]] std::size_t rows() const;
+  /// A row per example, exactly as the file has it.
+  Features values;
+  /// Whether each row is of the positive class.
+  std::vector<bool> positive;
+  /// The negative class and the positive one.
+  std::array<std::string, 2> classes;
+  /// Whether the features are pixels, and so share one unit.
+  bool is_images = false;
+  /// Empty if the features are known by number, counting from `first_feature`.
+  std::vector<std::string> feature_names;
+  std::size_t first_feature = 1;
+
+  [[nodiscard]] std::size_t rows() const { return positive.size(); }
   [[nodiscard]] std::size_t features() const;
+  [[nodiscard]] std::string feature_name(std::size_t feature) const;
 };
 
 /// Throws InputError.

@@ -7,18 +7,12 @@
 #include <vector>
 
 #include "workloads/dataset.hpp"
+#include "workloads/fit.hpp"
+#include "workloads/scaling.hpp"
 
 namespace laggard {
 
 class OutputFile;
-
-/// How well some weights do.
-struct Fit {
-  /// The mean cross-entropy, with no penalty.
-  double loss = 0;
-  double accuracy = 0;
-  double auc = 0;
-};
 
 /// Logistic regression on a dataset that is split for training and testing. It is immutable. The
 /// weights are one for each scaled feature, and then the bias.
@@ -27,22 +21,45 @@ class Logistic {
   /// Shuffles by `seed`, and keeps `holdout` of each class for testing. Throws InputError.
   Logistic(std::shared_ptr<const Dataset> data, double holdout, std::uint64_t seed);
 
-  [[nodiscard]] const Dataset& data() const;
-  [[nodiscard]] std::size_t weight_count() const;
-  [[nodiscard]] std::size_t training_rows() const;
-  [[nodiscard]] std::size_t test_rows() const;
+  [[nodiscard]] const Dataset& data() const { return *data_; }
+  [[nodiscard]] std::size_t weight_count() const { return data_->features() + 1; }
+  [[nodiscard]] std::size_t training_rows() const { return training_.positive.size(); }
+  [[nodiscard]] std::size_t test_rows() const { return test_.positive.size(); }
 
   /// The gradient of the mean training loss is the sum of these, over `subsets` nearly equal parts.
   [[nodiscard]] std::vector<double> partial_gradient(std::size_t subset, std::size_t subsets,
                                                      std::span<const double> weights) const;
   /// A bound on the curvature of that loss, so that a step of its inverse is safe.
-  [[nodiscard]] double curvature() const;
+  [[nodiscard]] double curvature() const { return curvature_; }
 
   [[nodiscard]] Fit training_fit(std::span<const double> weights) const;
   [[nodiscard]] Fit test_fit(std::span<const double> weights) const;
 
-  /// Writes weights that apply to the features as the file has them.
+  /// Writes weights that apply to the features as the file has them, to a path that passes
+  /// check_array_path. The caller commits the file.
   void write_weights(OutputFile& file, std::span<const double> weights) const;
+
+ private:
+  /// Some rows of the data, side by side in shuffled order.
+  struct Part {
+    Features values;
+    std::vector<bool> positive;
+  };
+
+  /// The sum of slope(row, score) times each scaled row from `first` up to `end`, over the number
+  /// of training rows.
+  template <class Slope>
+  [[nodiscard]] std::vector<double> weighted_rows(std::size_t first, std::size_t end,
+                                                  std::span<const double> weights,
+                                                  const Slope& slope) const;
+  [[nodiscard]] double find_curvature() const;
+  [[nodiscard]] Fit fit(const Part& part, std::span<const double> weights) const;
+
+  std::shared_ptr<const Dataset> data_;
+  Part training_;
+  Part test_;
+  Scaling scaling_;
+  double curvature_ = 0;
 };
 
 }  // namespace laggard

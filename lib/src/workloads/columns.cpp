@@ -1,0 +1,193 @@
+#include "workloads/columns.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <span>
+#include <unordered_set>
+
+#include "core/require.hpp"
+#include "core/text.hpp"
+#include "io/cell.hpp"
+#include "io/csv.hpp"
+
+namespace laggard {
+namespace {
+
+/// More different cells than this are no handful of categories.
+constexpr std::size_t few_levels = 20;
+
+std::string list_columns(const Table& table, std::span<const std::size_t> columns) {
+  std::vector<std::string> names;
+  for (const std::size_t col : columns) {
+    const Table::Column& column = table.columns()[col];
+    names.push_back(column.name.empty() ? std::to_string(column.position) : excerpt(column.name));
+  }
+  return list_some(names);
+}
+
+std::string list_columns(const Table& table) {
+  std::vector<std::size_t> all(table.cols());
+  std::iota(all.begin(), all.end(), 0);
+  return list_columns(table, all);
+}
+
+template <class Predicate>
+std::vector<std::size_t> columns_where(const Table& table, const Predicate& matches) {
+  std::vector<std::size_t> found;
+  for (std::size_t col = 0; col < table.cols(); ++col) {
+    if (matches(table.columns()[col])) found.push_back(col);
+  }
+  return found;
+}
+
+/// By its exact name, its name in any case, or its position, in that order.
+std::size_t find_column(const Table& table, std::string_view wanted, std::string_view flag) {
+  const auto by = [&](const auto& key, std::string_view value) {
+    return columns_where(table, [&](const Table::Column& column) { return key(column) == value; });
+  };
+  auto found = by([](const auto& column) { return column.name; }, wanted);
+  if (found.empty()) {
+    found = by([](const auto& column) { return lower_case(column.name); }, lower_case(wanted));
+  }
+  if (found.empty()) {
+    found = by([](const auto& column) { return std::to_string(column.position); }, wanted);
+  }
+  require(!found.empty(), "{} has no column {} ({}); give a name, or a position from 1: it has {}",
+          table.name(), excerpt(wanted), flag, list_columns(table));
+  require(found.size() == 1, "{} has {} columns called {} ({}); give a position from 1",
+          table.name(), found.size(), excerpt(wanted), flag);
+  return found.front();
+}
+
+std::size_t obvious_label(const Table& table) {
+  constexpr auto names = std::to_array<std::string_view>(
+      {"label", "labels", "class", "target", "y", "action", "outcome"});
+  const auto found = columns_where(table, [&](const Table::Column& column) {
+    return std::ranges::count(names, lower_case(column.name)) > 0;
+  });
+  require(found.size() == 1,
+          "{}: cannot tell which column holds the class; give --label-column one of {}, or give "
+          "--labels a file",
+          table.name(), list_columns(table));
+  return found.front();
+}
+
+/// What the cells of a column hold, but for the missing ones.
+struct Census {
+  Census(const Table& table, std::size_t col) {
+    std::unordered_set<std::string_view> seen;
+    for (std::size_t i = 0; i < table.rows(); ++i) {
+      const std::string_view cell = table.cell(i, col);
+      if (is_missing(cell)) continue;
+      seen.insert(cell);
+      if (parse_cell(cell) || parse_boolean(cell)) {
+        ++numbers;
+        is_whole &= cell.find_first_not_of("0123456789") == std::string_view::npos;
+        longest = std::max(longest, cell.size());
+      } else {
+        if (words++ == 0) first_word = i;
+        if (looks_like_value(cell)) ++near_numbers;
+      }
+    }
+    levels = seen.size();
+  }
+
+  std::size_t numbers = 0;
+  std::size_t words = 0;
+  /// Words such as $12 or 12 kg.
+  std::size_t near_numbers = 0;
+  std::size_t levels = 0;
+  /// The row of the first word.
+  std::size_t first_word = 0;
+  /// Whether every number is plain digits, and how many the longest has.
+  bool is_whole = true;
+  std::size_t longest = 0;
+};
+
+/// Whole numbers with a name such as MGR_ID, or long ones that keep coming back.
+bool looks_like_codes(const Census& census, std::string_view name) {
+  const std::string lower = lower_case(name);
+  const bool has_code_name = lower == "id" || lower.ends_with("_id") || lower.ends_with("code");
+  return census.is_whole && census.levels > 2 &&
+         (has_code_name || (census.longest >= 5 && 2 * census.levels <= census.numbers));
+}
+
+void check_words(const Table& table, std::size_t col, const Census& census) {
+  const bool are_amounts = 2 * census.near_numbers > census.words && census.levels > few_levels;
+  if (census.numbers <= census.words && !are_amounts) return;
+  refuse(
+      "{}: {} is not a number, but the column seems to hold numbers; write a plain number or leave "
+      "the cell empty, or one-hot encode the column with --categorical {}",
+      table.locate(census.first_word, col), excerpt(table.cell(census.first_word, col)),
+      table.columns()[col].position);
+}
+
+std::vector<bool> declared_categorical(const Table& table, std::string_view list) {
+  const bool is_all = lower_case(trim(list)) == "all";
+  std::vector<bool> declared(table.cols(), is_all);
+  if (is_all) return declared;
+  for (const std::string_view name : split(list, ',')) {
+    if (!name.empty()) declared[find_column(table, name, "--categorical")] = true;
+  }
+  return declared;
+}
+
+}  // namespace
+
+Columns classify_columns(const Table& table, const DataOptions& options) {
+  Columns columns{.notes = table.notes()};
+  const auto note = [&](const std::string& text) {
+    columns.notes.push_back(fmt::format("{}: {}", table.name(), text));
+  };
+  const auto leave_out = [&](std::size_t col, std::string_view reason) {
+    note(fmt::format("left out {}, which {}", table.describe(col), reason));
+  };
+
+  if (!options.label_column.empty()) {
+    columns.label = find_column(table, options.label_column, "--label-column");
+  } else if (options.labels.empty()) {
+    columns.label = obvious_label(table);
+    note(fmt::format("took {} for the class; --label-column chooses another",
+                     table.describe(*columns.label)));
+  }
+
+  const std::vector<bool> declared = declared_categorical(table, options.categorical);
+  std::vector<std::size_t> codes;
+  for (std::size_t col = 0; col < table.cols(); ++col) {
+    if (col == columns.label) continue;
+    const Census census(table, col);
+    if (table.is_index(col) || numbers_the_rows(table, col)) {
+      leave_out(col, "is an index");
+    } else if (census.levels == 0) {
+      leave_out(col, "is empty");
+    } else if (declared[col]) {
+      columns.categorical.push_back(col);
+    } else if (census.words == 0) {
+      columns.numeric.push_back(col);
+      if (looks_like_codes(census, table.columns()[col].name)) codes.push_back(col);
+    } else {
+      check_words(table, col, census);
+      if (census.levels == table.rows() && census.levels > few_levels) {
+        leave_out(col, "has other words in every row");
+      } else {
+        columns.categorical.push_back(col);
+      }
+    }
+  }
+
+  require(!columns.numeric.empty() || !columns.categorical.empty(),
+          "{} has no column of features; it has {}", table.name(), list_columns(table));
+  if (!columns.categorical.empty()) {
+    note("one-hot encoded " + list_columns(table, columns.categorical));
+  }
+  if (!codes.empty()) {
+    note(
+        fmt::format("read {} as amounts; if they are codes, name them in --categorical, or give "
+                    "--categorical all",
+                    list_columns(table, codes)));
+  }
+  return columns;
+}
+
+}  // namespace laggard
