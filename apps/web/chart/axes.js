@@ -1,6 +1,6 @@
 // The frame of a plot: its ground, grid, axes and their titles.
 import { INK, RULE } from "#web/chart/styles.js";
-import { SMALL, drawText, textWidth } from "#web/chart/text.js";
+import { FONT_SIZE, SMALL, drawText, textWidth } from "#web/chart/text.js";
 
 /**
  * @import { Scale } from "#web/chart/scale.js"
@@ -71,6 +71,18 @@ function drawLabel(parent, { text = "", exponent }, [x, y], anchor) {
 }
 
 /**
+ * An axis's title, in smaller type if it is longer than `room`.
+ * @param {Group} parent
+ * @param {string} title
+ * @param {[number, number]} centre
+ * @param {number} room
+ */
+function drawTitle(parent, title, [x, y], room) {
+  const size = Math.min(FONT_SIZE, (FONT_SIZE * room) / textWidth(title));
+  return drawText(parent, title, x, y, "middle").attr("font-size", size);
+}
+
+/**
  * @param {Group} parent
  * @param {Scale} scale
  * @param {Box} box
@@ -92,7 +104,7 @@ export function drawXAxis(parent, scale, box, title) {
     drawLabel(mark, tick, [x, box.bottom + 14], "middle");
   }
   drawRule(axis, [scale.from, box.bottom], [scale.to, box.bottom]);
-  drawText(axis, title, (box.left + box.right) / 2, box.bottom + 33, "middle");
+  drawTitle(axis, title, [(box.left + box.right) / 2, box.bottom + 33], box.right - box.left + 16);
 }
 
 /**
@@ -133,5 +145,5 @@ export function drawYAxis(parent, scale, box, title) {
   }
   drawRule(axis, [box.left, scale.from], [box.left, scale.to]);
   const middle = -(box.top + box.bottom) / 2;
-  drawText(axis, title, middle, 8, "middle").attr("transform", "rotate(-90)");
+  drawTitle(axis, title, [middle, 8], box.bottom - box.top + 16).attr("transform", "rotate(-90)");
 }

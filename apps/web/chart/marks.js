@@ -1,4 +1,5 @@
 // Lines and markers in a style, and the keys that explain them.
+import { drawBox } from "#web/chart/axes.js";
 import { INK } from "#web/chart/styles.js";
 import { FONT_SIZE, drawParagraph, textWidth } from "#web/chart/text.js";
 
@@ -49,7 +50,9 @@ export function drawMarker(parent, { colour, marker, hollow }, x, y) {
  * @param {number} y
  */
 export function drawSwatch(parent, style, left, y) {
-  drawLine(parent, style, `M${left},${y}h24`);
+  if (style.fill)
+    drawBox(parent, { left, right: left + 24, top: y - 6, bottom: y + 6 }, style.fill);
+  else drawLine(parent, style, `M${left},${y}h24`);
   if (style.marker) drawMarker(parent, style, left + 12, y);
 }
 

@@ -5,6 +5,7 @@ import { drawLine, drawMarker } from "#web/chart/marks.js";
 import { makeScale } from "#web/chart/scale.js";
 
 /**
+ * @import { Box } from "#web/chart/axes.js"
  * @import { Tip } from "#web/chart/hover.js"
  * @import { Axis, Sample, Scale } from "#web/chart/scale.js"
  * @import { Drawing } from "#web/chart/sheet.js"
@@ -123,15 +124,17 @@ function drawTraces(parent, traces, scales) {
  * @param {Axis} plot.y
  * @param {Trace[]} plot.traces From the back to the front.
  * @param {Trace[]} [plot.peers] The traces of all panels that share this one's y scale.
+ * @param {number} [plot.tallest] The most height that the axes take.
+ * @param {(parent: Group, scales: Scales, box: Box) => void} [plot.annotate] Draws over the traces.
  * @returns {Drawing}
  */
-export function plot({ x, y, traces, peers = traces }) {
+export function plot({ x, y, traces, peers = traces, tallest = 290, annotate }) {
   return (parent, width) => {
     const samples = samplesOf(peers, "y");
     // Gutters add to the height, so that they do not squeeze the data.
     const trial = makeScale(y, samples, [1000, 0], 30);
     const gutters = 1000 - (trial.from - trial.to);
-    const [top, bottom] = [6, Math.min(Math.max(0.62 * width, 215), 290) + gutters];
+    const [top, bottom] = [6, Math.min(Math.max(0.62 * width, 215), tallest) + gutters];
     const yScale = makeScale(y, samples, [bottom, top], 30);
     const box = { left: yAxisWidth(yScale), right: width - 8, top, bottom };
     const xScale = makeScale(x, samplesOf(traces, "x"), [box.left, box.right], 48);
@@ -140,6 +143,7 @@ export function plot({ x, y, traces, peers = traces }) {
     drawXAxis(parent, xScale, box, x.title);
     drawYAxis(parent, yScale, box, y.title);
     drawTraces(parent, traces, { x: xScale, y: yScale });
+    annotate?.(parent, { x: xScale, y: yScale }, box);
     return bottom + X_AXIS_HEIGHT;
   };
 }

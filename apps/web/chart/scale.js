@@ -10,6 +10,7 @@ import { labelled, linearTicks, logTicks } from "#web/chart/ticks.js";
  * @property {boolean} [log]
  * @property {boolean} [share] Its values are shown as percentages.
  * @property {number} [unit] What its labels count in, such as 1000 for ms shown as seconds.
+ * @property {boolean} [whole] Only whole numbers are marked.
  * @property {boolean} [tight] It ends at its extreme values, with no margin.
  * @property {number[]} [include] Values that it spans, whatever the data.
  * @property {number[]} [ticks] The values to label, if they fit.
@@ -79,7 +80,7 @@ function domainOf(axis, values) {
   const [low = 1, high = 1] = d3.extent(values);
   if (high - low > 1e-4 * Math.abs(high)) return [low, high];
   if (axis.log) return [low / 2.5, high * 2.5];
-  return axis.share ? [0, Math.max(high, 1)] : [0, 2 * high || 1];
+  return axis.share ? [0, Math.max(high, 1)] : [Math.min(2 * low, 0), low < 0 ? 0 : 2 * high || 1];
 }
 
 /**
@@ -130,6 +131,7 @@ export function makeScale(axis, samples, [start, end], spacing) {
   };
 
   const empty = values.length === 0 && !axis.include;
-  const ticks = empty ? [] : ticksOf(axis, scale, [from, to], spacing);
+  const all = empty ? [] : ticksOf(axis, scale, [from, to], spacing);
+  const ticks = all.filter(({ value }) => !axis.whole || Number.isInteger(value));
   return { at, from, to, ticks, gutters: [zero, none].filter((gutter) => gutter !== null) };
 }

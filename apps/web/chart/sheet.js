@@ -1,5 +1,5 @@
-// A whole figure as one SVG: legend, panels and caption. Its size does not depend on the window and
-// it uses no style sheet, so what the page shows is what goes into a paper.
+// A whole figure as one SVG: legend, panels and caption. It uses no style sheet, so what the page
+// shows is what goes into a paper.
 import { drawBox } from "#web/chart/axes.js";
 import { drawKeys } from "#web/chart/marks.js";
 import { INK, MUTED } from "#web/chart/styles.js";
@@ -22,6 +22,7 @@ import { FONT, FONT_SIZE, SMALL, drawParagraph } from "#web/chart/text.js";
  * @property {Panel[]} panels
  * @property {string} caption
  * @property {boolean} [stacked] Each panel takes the full width.
+ * @property {number} [width] By default, what suits a paper.
  */
 
 /** Across two columns of a paper, this gives type of about 7.5 points. */
@@ -64,10 +65,10 @@ function drawRow(parent, panels, top, width) {
  * @param {Sheet} sheet
  * @returns {SVGSVGElement}
  */
-export function drawSheet({ legend, panels, caption, stacked }) {
+export function drawSheet({ legend, panels, caption, stacked, width: given }) {
   const count = panels.length;
   const columns = stacked || count === 1 ? 1 : count === 2 || count === 4 ? 2 : 3;
-  const width = count === 1 && !stacked ? LONE_WIDTH : FULL_WIDTH;
+  const width = given ?? (count === 1 && !stacked ? LONE_WIDTH : FULL_WIDTH);
   const inside = { left: PADDING, width: width - 2 * PADDING };
 
   const svg = d3.create("svg").attr("xmlns", d3.namespaces.svg);

@@ -7,6 +7,7 @@
  * @property {string} [dash] An SVG dash array.
  * @property {number} [weight] The width of its line; 0 for no line.
  * @property {boolean} [hollow]
+ * @property {string} [fill] The paint of an area, which has no line.
  */
 
 export const INK = "#1c1f23";
@@ -40,6 +41,22 @@ const SCHEMES = new Map([
 ]);
 const OTHER_SCHEME = { colour: "#999933", marker: MARKERS.hourglass };
 
+/** For series that are no scheme: the same colours, the clearest first, and more of Tol's. */
+const COLOURS = [
+  "#0072b2",
+  "#d55e00",
+  "#009e73",
+  "#cc79a7",
+  "#e69f00",
+  "#56b4e9",
+  "#882255",
+  "#7a7a7a",
+  "#332288",
+  "#999933",
+  "#000000",
+  "#8c510a",
+];
+
 const DASHES = [undefined, "7 3", "2 2", "8 2 2 2", "4 4", "12 3", "8 2 2 2 2 2"];
 
 /** The look of a marker that is hollow, whatever its series. @type {Style} */
@@ -65,6 +82,27 @@ export function seriesStyles(members) {
     const shifted = markers[(markers.indexOf(look.marker) + variant) % markers.length];
     const marker = variant > 0 ? (free.shift() ?? shifted) : look.marker;
     styles.set(series, { colour: look.colour, marker, dash: DASHES[variant % DASHES.length] });
+  }
+  return styles;
+}
+
+/**
+ * A scheme has its own look. Other names take the colours and markers that are left, in turn.
+ * @param {string[]} names
+ * @returns {Map<string, Style>}
+ */
+export function namedStyles(names) {
+  const schemes = [...SCHEMES].filter(([name]) => names.includes(name));
+  const colours = COLOURS.filter((colour) => schemes.every(([, look]) => look.colour !== colour));
+  const markers = Object.values(MARKERS).filter((marker) =>
+    schemes.every(([, look]) => look.marker !== marker),
+  );
+  const styles = new Map(schemes);
+  for (const [index, name] of [...new Set(names)].filter((name) => !SCHEMES.has(name)).entries()) {
+    styles.set(name, {
+      colour: colours[index % colours.length],
+      marker: markers[index % markers.length],
+    });
   }
   return styles;
 }

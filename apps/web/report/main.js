@@ -1,40 +1,7 @@
-// The report, from top to bottom.
-import { addFigure } from "#web/report/figure.js";
-import { calibrationFigure } from "#web/report/figures/calibration.js";
-import { convergenceFigure } from "#web/report/figures/convergence.js";
-import { costFigure } from "#web/report/figures/cost.js";
-import { latencyFigure } from "#web/report/figures/latency.js";
-import { paretoFigure } from "#web/report/figures/pareto.js";
-import { timelineFigure } from "#web/report/figures/timeline.js";
-import { trendAxes, trendFigure } from "#web/report/figures/trend.js";
-import { results } from "#web/report/results.js";
-import { addDifferences } from "#web/report/sections/differences.js";
-import { addProvenance } from "#web/report/sections/provenance.js";
-import { addSlopes } from "#web/report/sections/slopes.js";
-import { addSummary } from "#web/report/sections/summary.js";
-import { addSwitches } from "#web/report/sections/switches.js";
-import { addValues } from "#web/report/sections/values.js";
+// The page draws either sort of results.json.
+import { results, studyResults } from "#web/report/results.js";
+import { addSweep } from "#web/report/sweep.js";
+import { addStudy } from "#web/study/study.js";
 
-const { cells } = results;
-const axes = trendAxes(cells);
-const timeVaries = new Set(cells.flatMap((cell) => cell.latency_tail.map(([ms]) => ms))).size > 1;
-
-addSummary(results);
-addSwitches();
-
-for (const axis of axes) if (axis !== "workers") addFigure(trendFigure(cells, axis));
-addFigure(convergenceFigure(cells, results.slopes));
-addSlopes(results);
-for (const name of new Set(results.plot)) {
-  for (const axis of axes) addFigure(trendFigure(cells, axis, name));
-}
-// Without axes, the front is the only figure of the error.
-if (timeVaries || axes.length === 0) addFigure(paretoFigure(cells));
-if (timeVaries) addFigure(latencyFigure(cells));
-addFigure(costFigure(cells));
-addFigure(timelineFigure(cells));
-addFigure(calibrationFigure(cells));
-
-addDifferences(results);
-addValues(cells);
-addProvenance(results);
+if (studyResults) addStudy(studyResults);
+else addSweep(results);

@@ -69,5 +69,10 @@
 const keepSeed = (key, value, context) =>
   key === "seed" && typeof value === "number" ? (context?.source ?? value) : value;
 
-/** @type {Results} */
-export const results = JSON.parse(document.getElementById("results")?.textContent ?? "", keepSeed);
+const file = JSON.parse(document.getElementById("results")?.textContent ?? "", keepSeed);
+
+/** Only a study has a kind. @type {import("#web/study/results.js").StudyResults | null} */
+export const studyResults = "kind" in file ? file : null;
+
+/** To a sweep's modules, a study is a sweep of nothing. @type {Results} */
+export const results = studyResults ? { cells: [] } : file;

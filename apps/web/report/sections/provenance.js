@@ -2,17 +2,31 @@
 import { counted } from "#web/chart/numbers.js";
 import { addSection } from "#web/report/controls.js";
 
-/** @param {import("#web/report/results.js").Results} results */
-export function addProvenance({ scenario, seed, version, host }) {
-  const { section } = addSection("scenario", "Scenario");
+/**
+ * @import { Parent } from "#web/report/controls.js"
+ * @import { Results } from "#web/report/results.js"
+ */
+
+/**
+ * @param {Parent} section
+ * @param {Pick<Results, "version" | "host">} results
+ * @param {string[][]} first Pairs of a term and its text.
+ */
+export function listOrigin(section, { version, host }, first = []) {
   const list = section.append("dl");
   for (const [term, text] of [
-    ["Seed", `${seed}`],
+    ...first,
     ["Version", `Laggard ${version}`],
     ["Host", [host.system, host.cpu, counted(host.cores, "core")].filter(Boolean).join(", ")],
   ]) {
     list.append("dt").text(term);
     list.append("dd").text(text);
   }
-  section.append("pre").text(scenario);
+}
+
+/** @param {Results} results */
+export function addProvenance(results) {
+  const { section } = addSection("scenario", "Scenario");
+  listOrigin(section, results, [["Seed", `${results.seed}`]]);
+  section.append("pre").text(results.scenario);
 }

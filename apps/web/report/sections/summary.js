@@ -70,12 +70,21 @@ function addCellWarnings(parent, cells) {
   }
 }
 
-/** @param {Results} results */
-export function addSummary({ name, description, cells, findings, warnings }) {
+/**
+ * @param {string} name
+ * @param {string} description
+ */
+export function addTitle(name, description) {
   document.title = `${name} · Laggard`;
   const header = d3.select("#summary");
   header.append("h1").text(name);
   if (description) header.append("p").attr("class", "description").text(description);
+  return header;
+}
+
+/** @param {Results} results */
+export function addSummary({ name, description, cells, findings, warnings }) {
+  const header = addTitle(name, description);
   const scope = `${counted(cells.length, "cell")}; ${conditions(cells)}`.replace(/; $/, ".");
   header.append("p").attr("class", "note").text(scope);
   addFindings(header, findings);

@@ -1,0 +1,74 @@
+// Curves and points over two numeric axes.
+import { drawKeys } from "#web/chart/marks.js";
+import { counted } from "#web/chart/numbers.js";
+import { plot } from "#web/chart/plot.js";
+import { SMALL } from "#web/chart/text.js";
+import { annotations } from "#web/study/figures/annotations.js";
+import { keysOf, tracesOf } from "#web/study/figures/traces.js";
+
+/** @import { Axis, Plot, Value } from "#web/study/results.js" */
+
+/** @type {(axis: Axis, value: Value) => boolean} */
+const hasPlace = ({ logarithmic }, value) => value !== null && (!logarithmic || value > 0);
+
+const pointsOf = (/** @type {Plot} */ { series }) => series.flatMap(({ points }) => points);
+
+/**
+ * The plot without what its axes have no place for.
+ * @param {Plot} content
+ * @returns {Plot}
+ */
+function drawable(content) {
+  const fits = (/** @type {{x: Value, y: Value}} */ { x, y }) =>
+    hasPlace(content.x, x) && hasPlace(content.y, y);
+  const series = content.series.map((one) => ({ ...one, points: one.points.filter(fits) }));
+  return {
+    ...content,
+    series: series.filter(({ points }) => points.length > 0),
+    rules: content.rules.filter(({ at, vertical }) => hasPlace(content[vertical ? "x" : "y"], at)),
+    callouts: content.callouts.filter(fits),
+  };
+}
+
+/**
+ * An axis that spans the rules and callouts too. An x of a few whole numbers is marked at those.
+ * @param {Plot} content
+ * @param {"x" | "y"} side
+ * @returns {import("#web/chart/scale.js").Axis}
+ */
+function axisOf(content, side) {
+  const { label, logarithmic } = content[side];
+  const rules = content.rules.filter(({ vertical }) => vertical === (side === "x"));
+  const include = [...rules.map(({ at }) => at), ...content.callouts.map((c) => c[side])].map(
+    Number,
+  );
+  const values = [...new Set(pointsOf(content).map((point) => Number(point[side])))];
+  const whole = side === "x" && [...values, ...include].every(Number.isInteger);
+  const few = whole && values.length > 2 && values.length <= 12;
+  return { title: label, log: logarithmic, include, whole, ticks: few ? values : [] };
+}
+
+/**
+ * @param {Plot} content
+ * @param {import("#web/study/looks.js").Looks} looks
+ * @returns {import("#web/study/figure.js").Chart | null}
+ */
+export function plotChart(content, looks) {
+  const shown = drawable(content);
+  if (shown.series.length === 0) return null;
+  const traces = tracesOf(shown, looks);
+  const [x, y] = [axisOf(shown, "x"), axisOf(shown, "y")];
+  const axes = plot({ x, y, traces, tallest: 380, annotate: annotations(shown, traces) });
+  const skipped = pointsOf(content).length - pointsOf(shown).length;
+  return {
+    widest: 720,
+    remark:
+      skipped > 0 ? `Left out: ${counted(skipped, "point")} with no place on these axes.` : "",
+    // The legend goes under the axes, so that plots side by side stay level.
+    drawing(parent, width) {
+      const top = axes(parent, width) + 8;
+      const legend = parent.append("g").attr("class", "legend");
+      return drawKeys(legend, keysOf(traces), { left: 0, top, width }, SMALL);
+    },
+  };
+}

@@ -1,0 +1,103 @@
+// From a plot's series to what is drawn for them, and their keys.
+import { formatNumber } from "#web/chart/numbers.js";
+import { groups } from "#web/report/groups.js";
+
+/**
+ * @import { Key } from "#web/chart/marks.js"
+ * @import { Trace } from "#web/chart/plot.js"
+ * @import { Style } from "#web/chart/styles.js"
+ * @import { Looks } from "#web/study/looks.js"
+ * @import { Plot, Point, Series } from "#web/study/results.js"
+ */
+
+const DASH = "6 4";
+/** A line with more points than this would be buried under its markers. */
+const MOST_MARKED = 50;
+const SPARSE_MARKERS = 5;
+
+/**
+ * Which points have a marker. A plain line gets a few, staggered against those of other lines, if
+ * only its colour would tell it from another.
+ * @param {Series} series
+ * @param {Series[]} all
+ * @returns {(index: number) => boolean}
+ */
+function markedOf(series, all) {
+  const { name, style, points } = series;
+  if (style === "marks" || points.length === 1) return () => true;
+  if (style === "marked_line" && points.length <= MOST_MARKED) return () => true;
+
+  const dashed = style === "dashed";
+  const isAlone = (/** @type {Series} */ one) =>
+    !all.some((other) => other.name === one.name && other.style !== "dashed");
+  const rivals = all.filter(
+    (other) => other.name !== name && (dashed ? isAlone(other) : other.style !== "dashed"),
+  );
+  if (style !== "marked_line" && (rivals.length === 0 || (dashed && !isAlone(series))))
+    return () => false;
+  const stride = Math.ceil(points.length / SPARSE_MARKERS);
+  const first = Math.floor((stride * (all.indexOf(series) + 0.5)) / all.length);
+  return (index) => index % stride === first;
+}
+
+/**
+ * @param {Plot} plot
+ * @param {string} name
+ * @param {Point} point
+ */
+function tipOf(plot, name, { x, y, low = null, high = null, note = "" }) {
+  const [across, up, from, to] = [x, y, low, high].map((value) => formatNumber(value, 4));
+  const interval = low === null && high === null ? "" : ` [${from}, ${to}]`;
+  return {
+    title: name,
+    lines: [`${plot.x.label}: ${across}`, `${plot.y.label}: ${up}${interval}`, note],
+  };
+}
+
+/**
+ * @param {Plot} plot Every point has a place on its axes.
+ * @param {Looks} looks
+ * @returns {(Trace & {name: string})[]}
+ */
+export function tracesOf(plot, looks) {
+  // On a log axis, an interval that reaches 0 runs down to the least value shown.
+  const ends = plot.series.flatMap(({ points }) =>
+    points.flatMap(({ y, low }) => [y ?? 0, low ?? 0]),
+  );
+  const floor = plot.y.logarithmic ? (d3.min(ends.filter((end) => end > 0)) ?? 1) : -Infinity;
+  const raised = (/** @type {Point["low"]} */ end) =>
+    typeof end === "number" ? Math.max(end, floor) : null;
+
+  return plot.series.map((series) => {
+    const { name, style, points } = series;
+    const marked = markedOf(series, plot.series);
+    const look = /** @type {Style} */ (looks.series.get(name));
+    return {
+      name,
+      style: style === "dashed" ? { ...look, dash: DASH, weight: 1.3 } : look,
+      joined: style === "marks" ? undefined : d3.curveLinear,
+      band: style !== "marks",
+      points: points.map((point, index) => ({
+        x: { value: point.x },
+        y: { value: point.y, low: raised(point.low), high: raised(point.high) },
+        marker: marked(index) ? "solid" : undefined,
+        tip: () => tipOf(plot, name, point),
+      })),
+    };
+  });
+}
+
+/**
+ * A key for each name, with the line and the marker that any of its traces has.
+ * @param {ReturnType<typeof tracesOf>} traces
+ * @returns {Key[]}
+ */
+export function keysOf(traces) {
+  const named = traces.filter(({ name }) => name);
+  return groups(named, ({ name }) => name).map((alike) => {
+    const [{ name, style }] = alike;
+    const line = alike.find(({ joined }) => joined)?.style ?? { ...style, weight: 0 };
+    const marked = alike.some(({ points }) => points.some(({ marker }) => marker));
+    return { text: name, style: { ...line, marker: marked ? style.marker : undefined } };
+  });
+}
