@@ -43,6 +43,12 @@ function valueAt({ ticks, gutters }, position, log) {
   return log ? low * (high / low) ** share : low + (high - low) * share;
 }
 
+/** A figure's one panel as a ruler: `x` and `y` give the value at a position on the screen. */
+export async function rulerOf(page, figure, { logX, logY } = {}) {
+  const [{ x, y }] = await page.locator(`#${figure} .panel`).evaluateAll(measure);
+  return { x: (at) => valueAt(x, at, logX), y: (at) => valueAt(y, at, logY) };
+}
+
 /** Every marker of a figure, with the values that it stands at. */
 export async function readPlot(page, figure, { logX, logY }) {
   const panels = await page.locator(`#${figure} .panel`).evaluateAll(measure);

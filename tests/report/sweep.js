@@ -27,6 +27,13 @@ export function sweep(folder, scenario) {
   return d3.csvParse(readFileSync(join(folder, "results.csv"), "utf8"));
 }
 
+/** Writes a results.json into a new folder, and has `laggard report` draw it. */
+export function report(folder, results) {
+  mkdirSync(folder);
+  writeFileSync(join(folder, "results.json"), JSON.stringify(results));
+  execFileSync(program, ["report", folder], { stdio: "pipe" });
+}
+
 /** Opens a folder's report. Whatever it logs, throws or asks for goes into `complaints`. */
 export async function openReport(browser, folder, query = "") {
   const page = await browser.newPage({ viewport: { width: 1200, height: 900 } });
