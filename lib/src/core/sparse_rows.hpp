@@ -16,6 +16,7 @@ class SparseRows {
   [[nodiscard]] std::size_t rows() const { return starts_.size() - 1; }
   [[nodiscard]] std::size_t cols() const { return cols_; }
   [[nodiscard]] std::size_t entries() const { return values_.size(); }
+  [[nodiscard]] double bytes() const { return bytes_for(rows(), entries()); }
 
   void reserve(std::size_t rows, std::size_t entries);
   /// Sets an entry of the row that is being built, and widens the matrix to hold it.

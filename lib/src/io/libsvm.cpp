@@ -40,6 +40,11 @@ bool looks_like_entry(std::string_view word) {
   return word.starts_with("qid:") || word.find_first_not_of("-0123456789") == colon;
 }
 
+/// Also several labels, or an entry in a label's place, so that the parser can say what is wrong.
+bool looks_like_label(std::string_view word) {
+  return parse_cell(word.substr(0, word.find_first_of(",:"))) && !word.ends_with(',');
+}
+
 class Parser {
  public:
   Parser(std::string_view name, std::uint64_t max_memory) : name_(name), max_memory_(max_memory) {}
@@ -140,7 +145,7 @@ bool is_libsvm(std::string_view text) {
   while (!text.empty()) {
     std::string_view line = take_line(text);
     const std::string_view label = take_word(line);
-    if (label.find_first_not_of("+-.,:eE0123456789") != npos || label.ends_with(',')) return false;
+    if (!label.empty() && !looks_like_label(label)) return false;
     if (const auto word = take_word(line); !word.empty()) return looks_like_entry(word);
   }
   return false;

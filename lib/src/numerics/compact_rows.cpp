@@ -29,8 +29,7 @@ CompactRows::CompactRows(std::size_t rows, std::size_t cols, std::string_view wh
     if (element_size() == 1 && !holds<std::uint8_t>(row)) values_ = std::vector<float>();
     if (element_size() > 1 && !holds<float>(row)) values_ = std::vector<double>();
   }
-  check_memory(what, static_cast<double>(rows) * static_cast<double>(cols * element_size()),
-               max_memory);
+  check_memory(what, bytes(), max_memory);
 
   const auto fill = [&]<class Element>(std::vector<Element>& values) {
     values.resize(rows * cols);
@@ -45,6 +44,10 @@ CompactRows::CompactRows(std::size_t rows, std::size_t cols, std::string_view wh
 
 std::size_t CompactRows::element_size() const {
   return std::visit([](const auto& values) { return sizeof values.front(); }, values_);
+}
+
+double CompactRows::bytes() const {
+  return static_cast<double>(rows_) * static_cast<double>(cols_ * element_size());
 }
 
 CompactRows CompactRows::pick(std::span<const std::size_t> rows) const {

@@ -27,6 +27,7 @@ class CompactRows {
   [[nodiscard]] std::size_t cols() const { return cols_; }
   /// In bytes: 1, 4 or 8.
   [[nodiscard]] std::size_t element_size() const;
+  [[nodiscard]] double bytes() const;
 
   /// A copy of some rows, in the order given.
   [[nodiscard]] CompactRows pick(std::span<const std::size_t> rows) const;

@@ -73,6 +73,21 @@ std::size_t obvious_label(const Table& table) {
   return found.front();
 }
 
+/// In a table of words alone the first row passes for a header, even if it is data.
+void check_header(const Table& table) {
+  std::size_t recurring = 0;
+  for (std::size_t col = 0; col < table.cols(); ++col) {
+    const std::string& name = table.columns()[col].name;
+    std::size_t row = 0;
+    while (row < table.rows() && table.cell(row, col) != name) ++row;
+    if (row < table.rows() && !name.empty()) ++recurring;
+  }
+  require(2 * recurring <= table.cols(),
+          "{}: the cells of the first row come again below it, so it could be data or a header; "
+          "start the file with a row of names, and have that row only once",
+          table.name());
+}
+
 /// What the cells of a column hold, but for the missing ones.
 struct Census {
   Census(const Table& table, std::size_t col) {
@@ -136,6 +151,7 @@ std::vector<bool> declared_categorical(const Table& table, std::string_view list
 }  // namespace
 
 Columns classify_columns(const Table& table, const DataOptions& options) {
+  if (table.has_header()) check_header(table);
   Columns columns{.notes = table.notes()};
   const auto note = [&](const std::string& text) {
     columns.notes.push_back(fmt::format("{}: {}", table.name(), text));

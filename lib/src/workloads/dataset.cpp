@@ -132,6 +132,9 @@ std::string Dataset::feature_name(std::size_t feature) const {
 Dataset read_dataset(const DataOptions& options) {
   if (options.input.empty()) return built_in(options);
   Dataset data = from_file(options);
+  // A model keeps a shuffled copy of the rows.
+  const double bytes = std::visit([](const auto& rows) { return rows.bytes(); }, data.values);
+  check_memory("training on " + options.input, 2 * bytes, options.max_memory);
   data.name = std::filesystem::path(options.input).filename();
   if (!data.is_images && looks_like_pixels(data.values)) {
     data.is_images = true;
