@@ -25,9 +25,8 @@ double area_under_curve(std::span<const double> scores, const std::vector<bool>&
   std::ranges::sort(negatives);
   double wins = 0;
   for (const double score : positives) {
-    const auto ties = std::ranges::equal_range(negatives, score);
-    wins += static_cast<double>(ties.begin() - negatives.begin()) +
-            static_cast<double>(ties.end() - ties.begin()) / 2;
+    const auto [first, end] = std::equal_range(negatives.begin(), negatives.end(), score);
+    wins += static_cast<double>(first - negatives.begin()) + static_cast<double>(end - first) / 2;
   }
   return wins / static_cast<double>(negatives.size() * positives.size());
 }
