@@ -17,7 +17,7 @@ std::string checked_output(const Arguments& arguments) {
 }  // namespace
 
 std::vector<Flag> Coding::flags(const std::string& input_help, const std::string& output_help) {
-  std::vector<Flag> flags = setting_flags({}, concerns_coding);
+  std::vector<Flag> flags = setting_flags(RunSettings(), concerns_coding);
   for (Flag& flag : flags) {
     if (flag.name == "points") flag.help = "Inputs in the batch; a file of them tells";
     if (flag.name == "workers") flag.help += "; a file of replies tells";
@@ -29,7 +29,9 @@ std::vector<Flag> Coding::flags(const std::string& input_help, const std::string
 }
 
 Coding::Coding(const Arguments& arguments)
-    : settings(arguments.apply_to({})), arguments_(arguments), output_(checked_output(arguments)) {
+    : settings(arguments.apply_to(RunSettings())),
+      arguments_(arguments),
+      output_(checked_output(arguments)) {
   warn_of_ignored_flags(arguments, settings);
 }
 

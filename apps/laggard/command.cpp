@@ -6,40 +6,35 @@
 #include "terminal.hpp"
 
 namespace laggard::cli {
+namespace {
+
+void warn_of_ignored(const std::string& scheme, const std::string& flag) {
+  warn(fmt::format("{} takes no notice of --{}", scheme, flag));
+}
+
+}  // namespace
 
 std::string Arguments::get(std::string_view name) const {
   const auto found = values_.find(name);
   return found == values_.end() ? "" : found->second;
 }
 
-RunSettings Arguments::apply_to(RunSettings settings) const {
-  for (const auto& [name, value] : values_) {
-    if (const Setting* setting = find_setting(name)) setting->set(settings, value);
-  }
-  return settings;
-}
-
-std::vector<Flag> setting_flags(const RunSettings& defaults,
-                                const std::function<bool(const Setting&)>& wanted) {
-  std::vector<Flag> flags;
-  for (const Setting& setting : all_settings()) {
-    if (!wanted(setting)) continue;
-    std::string help = setting.help;
-    const std::string preset = to_text(setting.get(defaults));
-    if (!preset.empty() && !setting.placeholder.empty() && setting.name != "max-memory") {
-      help += " [" + preset + "]";
-    }
-    flags.push_back({std::string(setting.name), std::string(setting.placeholder), help,
-                     std::string(setting.group)});
-  }
-  return flags;
+Flag setting_flag(const Setting& setting, const SettingValue& preset) {
+  const std::string text = to_text(preset);
+  const bool shown = !text.empty() && !setting.placeholder.empty() && setting.name != "max-memory";
+  return {std::string(setting.name), std::string(setting.placeholder),
+          shown ? setting.help + " [" + text + "]" : setting.help, std::string(setting.group)};
 }
 
 void warn_of_ignored_flags(const Arguments& arguments, const SchemeOptions& scheme) {
-  for (const Setting& setting : all_settings()) {
-    if (arguments.has(setting.name) && ignores(scheme.scheme, setting.name)) {
-      warn(fmt::format("{} takes no notice of --{}", scheme.scheme, setting.name));
-    }
+  for (const auto& [flag, value] : arguments.all()) {
+    if (ignores(scheme.scheme, flag)) warn_of_ignored(scheme.scheme, flag);
+  }
+}
+
+void warn_of_ignored_flags(const Arguments& arguments, const SumOptions& scheme) {
+  for (const auto& [flag, value] : arguments.all()) {
+    if (ignores(scheme, flag)) warn_of_ignored(scheme.scheme, flag);
   }
 }
 

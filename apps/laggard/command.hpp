@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "experiment/settings.hpp"
+#include "round/sum_schemes.hpp"
 
 namespace laggard::cli {
 
@@ -31,8 +32,16 @@ class Arguments {
   /// Empty if the flag was not given.
   [[nodiscard]] std::string get(std::string_view name) const;
 
+  [[nodiscard]] const auto& all() const { return values_; }
+
   /// `settings`, with those that were given as flags changed.
-  [[nodiscard]] RunSettings apply_to(RunSettings settings) const;
+  template <class Settings>
+  [[nodiscard]] Settings apply_to(Settings settings) const {
+    for (const auto& setting : Settings::table()) {
+      if (has(setting.name)) setting.set(settings, get(setting.name));
+    }
+    return settings;
+  }
 
  private:
   std::map<std::string, std::string, std::less<>> values_;
@@ -44,14 +53,31 @@ struct Command {
   std::string examples;
   std::vector<Flag> flags;
   std::function<ExitStatus(const Arguments&)> run;
+  /// If it has any, it has no flags and does nothing itself.
+  std::vector<Command> subcommands;
 };
 
+/// With `preset` in its help.
+[[nodiscard]] Flag setting_flag(const Setting& setting, const SettingValue& preset);
+
 /// A flag for each setting that `wanted` accepts, with its default in the help.
-[[nodiscard]] std::vector<Flag> setting_flags(const RunSettings& defaults,
-                                              const std::function<bool(const Setting&)>& wanted);
+template <class Settings>
+[[nodiscard]] std::vector<Flag> setting_flags(
+    const Settings& defaults, const std::function<bool(const Setting&)>& wanted = nullptr) {
+  std::vector<Flag> flags;
+  for (const auto& setting : Settings::table()) {
+    if (!wanted || wanted(setting)) flags.push_back(setting_flag(setting, setting.get(defaults)));
+  }
+  return flags;
+}
+
+[[nodiscard]] inline Flag json_flag() {
+  return {"json", "", "Print one JSON object instead of a table", "Results"};
+}
 
 /// Warns of each flag that the scheme takes no notice of.
 void warn_of_ignored_flags(const Arguments& arguments, const SchemeOptions& scheme);
+void warn_of_ignored_flags(const Arguments& arguments, const SumOptions& scheme);
 
 /// Refuses a file that is to be written twice, or over one that is read. Both lists name flags.
 void check_distinct_files(const Arguments& arguments, const std::vector<std::string>& written,
@@ -65,5 +91,7 @@ void check_distinct_files(const Arguments& arguments, const std::vector<std::str
 [[nodiscard]] Command sweep_command();
 [[nodiscard]] Command reproduce_command();
 [[nodiscard]] Command report_command();
+[[nodiscard]] Command train_command();
+[[nodiscard]] Command plan_gradient_command();
 
 }  // namespace laggard::cli

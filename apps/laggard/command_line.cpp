@@ -62,6 +62,8 @@ void declare(CLI::App& app, const Command& command) {
   sub.formatter(std::make_shared<Formatter>("Examples:\n" + command.examples));
   sub.group("Commands");
   sub.get_help_ptr()->group("Options");
+  for (const Command& inner : command.subcommands) declare(sub, inner);
+  if (!command.subcommands.empty()) return;
   for (const Flag& flag : command.flags) {
     CLI::Option* option = flag.placeholder.empty() && !is_positional(flag)
                               ? sub.add_flag(spelling(flag))
@@ -72,25 +74,43 @@ void declare(CLI::App& app, const Command& command) {
   sub.add_flag("-v,--verbose")->description("Log to standard error")->group("Options");
 }
 
-Arguments collect(const CLI::App& sub, const Command& command) {
+/// `name` is the whole of it, as in "plan gradient".
+Arguments collect(const CLI::App& sub, const Command& command, const std::string& name) {
   for (const std::string& extra : sub.remaining()) {
     require(extra.starts_with("--"), "unexpected argument '{}'; see laggard {} --help", extra,
-            command.name);
-    const std::string name = extra.substr(2, extra.find('=') - 2);
-    refuse("{} has no flag --{}; did you mean --{}?", command.name, name,
-           lower_case(nearest(name, names_of(command.flags))));
+            name);
+    const std::string typed = extra.substr(2, extra.find('=') - 2);
+    refuse("{} has no flag --{}; did you mean --{}?", name, typed,
+           lower_case(nearest(typed, names_of(command.flags))));
   }
   Arguments arguments;
   for (const Flag& flag : command.flags) {
     const CLI::Option& option = *sub.get_option(spelling(flag));
-    require(option.count() > 0 || !flag.required, "{} needs {}; see laggard {} --help",
-            command.name, spelling(flag), command.name);
+    require(option.count() > 0 || !flag.required, "{} needs {}; see laggard {} --help", name,
+            spelling(flag), name);
     if (option.count() == 0) continue;
     const std::string& value = option.results().back();
     require(!value.starts_with("--"), "{} needs a value", spelling(flag));
     arguments.add(flag.name, value);
   }
   return arguments;
+}
+
+ExitStatus run_chosen(const CLI::App& app, std::span<const Command> commands,
+                      const std::string& prefix) {
+  if (!app.remaining().empty()) {
+    refuse_name(prefix + "command", app.remaining().front(), names_of(commands));
+  }
+  if (app.get_subcommands().empty()) {
+    print(app.help(prefix.empty() ? "" : "laggard"));
+    return ExitStatus::bad_input;
+  }
+  const CLI::App& sub = *app.get_subcommands().front();
+  const Command command = find_named(commands, "command", sub.get_name());
+  const std::string name = prefix + command.name;
+  if (!command.subcommands.empty()) return run_chosen(sub, command.subcommands, name + ' ');
+  set_verbose(sub.count("--verbose") > 0);
+  return command.run(collect(sub, command, name));
 }
 
 }  // namespace
@@ -114,15 +134,7 @@ ExitStatus dispatch(std::span<const Command> commands, int argc, const char* con
     throw InputError(error.what());
   }
 
-  if (!app.remaining().empty()) refuse_name("command", app.remaining().front(), names_of(commands));
-  if (app.get_subcommands().empty()) {
-    print(app.help());
-    return ExitStatus::bad_input;
-  }
-  const CLI::App& sub = *app.get_subcommands().front();
-  const Command command = find_named(commands, "command", sub.get_name());
-  set_verbose(sub.count("--verbose") > 0);
-  return command.run(collect(sub, command));
+  return run_chosen(app, commands, "");
 }
 
 }  // namespace laggard::cli

@@ -58,7 +58,7 @@ Command compare_command() {
   std::vector<Flag> flags =
       setting_flags(showcase(), [](const Setting& setting) { return setting.name != "scheme"; });
   flags.push_back({"schemes", "A,B", std::string("[") + default_schemes + "]", "Scheme"});
-  flags.push_back({"json", "", "Print one JSON object instead of a table", "Results"});
+  flags.push_back(json_flag());
   return {.name = "compare",
           .summary = "Run several schemes against the same stragglers, side by side",
           .examples = R"(  laggard compare

@@ -4,6 +4,7 @@
 
 #include "core/text.hpp"
 #include "embedded/convergence.hpp"
+#include "embedded/gradient_coding.hpp"
 #include "embedded/longest_run.hpp"
 #include "embedded/tail_latency.hpp"
 #include "sweeping.hpp"
@@ -23,12 +24,13 @@ constexpr std::array experiments{
     Experiment{"convergence", embedded::convergence},
     Experiment{"longest-run", embedded::longest_run},
     Experiment{"tail-latency", embedded::tail_latency},
+    Experiment{"gradient-coding", embedded::gradient_coding},
 };
 
 ExitStatus reproduce(const Arguments& arguments) {
   if (!arguments.has("NAME")) {
     for (const Experiment& experiment : experiments) {
-      print(fmt::format("{:<14}{}\n", experiment.name, experiment.scenario().name));
+      print(fmt::format("{:<17}{}\n", experiment.name, experiment.scenario().name));
     }
     return ExitStatus::done;
   }

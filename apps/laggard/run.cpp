@@ -10,7 +10,7 @@ namespace laggard::cli {
 namespace {
 
 ExitStatus run(const Arguments& arguments) {
-  const RunPlan plan = PlanMaker().make(arguments.apply_to({}));
+  const RunPlan plan = PlanMaker().make(arguments.apply_to(RunSettings()));
   warn_of_ignored_flags(arguments, plan.settings);
 
   // Both are opened now, so that a bad path does not cost a whole run.
@@ -39,11 +39,11 @@ ExitStatus run(const Arguments& arguments) {
 }  // namespace
 
 Command run_command() {
-  std::vector<Flag> flags = setting_flags({}, [](const Setting&) { return true; });
+  std::vector<Flag> flags = setting_flags(RunSettings());
   flags.push_back(
       {"output", "FILE", "The decoded outputs, in input order: NPY, CSV or TSV", "Results"});
   flags.push_back({"record", "FILE", "A CSV with a row for each round", "Results"});
-  flags.push_back({"json", "", "Print one JSON object instead of a table", "Results"});
+  flags.push_back(json_flag());
   return {
       .name = "run",
       .summary = "Run rounds of one scheme, and measure latency and error",

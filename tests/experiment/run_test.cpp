@@ -68,7 +68,7 @@ TEST_CASE("a mean that a few rounds carry gets a warning") {
 TEST_CASE("every setting reads back what it shows") {
   const RunSettings changed =
       settings_from("drop=0.25 deadline=1.5ms wait-for=7 contiguous=true clock=wall");
-  for (const Setting& setting : all_settings()) {
+  for (const auto& setting : RunSettings::table()) {
     RunSettings copy;
     setting.set(copy, to_text(setting.get(changed)));
     CHECK(to_text(setting.get(copy)) == to_text(setting.get(changed)));

@@ -20,7 +20,7 @@ Texts labels_of(std::string_view toml) {
 }
 
 Texts values_of(std::string_view name, const Range& range) {
-  return expand(range, *find_setting(name));
+  return expand(range, *find_setting<RunSettings>(name));
 }
 
 }  // namespace
@@ -91,8 +91,8 @@ TEST_CASE("a flag replaces a key, and images go only to the network") {
     workload = "lenet5"
   )",
                                      "s.toml");
-  override_key(scenario, *find_setting("rounds"), "9");
-  override_key(scenario, *find_setting("input"), "digits.gz");
+  override_key(scenario, *find_setting<RunSettings>("rounds"), "9");
+  override_key(scenario, *find_setting<RunSettings>("input"), "digits.gz");
   const auto cells = make_cells(scenario);
   REQUIRE(cells.size() == 2);
   CHECK(cells[0].candidates[0].rounds == 9U);

@@ -22,7 +22,7 @@ Results sweep(const std::string& toml, const Scratch& scratch = Scratch()) {
 /// Every field of every round; NaN would never compare equal.
 std::vector<double> figures(const std::vector<RoundScore>& rounds) {
   std::vector<double> all;
-  for (const ScoreField& field : score_fields()) {
+  for (const Field<RoundScore>& field : score_fields()) {
     for (const double value : values_of(rounds, field.member)) all.push_back(value);
   }
   return all;

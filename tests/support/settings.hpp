@@ -12,7 +12,8 @@ inline laggard::RunSettings settings_from(std::string_view pairs) {
   laggard::RunSettings settings;
   for (const std::string_view pair : laggard::split(pairs, ' ')) {
     const std::size_t equals = pair.find('=');
-    laggard::find_setting(pair.substr(0, equals))->set(settings, pair.substr(equals + 1));
+    laggard::find_setting<RunSettings>(pair.substr(0, equals))
+        ->set(settings, pair.substr(equals + 1));
   }
   return settings;
 }

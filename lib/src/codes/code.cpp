@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "codes/replies.hpp"
 #include "core/finite.hpp"
 #include "core/limits.hpp"
 #include "core/require.hpp"
@@ -18,23 +19,27 @@ void check_finite(MatrixView matrix, std::string_view row_name) {
 
 }  // namespace
 
-Decoding Encoding::decode(MatrixView replies, std::span<const std::size_t> arrived) const {
-  require(replies.rows() == arrived.size(), "there are {} replies, but {} workers arrived",
-          replies.rows(), arrived.size());
+std::vector<Reply> checked_replies(MatrixView values, std::span<const std::size_t> arrived,
+                                   std::size_t tasks) {
+  require(values.rows() == arrived.size(), "there are {} replies, but {} workers arrived",
+          values.rows(), arrived.size());
   require(!arrived.empty(), "there is no reply to decode");
-  check_finite(replies, "reply");
+  check_finite(values, "reply");
 
   std::vector<Reply> sorted;
   sorted.reserve(arrived.size());
   for (const std::size_t task : arrived) {
-    require(task < tasks.rows(), "worker {} arrived, but the workers are 0 to {}", task,
-            tasks.rows() - 1);
-    sorted.push_back({task, replies.row(sorted.size())});
+    require(task < tasks, "worker {} arrived, but the workers are 0 to {}", task, tasks - 1);
+    sorted.push_back({task, values.row(sorted.size())});
   }
   std::ranges::sort(sorted, {}, &Reply::task);
   const auto twice = std::ranges::adjacent_find(sorted, {}, &Reply::task);
   if (twice != sorted.end()) refuse("worker {} arrived twice", twice->task);
-  return decoder->decode(sorted);
+  return sorted;
+}
+
+Decoding Encoding::decode(MatrixView replies, std::span<const std::size_t> arrived) const {
+  return decoder->decode(checked_replies(replies, arrived, task_count()));
 }
 
 Code::Code(std::size_t points, std::size_t workers) : points_(points), workers_(workers) {

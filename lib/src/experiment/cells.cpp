@@ -10,8 +10,59 @@
 namespace laggard {
 namespace {
 
-/// A value for each key that is not left to "best".
-using Choice = std::vector<std::pair<const Key*, std::string>>;
+void add_candidates(Cell& cell, const Key& key) {
+  require(!cell.best_by || cell.best_by->name == key.best_by->name,
+          "keys that are chosen together must be best by the same metric");
+  cell.best_by = key.best_by;
+  cell.series += (key.setting->name == "scheme" ? "" : ", ") + ("best " + key.setting->key());
+  std::vector<RunSettings> candidates;
+  for (RunSettings candidate : cell.candidates) {
+    for (const std::string& value : key.values) {
+      key.apply(candidate, value);
+      candidates.push_back(candidate);
+    }
+  }
+  cell.candidates = std::move(candidates);
+}
+
+Cell make_cell(const Case& one, const Choice& choice) {
+  RunSettings settings;
+  for (const auto& [key, value] : choice) {
+    if (key->setting->name == "scheme") key->apply(settings, value);
+  }
+  const auto scheme_key =
+      std::ranges::find(one.keys, find_setting<RunSettings>("scheme"), &Key::setting);
+  const bool best_scheme = scheme_key != one.keys.end() && scheme_key->best_by;
+  const auto applies = [&](const Key& key) {
+    return best_scheme || !ignores(settings.scheme, key.setting->name);
+  };
+
+  Cell cell{.series = best_scheme ? "" : settings.scheme};
+  if (!one.name.empty()) cell.place.push_back({"case", one.name});
+  std::string options;
+  for (const auto& [key, value] : choice) {
+    const Setting& setting = *key->setting;
+    if (!applies(*key)) continue;
+    key->apply(settings, value);
+    if (!key->is_axis || setting.name == "scheme") continue;
+    std::string text = to_text(setting.value_of(value));
+    if (is_scheme_option(setting.name)) {
+      options += fmt::format(", {} {}", setting.key(), text);
+    } else {
+      cell.place.push_back({setting.key(), text, axis_number(text)});
+    }
+  }
+
+  cell.candidates = {settings};
+  if (best_scheme) add_candidates(cell, *scheme_key);
+  cell.series += options;
+  for (const Key& key : one.keys) {
+    if (key.best_by && key.setting->name != "scheme" && applies(key)) add_candidates(cell, key);
+  }
+  return cell;
+}
+
+}  // namespace
 
 std::vector<Choice> product(const Scenario& scenario, const Case& one) {
   double size = 1;
@@ -32,59 +83,6 @@ std::vector<Choice> product(const Scenario& scenario, const Case& one) {
   }
   return choices;
 }
-
-void add_candidates(Cell& cell, const Key& key) {
-  require(!cell.best_by || cell.best_by->name == key.best_by->name,
-          "keys that are chosen together must be best by the same metric");
-  cell.best_by = key.best_by;
-  cell.series += (key.setting->name == "scheme" ? "" : ", ") + ("best " + key.setting->key());
-  std::vector<RunSettings> candidates;
-  for (RunSettings candidate : cell.candidates) {
-    for (const std::string& value : key.values) {
-      key.setting->set(candidate, value);
-      candidates.push_back(candidate);
-    }
-  }
-  cell.candidates = std::move(candidates);
-}
-
-Cell make_cell(const Case& one, const Choice& choice) {
-  RunSettings settings;
-  for (const auto& [key, value] : choice) {
-    if (key->setting->name == "scheme") key->setting->set(settings, value);
-  }
-  const auto scheme_key = std::ranges::find(one.keys, find_setting("scheme"), &Key::setting);
-  const bool best_scheme = scheme_key != one.keys.end() && scheme_key->best_by;
-  const auto applies = [&](const Key& key) {
-    return best_scheme || !ignores(settings.scheme, key.setting->name);
-  };
-
-  Cell cell{.series = best_scheme ? "" : settings.scheme};
-  if (!one.name.empty()) cell.place.push_back({"case", one.name});
-  std::string options;
-  for (const auto& [key, value] : choice) {
-    const Setting& setting = *key->setting;
-    if (!applies(*key)) continue;
-    setting.set(settings, value);
-    if (!key->is_axis || setting.name == "scheme") continue;
-    std::string text = to_text(setting.get(settings));
-    if (is_scheme_option(setting.name)) {
-      options += fmt::format(", {} {}", setting.key(), text);
-    } else {
-      cell.place.push_back({setting.key(), text, axis_number(text)});
-    }
-  }
-
-  cell.candidates = {settings};
-  if (best_scheme) add_candidates(cell, *scheme_key);
-  cell.series += options;
-  for (const Key& key : one.keys) {
-    if (key.best_by && key.setting->name != "scheme" && applies(key)) add_candidates(cell, key);
-  }
-  return cell;
-}
-
-}  // namespace
 
 std::string describe(const Place& place) {
   std::string text;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "experiment/scenario.hpp"
@@ -38,6 +39,12 @@ struct Cell {
 };
 
 inline constexpr std::size_t max_cells = 5000;
+
+/// A value for each key that is not left to "best".
+using Choice = std::vector<std::pair<const Key*, std::string>>;
+
+/// Every choice along a case's axes. Throws InputError if there are far too many.
+[[nodiscard]] std::vector<Choice> product(const Scenario& scenario, const Case& one);
 
 /// The product of each case's axes, less the cells that differ only in an option that their scheme
 /// ignores. Throws InputError if there are too many.

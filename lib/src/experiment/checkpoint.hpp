@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,10 +25,18 @@ using Scores = std::vector<std::vector<RoundScore>>;
 ///     the number of rounds in each run
 class Checkpoints {
  public:
+  using Names = std::vector<std::string_view>;
+
   /// The directory is made by the first save.
   explicit Checkpoints(std::filesystem::path directory) : directory_(std::move(directory)) {}
 
-  /// Nothing if there is no such file, or it is damaged: the runs are then simply done again.
+  /// A matrix for each run, with the given columns; NaN in any that the file lacks. Nothing if
+  /// there is no such file, or it is damaged: the runs are then simply done again.
+  [[nodiscard]] std::optional<std::vector<Matrix>> load(const std::string& key,
+                                                        const Names& columns) const;
+  void save(const std::string& key, const Names& columns, const std::vector<Matrix>& runs) const;
+
+  /// The same for rounds.
   [[nodiscard]] std::optional<Scores> load(const std::string& key) const;
   void save(const std::string& key, const Scores& scores) const;
 
@@ -40,7 +49,14 @@ class Checkpoints {
   std::filesystem::path directory_;
 };
 
-/// Sixteen hexadecimal digits that are the same on every host and in every release.
-[[nodiscard]] std::string fingerprint(std::string_view bytes);
+/// For a key, so that a file that has changed since the checkpoint makes another one.
+class FileFingerprints {
+ public:
+  /// It reads each file once, and skips what is no file.
+  [[nodiscard]] std::string of(const std::vector<std::string>& files);
+
+ private:
+  std::map<std::string, std::string> known_;
+};
 
 }  // namespace laggard

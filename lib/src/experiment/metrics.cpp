@@ -91,13 +91,4 @@ double percentile(std::vector<double> values, double share) {
   return *nth;
 }
 
-std::vector<double> values_of(std::span<const RoundScore> rounds, double RoundScore::*field) {
-  std::vector<double> values;
-  values.reserve(rounds.size());
-  for (const RoundScore& round : rounds) {
-    if (!std::isnan(round.*field)) values.push_back(round.*field);
-  }
-  return values;
-}
-
 }  // namespace laggard

@@ -60,8 +60,4 @@ struct Metric {
 /// By nearest rank; NaN if there are no values.
 [[nodiscard]] double percentile(std::vector<double> values, double share);
 
-/// A field of each round that has it.
-[[nodiscard]] std::vector<double> values_of(std::span<const RoundScore> rounds,
-                                            double RoundScore::*field);
-
 }  // namespace laggard

@@ -50,7 +50,7 @@ std::size_t pilot_rounds(const RunPlan& plan) {
 std::string flags_of(const RunSettings& settings) {
   static const RunSettings defaults;
   std::string flags = settings.scheme;
-  for (const Setting& setting : all_settings()) {
+  for (const auto& setting : RunSettings::table()) {
     const SettingValue value = setting.get(settings);
     if (is_scheme_option(setting.name) && !ignores(settings.scheme, setting.name) &&
         value != setting.get(defaults)) {

@@ -36,9 +36,8 @@ std::optional<double> axis_number(const std::string& text) {
 
 std::vector<std::string> expand(const Range& range, const Setting& setting) {
   constexpr std::size_t max_steps = 1000;
-  RunSettings probe;
-  for (const std::string& end : {range.from, range.to}) setting.set(probe, end);
-  const bool counts = std::holds_alternative<std::uint64_t>(setting.get(probe));
+  const bool counts = std::holds_alternative<std::uint64_t>(setting.value_of(range.from));
+  static_cast<void>(setting.value_of(range.to));
   const auto from = axis_number(range.from);
   const auto to = axis_number(range.to);
   require(from && to, "a range runs between two numbers or two times");

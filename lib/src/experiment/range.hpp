@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "experiment/settings.hpp"
+#include "experiment/setting.hpp"
 
 namespace laggard {
 

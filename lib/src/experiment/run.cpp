@@ -14,17 +14,6 @@
 namespace laggard {
 namespace {
 
-ClusterOptions cluster_options(const RunPlan& plan) {
-  const RunSettings& s = plan.settings;
-  return {.workers = s.workers,
-          .delay = plan.delay,
-          .faults = s,
-          .clock = s.clock,
-          .seed = s.seed,
-          .threads = s.threads.value_or(0),
-          .bandwidth = s.bandwidth};
-}
-
 /// Keyed like a delay, so that each scheme meets the same noise.
 Function with_noise(Function f, double sigma, std::uint64_t seed) {
   if (sigma == 0) return f;
@@ -45,7 +34,7 @@ class Run::Driver {
         f_(with_noise(plan_.f, plan_.settings.noise, plan_.settings.seed)),
         options_(std::move(options)),
         runtime_(std::make_shared<Runtime>(
-            cluster_options(plan_), &context_,
+            plan_.settings.cluster_options(plan_.settings.workers, plan_.delay), &context_,
             options_.single_threaded ? Runtime::Threads::loop_only : Runtime::Threads::own)) {}
 
   bool advance() {

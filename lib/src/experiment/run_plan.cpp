@@ -6,7 +6,6 @@
 
 #include "core/limits.hpp"
 #include "core/require.hpp"
-#include "delay/fault_model.hpp"
 #include "experiment/score.hpp"
 #include "round/round.hpp"
 
@@ -14,7 +13,6 @@ namespace laggard {
 namespace {
 
 constexpr std::size_t default_rounds = 100;
-constexpr std::size_t max_threads = 1024;
 
 std::size_t batches_in(std::size_t rows, std::size_t points) {
   return (rows + points - 1) / points;
@@ -31,18 +29,15 @@ double rounds_at_once(const RunSettings& s) {
 
 void check(const RunSettings& s) {
   check_count("points", s.points);
-  check_count("workers", s.workers);
+  check(s, s.workers);
   check_count("in-flight", s.in_flight);
   require(s.rounds != 0U, "rounds must be 1 or more");
   require(s.wait_for != 0U, "wait-for must be 1 or more");
   require(s.deadline > Duration::zero(), "the deadline must be above 0");
-  require(s.threads != 0U && s.threads <= max_threads, "threads must be from 1 to {}", max_threads);
-  require(s.bandwidth >= 0, "bandwidth must be 0 or more, not {}", s.bandwidth);
   require(s.noise >= 0, "noise must be 0 or more, not {}", s.noise);
   require(!s.rate || *s.rate > 0, "rate must be above 0");
   require(!s.rate || s.in_flight == 1,
           "rate and in-flight both say when rounds are submitted; give one of them");
-  static_cast<void>(FaultModel(s, s.workers, s.seed));
 }
 
 RunPlan make_plan(RunSettings settings, Workload workload, Delay delay,

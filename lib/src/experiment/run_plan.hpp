@@ -67,9 +67,4 @@ void check(const RunSettings& settings);
 [[nodiscard]] RunPlan make_plan(RunSettings settings, Workload workload, Delay delay,
                                 std::shared_ptr<const Trace> trace);
 
-/// A seed for trying things out, whose draws are none of those that `seed` gives.
-[[nodiscard]] inline std::uint64_t pilot_seed(std::uint64_t seed) {
-  return RandomStream(seed, Purpose::pilot).bits();
-}
-
 }  // namespace laggard

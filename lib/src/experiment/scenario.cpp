@@ -11,6 +11,7 @@
 #include "delay/trace.hpp"
 #include "experiment/bootstrap.hpp"
 #include "experiment/range.hpp"
+#include "experiment/train_settings.hpp"
 #include "io/array_writer.hpp"
 
 namespace laggard {
@@ -89,21 +90,30 @@ Range read_range(const toml::table& table) {
 
 class Reader {
  public:
-  explicit Reader(const std::filesystem::path& file) : directory_(file.parent_path()) {
-    for (const Setting& setting : all_settings()) setting_keys_.push_back(setting.key());
+  Reader(const toml::table& table, Scenario& scenario)
+      : table_(table),
+        scenario_(scenario),
+        directory_(std::filesystem::path(scenario.file).parent_path()) {
+    check_version(table);
+    for_each_entry(table, [&](std::string_view name, const toml::node& node) {
+      if (name != "command") return;
+      const std::string command = scalar(name, node);
+      if (command != "run" && command != "train") refuse_name("command", command, {"run", "train"});
+      scenario.trains = command == "train";
+    });
+    for (const Setting* setting : scenario.settings()) setting_keys_.push_back(setting->key());
   }
 
-  void read(const toml::table& table, Scenario& scenario) const {
-    check_version(table);
+  void read() const {
     std::vector<Key> shared;
     std::vector<Case> cases;
-    for_each_entry(table, [&](std::string_view name, const toml::node& node) {
+    for_each_entry(table_, [&](std::string_view name, const toml::node& node) {
       if (name == "case") {
         cases = read_cases(node);
-      } else if (!read_heading(name, node, scenario)) {
+      } else if (!read_heading(name, node, scenario_)) {
         add_key(shared, name, node,
-                {"version", "name", "description", "plot", "trace_resamples", "output", "record",
-                 "case"});
+                {"version", "command", "name", "description", "plot", "trace_resamples", "output",
+                 "record", "case"});
       }
     });
     if (cases.empty()) cases.emplace_back();
@@ -114,7 +124,7 @@ class Reader {
       });
       one.keys.insert(one.keys.begin(), keys.begin(), keys.end());
     }
-    scenario.cases = std::move(cases);
+    scenario_.cases = std::move(cases);
   }
 
  private:
@@ -133,9 +143,14 @@ class Reader {
     } else if (name == "description") {
       scenario.description = trim(scalar(name, node));
     } else if (name == "plot") {
-      for (const std::string& one : scalars(name, node))
-        scenario.plot.emplace_back(metric(one).name);
+      const Names known = scenario.trains ? Names{expected_time_plot, decoding_error_plot}
+                                          : names_of(all_metrics());
+      scenario.plot = scalars(name, node);
+      for (const std::string& one : scenario.plot) {
+        if (std::ranges::count(known, one) == 0) refuse_name("figure", one, known);
+      }
     } else if (name == "trace_resamples" || name == "trace-resamples") {
+      require(!scenario.trains, "{} is not for training", name);
       scenario.trace_resamples = parse_count(scalar(name, node));
       require(scenario.trace_resamples == 0 ||
                   (scenario.trace_resamples >= 10 && scenario.trace_resamples <= replicate_count),
@@ -147,7 +162,7 @@ class Reader {
       (name == "output" ? scenario.output : scenario.record) = file;
       require(scenario.output != scenario.record, "output and record need different names");
     } else {
-      return name == "version";
+      return name == "version" || name == "command";
     }
     return true;
   }
@@ -170,8 +185,10 @@ class Reader {
 
   void add_key(std::vector<Key>& keys, std::string_view name, const toml::node& node,
                Names other_names) const {
-    Key key{.setting = find_setting(name), .is_axis = !node.is_value()};
+    Key key{.setting = scenario_.find(name), .is_axis = !node.is_value()};
     if (key.setting == nullptr) {
+      require(scenario_.trains || find_setting<TrainSettings>(name) == nullptr,
+              "{} is a key for training; put command = \"train\" at the top", name);
       other_names.insert(other_names.end(), setting_keys_.begin(), setting_keys_.end());
       refuse_key(name, other_names);
     }
@@ -180,7 +197,9 @@ class Reader {
     const toml::node* values = &node;
     if (const auto* table = node.as_table(); table != nullptr && table->contains("best")) {
       values = table->get("best");
-      key.best_by = metric("mse");
+      key.best_by = metric(scenario_.trains ? "latency_mean_ms" : "mse");
+      require(!scenario_.trains || (is_sum_option(name) && !table->contains("by")),
+              "in training, best takes the fastest tolerate, split or load, and has no 'by'");
       for_each_entry(*table, [&](std::string_view part, const toml::node& value) {
         if (part == "by") key.best_by = metric(scalar(part, value));
         if (part != "by" && part != "best") refuse_key(part, {"best", "by"});
@@ -191,8 +210,7 @@ class Reader {
                                     : scalars(name, *values);
     require(!key.values.empty(), "{} has no values", name);
     for (std::string& value : key.values) {
-      RunSettings probe;
-      key.setting->set(probe, value = locate(*key.setting, value));
+      static_cast<void>(key.setting->value_of(value = locate(*key.setting, value)));
     }
     keys.push_back(std::move(key));
   }
@@ -200,20 +218,38 @@ class Reader {
   /// Makes a file that `value` names relative to the scenario.
   [[nodiscard]] std::string locate(const Setting& setting, const std::string& value) const {
     if (names_a_file(setting) && !value.empty()) return directory_ / value;
-    const auto trace = setting.name == "delay" ? trace_file(value) : std::nullopt;
+    const auto trace = setting.placeholder == "SPEC" ? trace_file(value) : std::nullopt;
     return trace ? "trace:" + (directory_ / *trace).string() : value;
   }
 
+  const toml::table& table_;
+  Scenario& scenario_;
   std::filesystem::path directory_;
   std::vector<std::string> setting_keys_;
 };
 
 }  // namespace
 
+std::vector<const Setting*> Scenario::settings() const {
+  const auto addresses = [](const auto& table) {
+    std::vector<const Setting*> all;
+    all.reserve(table.size());
+    for (const Setting& setting : table) all.push_back(&setting);
+    return all;
+  };
+  return trains ? addresses(TrainSettings::table()) : addresses(RunSettings::table());
+}
+
+const Setting* Scenario::find(std::string_view key) const {
+  if (trains) return find_setting<TrainSettings>(key);
+  return find_setting<RunSettings>(key);
+}
+
 Scenario parse_scenario(std::string_view text, const std::filesystem::path& file) {
   Scenario scenario{.file = file, .text = std::string(text), .name = file.stem()};
   try {
-    Reader(file).read(toml::parse(text), scenario);
+    const toml::table table = toml::parse(text);
+    Reader(table, scenario).read();
   } catch (const toml::parse_error& error) {
     refuse("{}, line {}: this is not TOML: {}", scenario.file, error.source().begin.line,
            error.description());
@@ -224,10 +260,10 @@ Scenario parse_scenario(std::string_view text, const std::filesystem::path& file
 }
 
 void override_key(Scenario& scenario, const Setting& setting, const std::string& value) {
-  RunSettings probe;
-  setting.set(probe, value);
+  static_cast<void>(setting.value_of(value));
   const auto runs_lenet5 = [](const Case& one) {
-    const auto key = std::ranges::find(one.keys, find_setting("workload"), &Key::setting);
+    const auto key =
+        std::ranges::find(one.keys, find_setting<RunSettings>("workload"), &Key::setting);
     return key == one.keys.end() || key->values == std::vector<std::string>{"lenet5"};
   };
   const bool lenet5_only =

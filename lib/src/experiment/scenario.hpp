@@ -21,6 +21,11 @@ struct Key {
   bool is_axis = false;
   /// If set, only the value that does best by this metric is shown.
   std::optional<Metric> best_by;
+
+  template <class Settings>
+  void apply(Settings& settings, std::string_view value) const {
+    find_setting<Settings>(setting->name)->set(settings, value);
+  }
 };
 
 /// Keys that go together. Those of the whole scenario are in every case.
@@ -34,9 +39,11 @@ struct Scenario {
   std::string file;
   std::string text;
 
+  /// Whether its keys are the flags of `train`, and not those of `run`.
+  bool trains = false;
   std::string name;
   std::string description;
-  /// Metrics for the report to draw, beside the error.
+  /// What the report draws beside its usual figures.
   std::vector<std::string> plot;
   /// How often a trace is resampled for the intervals.
   std::size_t trace_resamples = 40;
@@ -46,7 +53,15 @@ struct Scenario {
 
   /// At least one. The only case of a scenario with none has no name.
   std::vector<Case> cases;
+
+  [[nodiscard]] std::vector<const Setting*> settings() const;
+  /// By either spelling. Null if there is none.
+  [[nodiscard]] const Setting* find(std::string_view key) const;
 };
+
+/// What a training scenario may `plot`.
+inline constexpr std::string_view expected_time_plot = "expected_time";
+inline constexpr std::string_view decoding_error_plot = "decoding_error";
 
 /// Reads TOML. The files that it names are relative to `file`. Throws InputError, with the line.
 [[nodiscard]] Scenario parse_scenario(std::string_view text, const std::filesystem::path& file);

@@ -65,9 +65,9 @@ std::size_t longest_run(const Outcome& outcome) {
 
 }  // namespace
 
-std::span<const ScoreField> score_fields() {
+std::span<const Field<RoundScore>> score_fields() {
   using S = RoundScore;
-  static constexpr auto fields = std::to_array<ScoreField>({
+  static constexpr auto fields = std::to_array<Field<RoundScore>>({
       {"latency_ms", &S::latency_ms},
       {"encode_ms", &S::encode_ms},
       {"collect_ms", &S::collect_ms},

@@ -5,6 +5,7 @@
 
 #include <laggard/round/outcome.hpp>
 
+#include "experiment/fields.hpp"
 #include "workloads/workload.hpp"
 
 namespace laggard {
@@ -47,12 +48,7 @@ struct RoundScore {
   double estimated_mse = 0;
 };
 
-struct ScoreField {
-  const char* name;
-  double RoundScore::*member;
-};
-
-[[nodiscard]] std::span<const ScoreField> score_fields();
+[[nodiscard]] std::span<const Field<RoundScore>> score_fields();
 
 /// `f` of each input. Throws InputError if one is not finite, as nothing could be scored.
 [[nodiscard]] Matrix exact_outputs(const Workload& workload, MatrixView inputs);

@@ -86,11 +86,6 @@ void add_timelines(std::vector<CellResult>& cells, const std::vector<RunPlan>& p
 
 }  // namespace
 
-std::filesystem::path cell_file(const std::filesystem::path& directory,
-                                const std::filesystem::path& name, std::size_t cell) {
-  return directory / fmt::format("{}-{}{}", name.stem().string(), cell, name.extension().string());
-}
-
 Sweep::Sweep(Scenario scenario, Options options)
     : scenario_(std::move(scenario)),
       options_(std::move(options)),

@@ -1,16 +1,14 @@
 #pragma once
 
 #include <cstddef>
-#include <filesystem>
-#include <functional>
 #include <optional>
-#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "experiment/plan_maker.hpp"
 #include "experiment/results.hpp"
+#include "experiment/sweep_options.hpp"
 #include "experiment/trials.hpp"
 
 namespace laggard {
@@ -18,14 +16,7 @@ namespace laggard {
 /// Runs every cell of a scenario, and works out the statistics.
 class Sweep {
  public:
-  struct Options {
-    /// Holds the checkpoints, and the cells' outputs.
-    std::filesystem::path directory;
-    std::size_t threads = 1;
-    std::stop_token stop_token;
-    /// Gets a stage's name and the share of it that is done, from any thread.
-    std::function<void(std::string_view stage, double share)> on_progress = [](auto, auto) {};
-  };
+  using Options = SweepOptions;
 
   /// Checks every cell before any runs. Throws InputError.
   Sweep(Scenario scenario, Options options);
@@ -50,9 +41,5 @@ class Sweep {
   std::string_view stage_;
   TrialRunner runner_;
 };
-
-/// Where a cell's copy of a scenario's `output` or `record` goes: y.npy becomes y-7.npy.
-[[nodiscard]] std::filesystem::path cell_file(const std::filesystem::path& directory,
-                                              const std::filesystem::path& name, std::size_t cell);
 
 }  // namespace laggard

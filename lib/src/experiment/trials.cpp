@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <list>
+#include <map>
 #include <utility>
 
 #include <fmt/format.h>
@@ -13,25 +14,9 @@
 #include "experiment/outputs.hpp"
 #include "experiment/reuse.hpp"
 #include "experiment/run.hpp"
-#include "io/bytes.hpp"
 
 namespace laggard {
 namespace {
-
-/// The settings that bear on the figures and are not at their defaults. A setting that a later
-/// release adds therefore leaves the text as it was.
-template <class Wanted>
-std::string settings_text(const RunSettings& settings, const Wanted& wanted) {
-  static const RunSettings defaults;
-  std::string text;
-  for (const Setting& setting : all_settings()) {
-    const SettingValue value = setting.get(settings);
-    if (setting.bears_on_figures() && wanted(setting) && value != setting.get(defaults)) {
-      text += fmt::format("{}={} ", setting.name, to_text(value));
-    }
-  }
-  return text;
-}
 
 /// Equal for trials that run together; empty for one that runs alone.
 std::string group_text(const Trial& trial) {
@@ -41,7 +26,7 @@ std::string group_text(const Trial& trial) {
   if (!settings.rounds_are_independent()) return {};
   const bool wall = settings.clock == Clock::wall;
   return std::to_string(trial.resample / resamples_together) +
-         settings_text(settings, [&](const Setting& setting) {
+         changed_settings(settings, [&](const Setting& setting) {
            const bool of_scheme = setting.name == "scheme" || is_scheme_option(setting.name);
            return setting.name != "deadline" && !(wall && of_scheme);
          });
@@ -140,14 +125,8 @@ std::vector<TrialRunner::Group> TrialRunner::make_groups(const std::vector<Trial
 
 std::string TrialRunner::describe(const Trial& trial) {
   const RunSettings& s = trial.plan.settings;
-  std::string text = settings_text(s, [](const Setting&) { return true; });
-  // A file that has changed since the checkpoint makes another trial.
-  for (const std::string& file : {s.input, s.labels, s.weights, trace_file(s.delay).value_or("")}) {
-    if (!std::filesystem::is_regular_file(file)) continue;
-    std::string& known = file_fingerprints_[file];
-    if (known.empty()) known = fingerprint(read_bytes(file, s.max_memory));
-    text += known + ' ';
-  }
+  std::string text = changed_settings(s, [](const Setting&) { return true; });
+  text += fingerprints_.of({s.input, s.labels, s.weights, trace_file(s.delay).value_or("")});
   return fmt::format("{}{} {};", text, trial.resample, trial.output.filename().string());
 }
 

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
-#include <map>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -57,7 +56,7 @@ class TrialRunner {
   Options options_;
   Checkpoints checkpoints_;
   std::vector<std::string> keys_;
-  std::map<std::string, std::string> file_fingerprints_;
+  FileFingerprints fingerprints_;
   std::size_t resumed_ = 0;
 };
 

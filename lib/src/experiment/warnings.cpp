@@ -106,15 +106,11 @@ std::vector<std::string> run_warnings(const RunPlan& plan, std::span<const Round
         "too small for the scenario; try fewer workers, longer delays or the virtual clock",
         100 * share));
   }
-  const auto total = [&](double RoundScore::*field) {
-    const std::vector<double> values = values_of(rounds, field);
-    return std::accumulate(values.begin(), values.end(), 0.0);
-  };
-  if (const double failures = total(&RoundScore::failed); failures > 0) {
+  if (const double failures = total(rounds, &RoundScore::failed); failures > 0) {
     warnings.push_back(
         fmt::format("{} tasks failed, and counted as stragglers; -v says why", failures));
   }
-  if (const double wrong = total(&RoundScore::falsely_exact); wrong > 0) {
+  if (const double wrong = total(rounds, &RoundScore::falsely_exact); wrong > 0) {
     warnings.push_back(fmt::format(
         "{} answers are marked exact and are not, and the estimated error misses that: {}", wrong,
         plan.settings.noise > 0

@@ -4,6 +4,7 @@
 
 #include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
+#include <Eigen/LU>
 #include <Eigen/QR>
 
 namespace laggard {
@@ -77,6 +78,20 @@ Matrix least_norm_weights(MatrixView design, MatrixView targets) {
   padded.topRows(unknowns) = solved;
   padded.applyOnTheLeft(qr.householderQ());
   return Matrix(MatrixView(padded.data(), targets.rows(), design.rows()));
+}
+
+Matrix least_squares_weights(MatrixView design, MatrixView targets) {
+  Matrix weights = Matrix::uninitialized(targets.rows(), design.rows());
+  as_columns(weights) = Eigen::CompleteOrthogonalDecomposition<Eigen::MatrixXd>(as_columns(design))
+                            .solve(as_columns(targets));
+  return weights;
+}
+
+Matrix coordinates(MatrixView basis, MatrixView targets) {
+  Matrix weights = Matrix::uninitialized(targets.rows(), basis.rows());
+  as_columns(weights) =
+      Eigen::PartialPivLU<Eigen::MatrixXd>(as_columns(basis)).solve(as_columns(targets));
+  return weights;
 }
 
 }  // namespace laggard

@@ -42,4 +42,10 @@ class Cholesky {
 /// the least-squares fit at t.
 [[nodiscard]] Matrix least_norm_weights(MatrixView design, MatrixView targets);
 
+/// The same for a design of any shape and rank: the shortest of the w that come closest.
+[[nodiscard]] Matrix least_squares_weights(MatrixView design, MatrixView targets);
+
+/// The same for a square design, by LU: each target's coordinates in the basis of its rows.
+[[nodiscard]] Matrix coordinates(MatrixView basis, MatrixView targets);
+
 }  // namespace laggard

@@ -1,5 +1,7 @@
 #include "report/json.hpp"
 
+#include <cmath>
+
 #include "core/overloaded.hpp"
 #include "report/host.hpp"
 
@@ -11,12 +13,9 @@ Json value_json(const SettingValue& value) {
                     value);
 }
 
-Json config_json(const RunSettings& settings) {
-  Json config;
-  for (const Setting& setting : all_settings()) {
-    config[setting.key()] = value_json(setting.get(settings));
-  }
-  return config;
+Json number_json(double value) {
+  const bool whole = std::abs(value) < 0x1p53 && value == std::trunc(value);
+  return whole ? Json(static_cast<std::int64_t>(value)) : Json(value);
 }
 
 Json host_json() {

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "experiment/settings.hpp"
+#include "experiment/setting.hpp"
 
 namespace laggard {
 
@@ -13,8 +13,27 @@ using Json = nlohmann::ordered_json;
 
 [[nodiscard]] Json value_json(const SettingValue& value);
 
-/// Every setting, by its key.
-[[nodiscard]] Json config_json(const RunSettings& settings);
+/// Every setting, or the `wanted` ones, by its key.
+template <class Settings>
+[[nodiscard]] Json config_json(const Settings& settings, bool (*wanted)(const Setting&) = nullptr) {
+  Json config;
+  for (const auto& setting : Settings::table()) {
+    if (wanted != nullptr && !wanted(setting)) continue;
+    config[setting.key()] = value_json(setting.get(settings));
+  }
+  return config;
+}
+
+/// A count is written without a fraction.
+[[nodiscard]] Json number_json(double value);
+
+/// Every field, by its name.
+template <class Row>
+[[nodiscard]] Json fields_json(const Row& row) {
+  Json json;
+  for (const auto& field : Row::fields()) json[field.name] = number_json(row.*field.member);
+  return json;
+}
 
 /// The machine that this runs on.
 [[nodiscard]] Json host_json();

@@ -56,7 +56,7 @@ std::string scenario_text(const RunPlan& plan) {
                   plan.workload.source.name, name_of(settings.clock), settings.points,
                   settings.workers, settings.delay);
   const RunSettings defaults;
-  for (const Setting& setting : all_settings()) {
+  for (const auto& setting : RunSettings::table()) {
     const bool notable = setting.group == "Stragglers" || setting.group == "Stopping" ||
                          setting.name == "in-flight" || setting.name == "rate";
     const SettingValue value = setting.get(settings);
@@ -96,12 +96,13 @@ std::string runs_table(std::span<const Run> runs) {
 void write_records(OutputFile& file, std::span<const RoundScore> rounds, Clock clock) {
   constexpr int schema = 1;
   std::string line = "schema,round,clock,stop_reason";
-  for (const ScoreField& field : score_fields()) line += fmt::format(",{}", field.name);
+  for (const Field<RoundScore>& field : score_fields()) line += fmt::format(",{}", field.name);
   file.write(line + '\n');
   for (const RoundScore& round : rounds) {
     line =
         fmt::format("{},{},{},{}", schema, round.round, name_of(clock), name_of(round.stop_reason));
-    for (const ScoreField& field : score_fields()) line += ',' + csv_number(round.*field.member);
+    for (const Field<RoundScore>& field : score_fields())
+      line += ',' + csv_number(round.*field.member);
     file.write(line + '\n');
   }
 }

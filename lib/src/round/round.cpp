@@ -31,6 +31,19 @@ Cost cost_of(const std::vector<TaskRecord>& timeline, std::size_t input_width,
   return cost;
 }
 
+TaskList take_tasks(Encoding& encoding, double cost) {
+  const std::size_t count = encoding.task_count();
+  require(encoding.broadcast == 0 || encoding.tasks.rows() == 1,
+          "the code broadcasts {} rows instead of one", encoding.tasks.rows());
+  std::vector<double> costs = encoding.costs.empty() ? std::vector(count, 1.0) : encoding.costs;
+  require(costs.size() == count, "the code has {} tasks, but {} costs", count, costs.size());
+  require(encoding.reply_share >= 0 && std::ranges::all_of(costs, [](double c) { return c >= 0; }),
+          "the code's costs and reply share must be 0 or more");
+  for (double& one : costs) one *= cost;
+  return {std::make_shared<const Matrix>(std::move(encoding.tasks)), std::move(costs),
+          encoding.reply_share};
+}
+
 std::optional<double> mean(const std::vector<double>& values) {
   if (values.empty()) return std::nullopt;
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
@@ -72,8 +85,7 @@ class Flight : public std::enable_shared_from_this<Flight> {
     return {.round = round_,
             .submitted = submitted_,
             .deadline = submitted_ + options.deadline,
-            .payloads = std::make_shared<const Matrix>(std::move(encoding.tasks)),
-            .task_cost = options.task_cost,
+            .tasks = take_tasks(encoding, options.task_cost),
             .f = request_.f,
             .reply_width = options.output_width,
             .policy =
@@ -132,13 +144,16 @@ class Flight : public std::enable_shared_from_this<Flight> {
   [[nodiscard]] Outcome outcome_of(Gathered gathered) const {
     // On a busy loop, that is well after the moment that the stop stands for.
     const Duration decoding_began = runtime_.now() - submitted_;
-    Outcome outcome{decode(gathered.replies)};
+    const Replies& replies = gathered.replies;
+    const std::size_t reply_width = replies.tasks.empty()
+                                        ? request_.options.output_width
+                                        : (*replies.values)[replies.tasks.front()].size();
+    Outcome outcome{decode(replies)};
     outcome.round = round_;
     outcome.clock = runtime_.options().clock;
     outcome.stop_reason = gathered.reason;
     outcome.estimated_mse = mean(outcome.estimated_errors);
-    outcome.cost =
-        cost_of(gathered.timeline, task_width_, outcome.outputs.cols(), request_.options.cancel);
+    outcome.cost = cost_of(gathered.timeline, task_width_, reply_width, request_.options.cancel);
     outcome.arrived = std::move(gathered.arrived);
     outcome.failed = std::move(gathered.failed);
     outcome.timeline = std::move(gathered.timeline);

@@ -17,6 +17,7 @@ const ClusterOptions& checked(const ClusterOptions& options) {
   check_count("workers", options.workers);
   require(options.bandwidth >= 0, "bandwidth must be 0 or more, not {}", options.bandwidth);
   if (options.delay) options.delay->check_workers(options.workers);
+  if (options.comm) options.comm->check_workers(options.workers);
   return options;
 }
 

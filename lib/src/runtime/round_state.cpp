@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/units.hpp"
+#include "delay/task_draw.hpp"
 #include "runtime/job.hpp"
 
 namespace laggard {
@@ -13,7 +14,7 @@ using Fate = TaskRecord::Fate;
 Round::Round(Gathering gathering, const ClusterOptions& options, const FaultModel& fault_model,
              const std::shared_ptr<Inbox>& inbox)
     : plan(std::move(gathering)),
-      master({plan.payloads->rows(), options.workers, plan.reply_width}, std::move(plan.policy)),
+      master({plan.tasks.size(), options.workers, plan.reply_width}, std::move(plan.policy)),
       cluster_(options),
       faults_(fault_model),
       outages_(fault_model.outages(plan.round)),
@@ -34,11 +35,11 @@ Assignment Round::assign(const Master::Dispatch& dispatch, Duration now) {
                                 elapsed,       elapsed,         elapsed};
 
   const DrawKey key{cluster_.seed, plan.round, dispatch.worker, ordinals_[dispatch.worker]++};
-  const Draw draw = cluster_.delay ? cluster_.delay->draw(key) : Draw{};
-  Duration service = scaled(std::max(draw.time, Duration::zero()),
-                            plan.task_cost * faults_.slowness(dispatch.worker));
+  const Draw draw = draw_task(cluster_.delay, cluster_.comm, key)
+                        .at(plan.tasks.costs[dispatch.task], plan.tasks.reply_share);
+  Duration service = scaled(draw.time, faults_.slowness(dispatch.worker));
   if (cluster_.bandwidth > 0) {
-    const auto bytes = static_cast<double>(plan.payloads->row(dispatch.task).size_bytes());
+    const auto bytes = static_cast<double>(plan.tasks.input(dispatch.task).size_bytes());
     service += scaled(std::chrono::seconds(1), bytes / cluster_.bandwidth);
   }
   return {shared_from_this(), dispatch.ticket, service, draw.lost || faults_.loses(key, outages_)};
@@ -50,9 +51,9 @@ Job Round::make_job(std::size_t ticket, std::uint64_t serial) const {
                .index = record.task,
                .attempt = record.attempt,
                .worker = record.worker,
-               .cost = plan.task_cost,
-               .input = plan.payloads->row(record.task),
-               .payload = plan.payloads,
+               .cost = plan.tasks.costs[record.task],
+               .input = plan.tasks.input(record.task),
+               .payload = plan.tasks.payloads,
                .stop_token = stop_source.get_token()},
           serial, job_context_};
 }

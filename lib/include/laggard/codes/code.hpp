@@ -56,6 +56,15 @@ struct Encoding {
   std::shared_ptr<const Decoder> decoder;
   Quorum quorum;
 
+  /// If above 0, `tasks` has one row, and this many tasks share it.
+  std::size_t broadcast = 0;
+  /// For each task, how many times its draw it takes. If empty, all cost 1.
+  std::vector<double> costs;
+  /// A reply takes this many times its draw of the cluster's `comm`.
+  double reply_share = 1;
+
+  [[nodiscard]] std::size_t task_count() const { return broadcast > 0 ? broadcast : tasks.rows(); }
+
   /// Decodes work done elsewhere: row i of `replies` is the reply to task `arrived[i]`, in any
   /// order. Throws InputError.
   [[nodiscard]] Decoding decode(MatrixView replies, std::span<const std::size_t> arrived) const;

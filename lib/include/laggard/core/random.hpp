@@ -22,6 +22,9 @@ enum class Purpose : std::uint64_t {
   pilot = 11,
   sketch = 12,
   noise = 13,
+  comm = 14,
+  gradient_code = 15,
+  gradient_probe = 16,
 };
 
 /// Random numbers that depend on their key alone: not on the order in which streams are made, the

@@ -39,6 +39,8 @@ struct ClusterOptions {
   /// Runs `f` in place of the default pool.
   std::shared_ptr<Executor> executor;
 
+  /// A second delay, drawn independently and added to the first: the time to send a whole reply.
+  Delay comm;
   /// Bytes a second at which a worker takes in a task; 0 for no limit.
   double bandwidth = 0;
   /// How many tasks may wait for one worker. One more fails at once.

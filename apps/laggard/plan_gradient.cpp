@@ -1,0 +1,41 @@
+#include "command.hpp"
+#include "core/require.hpp"
+#include "core/text.hpp"
+#include "report/gradient_plan.hpp"
+#include "terminal.hpp"
+
+namespace laggard::cli {
+namespace {
+
+ExitStatus plan(const Arguments& arguments) {
+  const TrainSettings settings = arguments.apply_to(TrainSettings());
+  std::optional<std::size_t> rounds;
+  try {
+    if (arguments.has("rounds")) rounds = parse_count(arguments.get("rounds"));
+  } catch (const InputError& error) {
+    refuse("rounds: {}", error.what());
+  }
+  const IterationTimes times = iteration_times(settings, rounds);
+  print(arguments.has("json") ? gradient_plan_json(settings, times)
+                              : gradient_plan_text(settings, times));
+  return ExitStatus::done;
+}
+
+}  // namespace
+
+Command plan_gradient_command() {
+  std::vector<Flag> flags = setting_flags(TrainSettings(), concerns_iteration_time);
+  flags.push_back(
+      {"rounds", "R", "Simulate this many iterations, even where quadrature would do", "Training"});
+  flags.push_back(json_flag());
+  return {
+      .name = "gradient",
+      .summary = "The expected iteration time of every gradient code, and the best",
+      .examples =
+          R"(  laggard plan gradient --workers 8 --compute shifted-exp:1.6s,1.25s --comm shifted-exp:6s,10s
+  laggard plan gradient --workers 20 --compute const:2ms --comm trace:latencies.csv)",
+      .flags = std::move(flags),
+      .run = plan};
+}
+
+}  // namespace laggard::cli

@@ -1,0 +1,36 @@
+#include "results_directory.hpp"
+
+#include <utility>
+
+#include "core/require.hpp"
+#include "io/output_file.hpp"
+#include "report/html.hpp"
+
+namespace laggard::cli {
+
+ResultsDirectory::ResultsDirectory(std::filesystem::path path) : path_(std::move(path)) {
+  require(!path_.empty(), "--out must name a directory for the results");
+  std::error_code error;
+  std::filesystem::create_directories(path_, error);
+  require(!error, "cannot make the directory '{}': {}", path_.string(), error.message());
+  for (const char* name : {"results.json", "results.csv", "report.html"}) {
+    const OutputFile probe(path_ / name);
+  }
+}
+
+void ResultsDirectory::write(const std::string& json, const std::string& csv) const {
+  write_file(path_ / "results.json", json);
+  write_file(path_ / "results.csv", csv);
+  write_file(path_ / "report.html", report_html(json));
+}
+
+std::string ResultsDirectory::pointer() const {
+  return fmt::format("The report is {}, with results.csv and results.json beside it.\n",
+                     (path_ / "report.html").string());
+}
+
+Flag out_flag() {
+  return {"out", "DIR", "Where results.csv, results.json and report.html go", "Results"};
+}
+
+}  // namespace laggard::cli

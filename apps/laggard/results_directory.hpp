@@ -1,0 +1,27 @@
+// What every command with --out shares.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "command.hpp"
+
+namespace laggard::cli {
+
+class ResultsDirectory {
+ public:
+  /// Makes it, and refuses now what would otherwise fail after all the work.
+  explicit ResultsDirectory(std::filesystem::path path);
+
+  /// Writes results.json, the report that is drawn from it, and results.csv.
+  void write(const std::string& json, const std::string& csv) const;
+  /// A sentence that says where they are.
+  [[nodiscard]] std::string pointer() const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+[[nodiscard]] Flag out_flag();
+
+}  // namespace laggard::cli

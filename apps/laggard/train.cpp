@@ -1,0 +1,90 @@
+#include <optional>
+
+#include <fmt/format.h>
+
+#include "command.hpp"
+#include "experiment/train_summary.hpp"
+#include "io/array_writer.hpp"
+#include "io/output_file.hpp"
+#include "process.hpp"
+#include "report/train_report.hpp"
+#include "terminal.hpp"
+
+namespace laggard::cli {
+namespace {
+
+Training train_with_progress(const TrainPlan& plan) {
+  Progress progress;
+  const auto watch = [&](const Iteration& i) {
+    log(fmt::format("iteration {}: {} replies, {:.3f} ms, {}", i.iteration, i.arrived, i.latency_ms,
+                    i.exact > 0 ? "exact" : "not exact"));
+    progress.show("training", i.iteration / static_cast<double>(plan.settings.iterations));
+  };
+  return train(plan, {stop_on_interrupt(), watch});
+}
+
+ExitStatus run(const Arguments& arguments) {
+  TrainSettings settings = arguments.apply_to(TrainSettings());
+  check(settings, settings.workers);
+  settings.threads = allow_threads(settings.threads);
+
+  // Both are opened now, so that a bad path does not cost a whole run.
+  check_distinct_files(arguments, {"output", "record"}, {"input", "labels"});
+  std::optional<OutputFile> output;
+  std::optional<OutputFile> record;
+  if (arguments.has("output")) {
+    check_array_path(arguments.get("output"));
+    output.emplace(arguments.get("output"));
+  }
+  if (arguments.has("record")) record.emplace(arguments.get("record"));
+
+  const TrainPlan plan(settings);
+  warn_of_ignored_flags(arguments, settings);
+  for (const std::string& sentence : plan.model->data().notes) note(sentence);
+  std::vector<std::string> warnings = plan_warnings(plan);
+  for (const std::string& warning : warnings) warn(warning);
+
+  const Training training = train_with_progress(plan);
+  const bool interrupted = !training.diverged && training.iterations.size() < settings.iterations;
+  const std::vector<std::string> later = run_warnings(plan, training.iterations);
+  warnings.insert(warnings.end(), later.begin(), later.end());
+  const TrainedRun trained{plan, training.iterations, warnings};
+  print(arguments.has("json") ? train_json(trained, interrupted) : train_text(trained));
+  for (const std::string& warning : later) warn(warning);
+
+  if (record) {
+    record->write(train_records(trained));
+    record->commit();
+  }
+  if (interrupted || training.diverged) {
+    warn(fmt::format("{} after {} of {} iterations{}",
+                     interrupted ? "interrupted" : "the weights overflowed",
+                     training.iterations.size(), settings.iterations,
+                     output ? ", so " + arguments.get("output") + " was not written" : ""));
+    return interrupted ? ExitStatus::interrupted : ExitStatus::failed;
+  }
+  if (output) {
+    plan.model->write_weights(*output, training.weights);
+    output->commit();
+  }
+  return ExitStatus::done;
+}
+
+}  // namespace
+
+Command train_command() {
+  std::vector<Flag> flags = setting_flags(TrainSettings());
+  flags.push_back({"output", "FILE", "The weights, the bias last: NPY, CSV or TSV", "Results"});
+  flags.push_back({"record", "FILE", "A CSV with a row for each iteration", "Results"});
+  flags.push_back(json_flag());
+  return {.name = "train",
+          .summary = "Train a logistic regression under a gradient code",
+          .examples = R"(  laggard train
+  laggard train --scheme ye-abbe --workers 64 --tolerate 8 --split 4 --check
+  laggard train --input images.idx.gz --labels labels.idx.gz --classes 0,6 --clock wall
+  laggard train --input access.csv --label-column ACTION --categorical all --output w.csv)",
+          .flags = std::move(flags),
+          .run = run};
+}
+
+}  // namespace laggard::cli

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include <laggard/codes/code.hpp>
+
+namespace laggard {
+
+/// Recovers the sum of k vectors from any n - s of n workers, each of which holds d of the vectors
+/// and sends a message 1/m as long as one. That is possible if and only if d/k ≥ (s + m)/n (Ye and
+/// Abbe); m = 1 is the code of Tandon et al. It is immutable, and copies share their tables.
+class GradientCode {
+ public:
+  enum class Construction : std::uint8_t {
+    /// Keeps nearly all its digits at hundreds of workers.
+    stable,
+    /// The paper's recursive polynomials, which lose half of them at twenty.
+    vandermonde,
+    /// Groups of s + 1 workers that hold the same subsets. It needs m = 1, and whole groups.
+    fractional,
+  };
+
+  struct Options {
+    /// n, at most 4,096.
+    std::size_t workers = 0;
+    /// s: how many replies may be missing.
+    std::size_t tolerate = 0;
+    /// m: how many times shorter a message is than the sum.
+    std::size_t split = 1;
+    /// k; 0 for one a worker.
+    std::size_t subsets = 0;
+    /// d: the most subsets that a worker holds; 0 for the fewest that will do.
+    std::size_t load = 0;
+    Construction construction = Construction::stable;
+  };
+
+  struct Sum {
+    std::vector<double> values;
+    /// Exact only if `error_bound` is at most `exact_within`.
+    Status status = Status::missing;
+    /// No coordinate is off by more than this many times the largest entry of the k vectors.
+    double error_bound = 0;
+  };
+  static constexpr double exact_within = 1e-6;
+
+  /// Throws InputError, with the nearest feasible choice if this one is not.
+  explicit GradientCode(const Options& options);
+
+  /// With `subsets` and `load` filled in.
+  [[nodiscard]] const Options& options() const;
+  /// In increasing order.
+  [[nodiscard]] std::span<const std::size_t> subsets_of(std::size_t worker) const;
+  /// `length` over m, rounded up.
+  [[nodiscard]] std::size_t message_length(std::size_t length) const;
+
+  /// A worker's message. `vector_of` is asked, one at a time, for the vectors of its own subsets.
+  [[nodiscard]] std::vector<double> encode(
+      std::size_t worker, std::size_t length,
+      const std::function<std::vector<double>(std::size_t subset)>& vector_of) const;
+
+  /// Row i of `messages` came from worker `arrived[i]`. With too few of them the sum is the
+  /// least-squares one, and approximate. The solve for a set of workers is kept for its next time.
+  [[nodiscard]] Sum decode(MatrixView messages, std::span<const std::size_t> arrived,
+                           std::size_t length) const;
+  /// The same for replies as a Decoder gets them.
+  [[nodiscard]] Sum decode(std::span<const Reply> replies, std::size_t length) const;
+
+ private:
+  struct Tables;
+  std::shared_ptr<const Tables> tables_;
+};
+
+}  // namespace laggard

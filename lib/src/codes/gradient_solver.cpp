@@ -1,0 +1,111 @@
+#include "codes/gradient_solver.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "numerics/dense.hpp"
+
+namespace laggard {
+namespace {
+
+/// A coefficient of a worker that arrived, and that worker's place among those that did.
+struct Term {
+  std::size_t place;
+  double coefficient;
+};
+
+/// Calls `visit(piece, terms)` for each piece of each subset.
+template <class Visit>
+void for_each_piece(const GradientDesign& design, const std::vector<std::size_t>& arrived,
+                    const Visit& visit) {
+  std::vector<std::optional<std::size_t>> places(design.workers);
+  for (std::size_t i = 0; i < arrived.size(); ++i) places[arrived[i]] = i;
+  std::vector<Term> terms;
+  for (const auto& [holders, coefficients] : design.subsets) {
+    for (std::size_t piece = 0; piece < design.pieces; ++piece) {
+      terms.clear();
+      for (std::size_t i = 0; i < holders.size(); ++i) {
+        if (const auto place = places[holders[i]])
+          terms.push_back({*place, coefficients(piece, i)});
+      }
+      visit(piece, terms);
+    }
+  }
+}
+
+/// A piece of the sum should hold that piece of each subset once, and no other. What the weights
+/// miss of that, and the rounding of each term, add up to the bound.
+double error_bound(const GradientDesign& design, const std::vector<std::size_t>& arrived,
+                   const Matrix& weights) {
+  std::vector<double> bounds(design.pieces);
+  for_each_piece(design, arrived, [&](std::size_t piece, const std::vector<Term>& terms) {
+    for (std::size_t decoded = 0; decoded < design.pieces; ++decoded) {
+      double excess = decoded == piece ? -1 : 0;
+      double size = 0;
+      for (const auto [place, coefficient] : terms) {
+        excess += weights(decoded, place) * coefficient;
+        size += std::abs(weights(decoded, place) * coefficient);
+      }
+      bounds[decoded] += std::abs(excess) + 2 * std::numeric_limits<double>::epsilon() * size;
+    }
+  });
+  const auto is_finite = [](double bound) { return std::isfinite(bound); };
+  return std::ranges::all_of(bounds, is_finite) ? std::ranges::max(bounds) : HUGE_VAL;
+}
+
+/// The weights that miss least in the sum of squares, which is the least expected error if the
+/// subsets' vectors are uncorrelated.
+Matrix least_squares(const GradientDesign& design, const std::vector<std::size_t>& arrived) {
+  Matrix gram(arrived.size(), arrived.size());
+  Matrix weights(design.pieces, arrived.size());
+  for_each_piece(design, arrived, [&](std::size_t piece, const std::vector<Term>& terms) {
+    for (const Term& a : terms) {
+      weights(piece, a.place) += a.coefficient;
+      for (const Term& b : terms) gram(a.place, b.place) += a.coefficient * b.coefficient;
+    }
+  });
+  // Workers that say the same thing make it singular, and so does one that holds nothing.
+  for (std::size_t i = 0; i < gram.rows(); ++i) {
+    gram(i, i) = gram(i, i) > 0 ? gram(i, i) * (1 + 1e-10) : 1;
+  }
+  const auto factor = Cholesky::of(std::move(gram));
+  if (!factor) return {design.pieces, arrived.size()};
+  factor->solve_lower(weights);
+  factor->solve_upper(weights);
+  return weights;
+}
+
+}  // namespace
+
+GradientSolver::GradientSolver(GradientDesign design, std::size_t quorum)
+    : design_(std::move(design)), quorum_(quorum) {}
+
+std::shared_ptr<const GradientSolver::Solution> GradientSolver::solve(
+    const std::vector<std::size_t>& arrived) const {
+  constexpr std::size_t most_weights_kept = 1 << 20;
+  std::unique_lock lock(mutex_);
+  if (const auto found = known_.find(arrived); found != known_.end()) return found->second;
+  lock.unlock();
+  auto solution = std::make_shared<const Solution>(solve_afresh(arrived));
+  lock.lock();
+  if (known_.size() * design_.workers * design_.pieces > most_weights_kept) known_.clear();
+  known_.emplace(arrived, solution);
+  return solution;
+}
+
+GradientSolver::Solution GradientSolver::solve_afresh(
+    const std::vector<std::size_t>& arrived) const {
+  if (std::optional<Matrix> weights = design_.weights(arrived)) {
+    const double bound = error_bound(design_, arrived, *weights);
+    if (arrived.size() >= quorum_ || bound <= GradientCode::exact_within) {
+      return {std::move(*weights), bound};
+    }
+  }
+  Matrix weights = least_squares(design_, arrived);
+  const double bound = error_bound(design_, arrived, weights);
+  return {std::move(weights), bound};
+}
+
+}  // namespace laggard

@@ -1,0 +1,86 @@
+// Ye and Abbe's gradient code as they give it. Worker j has a number θ_j, and its coefficient for
+// piece u of a subset is p_u(θ_j), where each p_u is zero at the workers that lack the subset.
+#include <cmath>
+#include <utility>
+
+#include "codes/gradient_design.hpp"
+#include "core/require.hpp"
+#include "numerics/combine.hpp"
+#include "numerics/dense.hpp"
+
+namespace laggard {
+namespace {
+
+/// 1, -1, 1.5, -1.5 and so on, and 0 for the last of an odd number.
+double theta(std::size_t worker, std::size_t workers) {
+  if (workers % 2 == 1 && worker + 1 == workers) return 0;
+  return (worker % 2 == 0 ? 1 : -1) * (1 + static_cast<double>(worker - worker % 2) / 4);
+}
+
+/// A row per worker: 1, θ, θ² and so on.
+Matrix powers(std::size_t workers, std::size_t count) {
+  Matrix matrix(workers, count, 1);
+  for (std::size_t j = 0; j < workers; ++j) {
+    for (std::size_t i = 1; i < count; ++i) matrix(j, i) = matrix(j, i - 1) * theta(j, workers);
+  }
+  return matrix;
+}
+
+/// A row of coefficients for each p_u, from the constant term up. Their last m columns are I.
+Matrix polynomials(std::size_t workers, const std::vector<std::size_t>& holders, std::size_t m) {
+  const std::size_t degree = workers - holders.size();
+  std::vector<bool> holds(workers);
+  for (const std::size_t j : holders) holds[j] = true;
+
+  Matrix p(m, degree + m);
+  p(0, 0) = 1;
+  for (std::size_t j = 0; j < workers; ++j) {  // p_1 = Π (x - θ_j)
+    if (holds[j]) continue;
+    for (std::size_t i = degree; i > 0; --i) p(0, i) = p(0, i - 1) - theta(j, workers) * p(0, i);
+    p(0, 0) *= -theta(j, workers);
+  }
+  for (std::size_t u = 1; u < m; ++u) {  // p_u = x p_{u-1} - c p_1
+    const double c = degree > 0 ? p(u - 1, degree - 1) : 0;
+    for (std::size_t i = 0; i < p.cols(); ++i)
+      p(u, i) = (i > 0 ? p(u - 1, i - 1) : 0) - c * p(0, i);
+  }
+  return p;
+}
+
+}  // namespace
+
+GradientDesign vandermonde_design(const GradientCode::Options& options) {
+  // Beyond it, the powers of θ overflow.
+  constexpr std::size_t most_workers = 128;
+  const std::size_t n = options.workers;
+  const std::size_t m = options.split;
+  require(n <= most_workers,
+          "the vandermonde construction overflows beyond {} workers; use the stable one",
+          most_workers);
+  Matrix v = powers(n, n - holder_count(options) + m);
+
+  GradientDesign design{n, m};
+  for (std::size_t i = 0; i < options.subsets; ++i) {
+    std::vector<std::size_t> holders = ring_holders(options, i);
+    Matrix values =
+        combine(polynomials(n, holders, m), transposed(Rows(v).pick(holders).to_matrix()));
+    design.subsets.push_back({std::move(holders), std::move(values)});
+  }
+
+  design.weights = [v = std::move(v), m](std::span<const std::size_t> arrived) {
+    std::optional<Matrix> weights;
+    const std::size_t needed = v.cols();
+    if (arrived.size() < needed) return weights;
+    Matrix last_units(m, needed);
+    for (std::size_t u = 0; u < m; ++u) last_units(u, needed - m + u) = 1;
+    const auto used = arrived.first(needed);
+    const Matrix solved =
+        coordinates(Rows(v).pick({used.begin(), used.end()}).to_matrix(), last_units);
+    weights.emplace(m, arrived.size());
+    for (std::size_t u = 0; u < m; ++u) std::ranges::copy(solved.row(u), weights->row(u).begin());
+    return weights;
+  };
+  return design;
+}
+
+}  // namespace laggard

@@ -1,0 +1,25 @@
+// The delays whose order statistics need no simulation.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string_view>
+
+#include <laggard/core/duration.hpp>
+
+namespace laggard {
+
+struct ShiftedExponential {
+  Duration shift{};
+  Duration mean{};
+};
+
+/// The parameters of a valid `const`, `exp` or `shifted-exp` spec; nothing for any other.
+[[nodiscard]] std::optional<ShiftedExponential> as_shifted_exponential(std::string_view spec);
+
+/// The mean of the `rank`-th smallest, from 1, of `count` independent times, each the sum of two
+/// exponentials with means `a` and `b`. Either mean may be 0.
+[[nodiscard]] double expected_order_statistic(double a, double b, std::size_t rank,
+                                              std::size_t count);
+
+}  // namespace laggard

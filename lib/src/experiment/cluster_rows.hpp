@@ -1,0 +1,46 @@
+// The rows for ClusterSettings, in the table of any struct that derives from it.
+#pragma once
+
+#include "experiment/cluster_settings.hpp"
+#include "experiment/setting_rows.hpp"
+
+namespace laggard {
+
+template <>
+struct Spelling<Clock> : Choices<Clock> {
+  static constexpr std::array names{"wall", "virtual"};
+};
+
+inline constexpr auto delay_forms =
+    "const:TIME, uniform:LOW,HIGH, exp:MEAN, shifted-exp:SHIFT,MEAN,\n"
+    "lognormal:MEDIAN,SIGMA, pareto:MIN,SHAPE, weibull:SCALE,SHAPE\n"
+    "or trace:FILE";
+
+template <class S>
+void add_straggler_rows(SettingRows<S>& rows) {
+  rows.template add<&S::trace_column>("trace-column", "NAME",
+                                      "The trace's column to sample, by name or position from 1");
+  rows.template add<&S::trace_unit>("trace-unit", "UNIT",
+                                    "The trace's unit, if its header has none: us, ms, s, ...");
+  rows.template add<&S::trace_block>("trace-block", "L",
+                                     "Sample the trace in blocks of L, to keep its correlation");
+  rows.template add<&S::drop>("drop", "P", "Lose each reply with probability P");
+  rows.template add<&S::stragglers>("stragglers", "S", "Lose exactly S replies a round");
+  rows.template add<&S::contiguous>("contiguous", "", "Make the stragglers all neighbours");
+  rows.template add<&S::burst>("burst", "L", "Lose runs of neighbours, L long on average");
+  rows.template add<&S::slow_share>("slow-share", "P", "The share of workers that are always slow");
+  rows.template add<&S::slow_factor>("slow-factor", "F", "How many times longer they take");
+  rows.template add<&S::bandwidth>(
+      "bandwidth", "B", "Bytes a second at which a worker takes in a task; 0 for no limit");
+}
+
+template <class S>
+void add_running_rows(SettingRows<S>& rows) {
+  rows.template add<&S::clock>("clock", "KIND", "virtual (simulated, repeatable) or wall");
+  rows.template add<&S::seed>("seed", "N", "Fixes every random draw");
+  rows.template add<&S::threads>("threads", "T", "Pool threads; by default one a core");
+  rows.template add<&S::max_memory, SizeSpelling>(
+      "max-memory", "SIZE", "Refuse work that needs more, such as 2GB; by default half of RAM");
+}
+
+}  // namespace laggard

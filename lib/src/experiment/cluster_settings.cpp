@@ -1,0 +1,34 @@
+#include "experiment/cluster_settings.hpp"
+
+#include <utility>
+
+#include "core/limits.hpp"
+#include "core/require.hpp"
+#include "delay/fault_model.hpp"
+#include "experiment/cluster_rows.hpp"
+
+namespace laggard {
+
+ClusterOptions ClusterSettings::cluster_options(std::size_t workers, Delay delay) const {
+  return {.workers = workers,
+          .delay = std::move(delay),
+          .faults = *this,
+          .clock = clock,
+          .seed = seed,
+          .threads = threads.value_or(0),
+          .bandwidth = bandwidth};
+}
+
+void check(const ClusterSettings& s, std::size_t workers) {
+  constexpr std::size_t max_threads = 1024;
+  check_count("workers", workers);
+  require(s.threads != 0U && s.threads <= max_threads, "threads must be from 1 to {}", max_threads);
+  require(s.bandwidth >= 0, "bandwidth must be 0 or more, not {}", s.bandwidth);
+  static_cast<void>(FaultModel(s, workers, s.seed));
+}
+
+std::string_view name_of(Clock clock) {
+  return Spelling<Clock>::names.at(static_cast<std::size_t>(clock));
+}
+
+}  // namespace laggard

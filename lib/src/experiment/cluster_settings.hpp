@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <laggard/runtime/cluster.hpp>
+
+namespace laggard {
+
+/// What every kind of experiment says about its cluster, beyond the workers and their delays.
+struct ClusterSettings : Faults {
+  std::string trace_column;
+  std::string trace_unit;
+  std::size_t trace_block = 1;
+  double bandwidth = 0;
+
+  Clock clock = Clock::virtual_time;
+  std::uint64_t seed = 1;
+  std::optional<std::size_t> threads;
+
+  [[nodiscard]] TraceOptions trace_options() const {
+    return {trace_column, trace_unit, trace_block};
+  }
+  [[nodiscard]] ClusterOptions cluster_options(std::size_t workers, Delay delay) const;
+};
+
+/// Throws InputError for what is impossible on this many workers.
+void check(const ClusterSettings& settings, std::size_t workers);
+
+[[nodiscard]] std::string_view name_of(Clock clock);
+
+/// A seed for trying things out, whose draws are none of those that `seed` gives.
+[[nodiscard]] inline std::uint64_t pilot_seed(std::uint64_t seed) {
+  return RandomStream(seed, Purpose::pilot).bits();
+}
+
+}  // namespace laggard

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "experiment/setting.hpp"
+#include "io/csv_writer.hpp"
+#include "report/host.hpp"
+
+namespace laggard {
+
+/// A row of a CSV file, and the header that goes with it.
+class CsvRow {
+ public:
+  void add(std::string_view name, const std::string& cell) {
+    const char* comma = header_.empty() ? "" : ",";
+    header_.append(comma).append(name);
+    cells_.append(comma).append(cell);
+  }
+
+  /// Those that `is_ignored` are left empty.
+  template <class Settings, class IsIgnored>
+  void add_settings(const Settings& settings, const IsIgnored& is_ignored) {
+    for (const auto& setting : Settings::table()) {
+      if (!setting.bears_on_figures()) continue;
+      const SettingValue value = is_ignored(setting) ? SettingValue() : setting.get(settings);
+      const bool is_text = std::holds_alternative<std::string>(value);
+      add(setting.key(), is_text ? csv_text(to_text(value)) : to_text(value));
+    }
+  }
+
+  template <class Row>
+  void add_fields(const Row& row) {
+    for (const auto& field : Row::fields()) add(field.name, csv_number(row.*field.member));
+  }
+
+  void add_provenance(int schema, const Host& host) {
+    add("schema", std::to_string(schema));
+    add("version", LAGGARD_VERSION);
+    add("host", csv_text(host.cpu + "; " + std::to_string(host.cores) + " cores; " + host.system));
+  }
+
+  /// With the header, if it is the first.
+  void append_to(std::string& csv) const {
+    if (csv.empty()) csv = header_ + '\n';
+    csv += cells_ + '\n';
+  }
+
+ private:
+  std::string header_;
+  std::string cells_;
+};
+
+}  // namespace laggard

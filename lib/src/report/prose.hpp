@@ -1,0 +1,35 @@
+// Numbers as people read them.
+#pragma once
+
+#include <cmath>
+#include <string>
+
+#include <fmt/format.h>
+
+namespace laggard {
+
+/// The unit in which a time of some milliseconds reads best.
+struct TimeUnit {
+  explicit TimeUnit(double typical_ms)
+      : name(typical_ms < 1000 ? "ms" : "s"), ms(typical_ms < 1000 ? 1 : 1000) {}
+
+  const char* name;
+  double ms;
+};
+
+/// To about three digits, with its unit.
+[[nodiscard]] inline std::string time_text(double ms) {
+  const TimeUnit unit(ms);
+  const double value = ms / unit.ms;
+  return value < 100 ? fmt::format("{:.3g} {}", value, unit.name)
+                     : fmt::format("{:.0f} {}", value, unit.name);
+}
+
+/// "41% less time than", "as much time as" or "3% more time than".
+[[nodiscard]] inline std::string time_against(double time, double baseline) {
+  const double percent = baseline > 0 ? std::round(100 * (time / baseline - 1)) : 0;
+  if (percent == 0) return "as much time as";
+  return fmt::format("{:.0f}% {} time than", std::abs(percent), percent < 0 ? "less" : "more");
+}
+
+}  // namespace laggard

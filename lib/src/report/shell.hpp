@@ -1,0 +1,41 @@
+// Commands for the user to copy.
+#pragma once
+
+#include <algorithm>
+#include <cctype>
+#include <string>
+#include <vector>
+
+#include "experiment/setting.hpp"
+
+namespace laggard {
+
+/// The flags that give those `wanted` settings that are not at their defaults.
+template <class Settings, class Wanted>
+[[nodiscard]] std::vector<std::string> changed_flags(const Settings& settings,
+                                                     const Wanted& wanted) {
+  std::vector<std::string> words;
+  for (const auto* setting : changed(settings, wanted)) {
+    words.push_back("--" + std::string(setting->name));
+    if (!setting->placeholder.empty()) words.push_back(to_text(setting->get(settings)));
+  }
+  return words;
+}
+
+/// The words, quoted where a shell needs it.
+[[nodiscard]] inline std::string shell_command(const std::vector<std::string>& words) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 ||
+           std::string_view("-_.,:/+=").find(static_cast<char>(c)) != std::string_view::npos;
+  };
+  std::string line;
+  for (const std::string& word : words) {
+    const std::string quote = !word.empty() && std::ranges::all_of(word, is_plain) ? "" : "'";
+    line += (line.empty() ? "" : " ") + quote;
+    for (const char c : word) line += c == '\'' ? std::string("'\\''") : std::string(1, c);
+    line += quote;
+  }
+  return line;
+}
+
+}  // namespace laggard

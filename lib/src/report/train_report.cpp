@@ -1,0 +1,107 @@
+#include "report/train_report.hpp"
+
+#include "core/units.hpp"
+#include "experiment/train_summary.hpp"
+#include "report/csv_row.hpp"
+#include "report/prose.hpp"
+#include "report/text_table.hpp"
+#include "report/train_object.hpp"
+
+namespace laggard {
+namespace {
+
+constexpr int schema = 1;
+
+/// The first iteration that was evaluated, the last, and a few between at growing gaps.
+TextTable progress_table(std::span<const Iteration> iterations) {
+  TextTable table{{"iteration", "time", "training loss", "held-out loss", "accuracy", "AUC"}};
+  double next = 1;
+  for (const Iteration& i : iterations) {
+    if (&i != &iterations.back() && (std::isnan(i.loss) || i.iteration < next)) continue;
+    next = 2 * i.iteration;
+    table.rows.push_back({fmt::format("{}", i.iteration), time_text(i.time_ms),
+                          fmt::format("{:#.4g}", i.train_loss), fmt::format("{:#.4g}", i.loss),
+                          fmt::format("{:.1f}%", 100 * i.accuracy), fmt::format("{:.4f}", i.auc)});
+  }
+  return table;
+}
+
+}  // namespace
+
+std::string train_text(const TrainedRun& run) {
+  const TrainSettings& settings = run.plan.settings;
+  const Logistic& model = *run.plan.model;
+  const GradientCode& code = run.plan.scheme.code;
+  std::string text = fmt::format(
+      "logistic regression on {}, by the {} clock\n"
+      "{} rows for training and {} held out, {} weights\n"
+      "{} on {} workers and {} subsets, as (d, s, m); a reply is {} numbers\n"
+      "compute {}, comm {}, seed {}\n",
+      model.data().name, name_of(settings.clock), model.training_rows(), model.test_rows(),
+      model.weight_count(), scheme_label(run.plan), settings.workers, code.options().subsets,
+      code.message_length(model.weight_count()), settings.compute, settings.comm, settings.seed);
+  if (run.iterations.empty()) return text;
+
+  const TrainSummary summary = summarize(run.iterations);
+  text += fmt::format("\n{}\nAn iteration took {} on average",
+                      to_text(progress_table(run.iterations)), time_text(summary.iteration_ms));
+  if (summary.iterations > 1)
+    text += " (standard error " + time_text(summary.iteration_se_ms) + ")";
+  text += fmt::format(".\n{} of {} gradients were exact.", total(run.iterations, &Iteration::exact),
+                      summary.iterations);
+  if (!std::isnan(summary.gradient_error_max)) {
+    text += fmt::format(" The largest error was {:.1e}.", summary.gradient_error_max);
+  }
+  return text + '\n';
+}
+
+Json train_object(const TrainedRun& run) {
+  const Logistic& model = *run.plan.model;
+  const GradientCode& code = run.plan.scheme.code;
+  Json json{{"config", config_json(run.plan.settings)},
+            {"data", model.data().name},
+            {"training_rows", model.training_rows()},
+            {"test_rows", model.test_rows()},
+            {"gradient_length", model.weight_count()},
+            {"reply_length", code.message_length(model.weight_count())},
+            {"code",
+             {{"n", code.options().workers},
+              {"k", code.options().subsets},
+              {"d", code.options().load},
+              {"s", code.options().tolerate + run.plan.scheme.dropped},
+              {"m", code.options().split}}},
+            {"clock", name_of(run.plan.settings.clock)}};
+  json.update(fields_json(summarize(run.iterations)));
+  json["warnings"] = run.warnings;
+  json["curve"] = Json::array();
+  for (const Iteration& i : run.iterations) {
+    if (std::isnan(i.loss)) continue;
+    json["curve"].push_back({{"iteration", number_json(i.iteration)},
+                             {"time_ms", i.time_ms},
+                             {"train_loss", i.train_loss},
+                             {"loss", i.loss},
+                             {"accuracy", i.accuracy},
+                             {"auc", i.auc}});
+  }
+  return json;
+}
+
+std::string train_json(const TrainedRun& run, bool interrupted) {
+  Json json{{"schema", schema}, {"version", LAGGARD_VERSION}, {"interrupted", interrupted}};
+  json.update(train_object(run));
+  return dump(json, 2);
+}
+
+std::string train_records(const TrainedRun& run) {
+  std::string csv;
+  for (const Iteration& iteration : run.iterations) {
+    CsvRow row;
+    row.add("schema", std::to_string(schema));
+    row.add("clock", std::string(name_of(run.plan.settings.clock)));
+    row.add_fields(iteration);
+    row.append_to(csv);
+  }
+  return csv;
+}
+
+}  // namespace laggard

@@ -1,0 +1,57 @@
+#include "experiment/train_summary.hpp"
+#include "report/csv_row.hpp"
+#include "report/results_files.hpp"
+#include "report/study_json.hpp"
+#include "report/train_object.hpp"
+#include "report/train_study.hpp"
+
+namespace laggard {
+
+std::string results_json(const TrainResults& results) {
+  Json data{{"scenario", results.scenario.text}};
+  for (const TrainResults::Cell& cell : results.cells) {
+    Json json{{"id", data["cells"].size()}, {"series", cell.series}, {"place", cell.place}};
+    json.update(train_object({cell.plan, cell.iterations, cell.warnings}));
+    data["cells"].push_back(std::move(json));
+  }
+  for (const auto& entry : results.times.value_or(IterationTimes()).table) {
+    data["expected_time"].push_back(
+        {{"d", entry.d}, {"s", entry.s}, {"m", entry.m}, {"expected_ms", entry.expected_ms}});
+  }
+  for (const auto& [size, stable, vandermonde] : results.stability) {
+    data["decoding_error"].push_back({{"n", size.workers},
+                                      {"s", size.tolerate},
+                                      {"m", size.split},
+                                      {"stable", stable},
+                                      {"vandermonde", vandermonde}});
+  }
+  return study_json("train", train_study(results), std::move(data));
+}
+
+std::string results_csv(const TrainResults& results) {
+  const Host host = this_host();
+  std::string csv;
+  for (std::size_t id = 0; id < results.cells.size(); ++id) {
+    const TrainResults::Cell& cell = results.cells[id];
+    const TrainSettings& settings = cell.plan.settings;
+    CsvRow row;
+    row.add("cell", std::to_string(id));
+    row.add("name", csv_text(results.scenario.name));
+    row.add("case", csv_text(cell.case_name));
+    row.add("series", csv_text(cell.series));
+    row.add_settings(settings,
+                     [&](const Setting& setting) { return ignores(settings, setting.name); });
+    row.add("data", csv_text(cell.plan.model->data().name));
+    const TrainSummary summary = summarize(cell.iterations);
+    for (const auto& field : TrainSummary::fields()) {
+      const bool is_also_a_setting = field.member == &TrainSummary::iterations;
+      row.add(is_also_a_setting ? "iterations_done" : field.name,
+              csv_number(summary.*field.member));
+    }
+    row.add_provenance(results_schema, host);
+    row.append_to(csv);
+  }
+  return csv;
+}
+
+}  // namespace laggard

@@ -1,0 +1,172 @@
+#include "report/train_study.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "core/units.hpp"
+#include "experiment/train_summary.hpp"
+#include "report/gradient_plan.hpp"
+#include "report/prose.hpp"
+
+namespace laggard {
+namespace {
+
+using Cell = TrainResults::Cell;
+using Cells = std::vector<const Cell*>;
+
+std::vector<Cells> by_place(const std::vector<Cell>& cells) {
+  std::vector<Cells> places;
+  for (const Cell& cell : cells) {
+    const auto same = std::ranges::find(places, cell.place, [](auto& at) { return at[0]->place; });
+    (same == places.end() ? places.emplace_back() : *same).push_back(&cell);
+  }
+  return places;
+}
+
+/// Uncoded, or else the first.
+const Cell& baseline_of(const Cells& cells) {
+  const auto uncoded =
+      std::ranges::find(cells, "uncoded", [](auto* c) { return c->plan.settings.scheme; });
+  return uncoded == cells.end() ? *cells.front() : **uncoded;
+}
+
+/// When a run first got to the training loss that the baseline ends with, rounding aside.
+std::optional<double> time_to_match(const Cell& cell, const Cell& baseline) {
+  const double goal = summarize(baseline.iterations).train_loss * (1 + 1e-6);
+  const auto found = std::ranges::find_if(
+      cell.iterations, [&](const Iteration& iteration) { return iteration.train_loss <= goal; });
+  return found == cell.iterations.end() ? std::nullopt : std::optional(found->time_ms);
+}
+
+std::string finding(const Cells& cells) {
+  const Cell& baseline = baseline_of(cells);
+  const auto time = [&](const Cell* cell) {
+    return time_to_match(*cell, baseline).value_or(HUGE_VAL);
+  };
+  Cells order = cells;
+  std::ranges::stable_sort(order, {}, time);
+  if (std::isinf(time(order[0]))) return baseline.series + " diverged.";
+
+  std::string text =
+      fmt::format("{} is the first to reach a training loss of {:#.4g}, after {}", order[0]->series,
+                  summarize(baseline.iterations).train_loss, time_text(time(order[0])));
+  const char* joint = ": ";
+  for (const Cell* other : order) {
+    if (other == order[0] || std::isinf(time(other))) continue;
+    if (other != &baseline && other != order[1]) continue;
+    text += fmt::format("{}{} {}", std::exchange(joint, ", and "),
+                        time_against(time(order[0]), time(other)), other->series);
+  }
+  return text + '.';
+}
+
+Figure curves(const Cells& cells, const std::string& title, const std::string& label,
+              double Iteration::*field) {
+  const TrainSettings& settings = cells.front()->plan.settings;
+  const TimeUnit unit(summarize(baseline_of(cells).iterations).time_ms);
+  Plot plot{{fmt::format("time ({})", unit.name)}, {label}};
+  for (const Cell* cell : cells) {
+    Plot::Series& series = plot.series.emplace_back(Plot::Series{cell->series, Plot::Style::line});
+    for (const Iteration& i : cell->iterations) {
+      if (std::isnan(i.*field)) continue;
+      series.points.push_back({.x = i.time_ms / unit.ms,
+                               .y = i.*field,
+                               .note = fmt::format("iteration {}", i.iteration)});
+    }
+  }
+  return {title,
+          fmt::format("On the held-out rows, by the {} clock, with injected delays.",
+                      name_of(settings.clock)),
+          std::move(plot)};
+}
+
+Figure table(const Cells& cells) {
+  const Cell& baseline = baseline_of(cells);
+  TextTable table{{"scheme (d, s, m)", "an iteration", "time to match", "training loss",
+                   "held-out loss", "accuracy", "AUC", "exact gradients", "worker time"}};
+  for (const Cell* cell : cells) {
+    const TrainSummary s = summarize(cell->iterations);
+    const auto matched = time_to_match(*cell, baseline);
+    table.rows.push_back(
+        {cell->series,
+         time_text(s.iteration_ms) +
+             (s.iterations > 1 ? " ± " + time_text(1.96 * s.iteration_se_ms) : ""),
+         matched ? time_text(*matched) : "never", fmt::format("{:#.4g}", s.train_loss),
+         fmt::format("{:#.4g}", s.loss), fmt::format("{:.1f}%", 100 * s.accuracy),
+         fmt::format("{:.4f}", s.auc),
+         fmt::format("{} of {}", total(cell->iterations, &Iteration::exact), s.iterations),
+         time_text(s.worker_ms)});
+  }
+  return {"At the end",
+          fmt::format("An iteration's mean time has its 95% interval. The time to match is until "
+                      "the training loss is first as low as that of {} at its end.",
+                      baseline.series),
+          std::move(table)};
+}
+
+Section training_section(const Cells& cells) {
+  const TrainPlan& plan = cells.front()->plan;
+  return {
+      cells.front()->place.empty() ? "Training" : "Training at " + cells.front()->place,
+      fmt::format("Logistic regression on {}: {} rows and {} weights. {} workers, compute {}, "
+                  "comm {}. Every scheme meets the same delay draws.",
+                  plan.model->data().name, plan.model->training_rows(), plan.model->weight_count(),
+                  plan.settings.workers, plan.settings.compute, plan.settings.comm),
+      {curves(cells, "Loss against time", "loss", &Iteration::loss),
+       curves(cells, "AUC against time", "AUC", &Iteration::auc), table(cells)}};
+}
+
+Figure stability_figure(const std::vector<Stability>& points) {
+  Plot plot{.x = {"workers, n", true},
+            .y = {"largest error", true},
+            .series = {{"stable"}, {"vandermonde"}},
+            .rules = {{"exact to six digits", GradientCode::exact_within}}};
+  for (const auto& [size, stable, vandermonde] : points) {
+    const auto n = static_cast<double>(size.workers);
+    const std::string note = fmt::format("s = {}, m = {}", size.tolerate, size.split);
+    plot.series[0].points.push_back({.x = n, .y = stable, .note = note});
+    plot.series[1].points.push_back({.x = n, .y = vandermonde, .note = note});
+  }
+  return {"Decoding error against n",
+          "The worst coordinate over every contiguous set of s stragglers and 200 random ones, "
+          "relative to the largest entry of a partial gradient; s is about n/8. Beyond 128 workers "
+          "the Vandermonde matrix overflows.",
+          std::move(plot)};
+}
+
+}  // namespace
+
+Study train_study(const TrainResults& results) {
+  constexpr std::size_t most_places = 24;
+  Study study{results.scenario.name, results.scenario.description, {}, results.warnings};
+  Section codes{"The codes"};
+  if (results.times) {
+    study.findings.push_back(gradient_plan_finding(*results.times));
+    codes.figures.push_back(gradient_plan_figure(results.cells[0].plan.settings, *results.times));
+  }
+  if (!results.stability.empty()) codes.figures.push_back(stability_figure(results.stability));
+
+  std::vector<Cells> places = by_place(results.cells);
+  if (places.size() > most_places) {
+    study.warnings.push_back(
+        fmt::format("the report draws the first {} of {} places; results.csv has all", most_places,
+                    places.size()));
+    places.resize(most_places);
+  }
+  for (const Cells& cells : places) {
+    const std::string& place = cells.front()->place;
+    study.findings.push_back((place.empty() ? "In training, " : "At " + place + ", ") +
+                             finding(cells));
+    study.sections.push_back(training_section(cells));
+  }
+  if (!codes.figures.empty()) study.sections.push_back(std::move(codes));
+  for (const Cell& cell : results.cells) {
+    for (const std::string& warning : cell.warnings) {
+      study.warnings.push_back(fmt::format("with {}{}{}, {}", cell.series,
+                                           cell.place.empty() ? "" : " at ", cell.place, warning));
+    }
+  }
+  return study;
+}
+
+}  // namespace laggard

@@ -1,0 +1,17 @@
+// A sweep of training runs as files.
+#pragma once
+
+#include <string>
+
+#include "experiment/train_sweep.hpp"
+#include "report/study.hpp"
+
+namespace laggard {
+
+[[nodiscard]] Study train_study(const TrainResults& results);
+
+[[nodiscard]] std::string results_json(const TrainResults& results);
+/// A row per cell.
+[[nodiscard]] std::string results_csv(const TrainResults& results);
+
+}  // namespace laggard
