@@ -12,7 +12,7 @@ find_library(LAGGARD_MUPARSER_LIBRARY muparser REQUIRED)
 # Sets `variable` to the sources of the given rooms.
 function(room_sources variable)
   list(TRANSFORM ARGN REPLACE "(.+)" "src/\\1/*.cpp" OUTPUT_VARIABLE patterns)
-  file(GLOB ${variable} CONFIGURE_DEPENDS ${patterns})
+  file(GLOB_RECURSE ${variable} CONFIGURE_DEPENDS ${patterns})
   return(PROPAGATE ${variable})
 endfunction()
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "experiment/settings.hpp"
+#include "experiment/run/settings.hpp"
 #include "round/sum_schemes.hpp"
 
 namespace laggard::cli {

@@ -1,7 +1,7 @@
 #include "core/limits.hpp"
 #include "core/require.hpp"
 #include "core/text.hpp"
-#include "experiment/plan_maker.hpp"
+#include "experiment/run/plan_maker.hpp"
 #include "report/run_report.hpp"
 #include "running.hpp"
 #include "terminal.hpp"

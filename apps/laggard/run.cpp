@@ -1,7 +1,7 @@
 #include <optional>
 
-#include "experiment/outputs.hpp"
-#include "experiment/plan_maker.hpp"
+#include "experiment/run/outputs.hpp"
+#include "experiment/run/plan_maker.hpp"
 #include "report/run_report.hpp"
 #include "running.hpp"
 #include "terminal.hpp"

@@ -10,7 +10,7 @@
 
 #include "core/text.hpp"
 #include "core/units.hpp"
-#include "experiment/pilot.hpp"
+#include "experiment/run/pilot.hpp"
 #include "process.hpp"
 #include "report/run_report.hpp"
 #include "terminal.hpp"

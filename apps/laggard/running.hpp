@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "command.hpp"
-#include "experiment/run.hpp"
+#include "experiment/run/run.hpp"
 
 namespace laggard::cli {
 

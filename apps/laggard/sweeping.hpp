@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "command.hpp"
-#include "experiment/scenario.hpp"
+#include "experiment/sweep/scenario.hpp"
 
 namespace laggard::cli {
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "command.hpp"
-#include "experiment/train_summary.hpp"
+#include "experiment/train/train_summary.hpp"
 #include "io/array_writer.hpp"
 #include "io/output_file.hpp"
 #include "process.hpp"

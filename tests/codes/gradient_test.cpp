@@ -127,6 +127,13 @@ TEST_CASE("the stable code keeps its digits at hundreds of workers") {
   CHECK(worst < bound);
 }
 
+TEST_CASE("the paper's construction is solved as well as NumPy solves it") {
+  const Trial trial({.workers = 20, .tolerate = 3, .split = 3, .construction = vandermonde});
+  for (std::size_t first = 0; first < 20; ++first) {
+    CHECK(trial.error(trial.decode(arc(first, 17, 20))) < 1e-7);
+  }
+}
+
 TEST_CASE("a worker asks only for its d cyclic subsets, and sends l/m numbers") {
   const GradientCode code({.workers = 7, .tolerate = 1, .split = 3});
   std::set<std::size_t> asked;

@@ -1,9 +1,9 @@
-#include "experiment/run.hpp"
+#include "experiment/run/run.hpp"
 
 #include <cmath>
 
-#include "experiment/metrics.hpp"
-#include "experiment/warnings.hpp"
+#include "experiment/run/metrics.hpp"
+#include "experiment/run/warnings.hpp"
 #include "support/catch.hpp"
 #include "support/settings.hpp"
 

@@ -1,5 +1,5 @@
-#include "experiment/cells.hpp"
-#include "experiment/range.hpp"
+#include "experiment/sweep/cells.hpp"
+#include "experiment/sweep/range.hpp"
 #include "support/catch.hpp"
 
 using namespace laggard;

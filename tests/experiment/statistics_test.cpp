@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "experiment/comparison.hpp"
-#include "experiment/findings.hpp"
-#include "experiment/trace_sample.hpp"
+#include "experiment/run/trace_sample.hpp"
+#include "experiment/sweep/comparison.hpp"
+#include "experiment/sweep/findings.hpp"
 #include "support/catch.hpp"
 
 using namespace laggard;

@@ -1,4 +1,4 @@
-#include "experiment/sweep.hpp"
+#include "experiment/sweep/sweep.hpp"
 
 #include "io/output_file.hpp"
 #include "support/catch.hpp"

@@ -115,7 +115,9 @@ def test_a_bad_cell_is_refused_before_anything_is_written(laggard):
 def test_each_example_scenario_is_built_in_and_runs(laggard, path):
     assert path.stem in laggard("reproduce").stdout
     assert laggard(f"reproduce {path.stem} --print").stdout == path.read_text()
-    assert laggard.json(f"reproduce {path.stem} --out out --rounds 3")["findings"]
+    length = "--iterations" if 'command = "train"' in path.read_text() else "--rounds"
+    results = laggard.json(f"reproduce {path.stem} --out out {length} 3")
+    assert results.get("study", results)["findings"]
 
 
 def test_the_error_falls_at_least_as_fast_as_the_bounds(laggard):

@@ -4,15 +4,15 @@
 #include <vector>
 
 #include "core/text.hpp"
-#include "experiment/plan_maker.hpp"
-#include "experiment/run.hpp"
+#include "experiment/run/plan_maker.hpp"
+#include "experiment/run/run.hpp"
 
 /// The defaults, changed by "name=value name=value".
 inline laggard::RunSettings settings_from(std::string_view pairs) {
   laggard::RunSettings settings;
   for (const std::string_view pair : laggard::split(pairs, ' ')) {
     const std::size_t equals = pair.find('=');
-    laggard::find_setting<RunSettings>(pair.substr(0, equals))
+    laggard::find_setting<laggard::RunSettings>(pair.substr(0, equals))
         ->set(settings, pair.substr(equals + 1));
   }
   return settings;

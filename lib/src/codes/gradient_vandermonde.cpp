@@ -1,5 +1,6 @@
 // Ye and Abbe's gradient code as they give it. Worker j has a number θ_j, and its coefficient for
 // piece u of a subset is p_u(θ_j), where each p_u is zero at the workers that lack the subset.
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -47,6 +48,25 @@ Matrix polynomials(std::size_t workers, const std::vector<std::size_t>& holders,
   return p;
 }
 
+/// The last m rows of the inverse of the first workers' powers.
+Matrix decoding_weights(const Matrix& v, std::size_t m, std::span<const std::size_t> arrived) {
+  const std::size_t size = v.cols();
+  const auto used = arrived.first(size);
+  Matrix basis = Rows(v).pick({used.begin(), used.end()}).to_matrix();
+  Matrix units(m, size);
+  // Pivoting would otherwise go by the powers' sizes alone, which costs many more digits.
+  for (std::size_t power = 0; power < size; ++power) {
+    double largest = 0;
+    for (std::size_t j = 0; j < size; ++j) largest = std::max(largest, std::abs(basis(j, power)));
+    for (std::size_t j = 0; j < size; ++j) basis(j, power) /= largest;
+    if (power + m >= size) units(power + m - size, power) = 1 / largest;
+  }
+  const Matrix solved = coordinates(basis, units);
+  Matrix weights(m, arrived.size());
+  for (std::size_t u = 0; u < m; ++u) std::ranges::copy(solved.row(u), weights.row(u).begin());
+  return weights;
+}
+
 }  // namespace
 
 GradientDesign vandermonde_design(const GradientCode::Options& options) {
@@ -68,17 +88,8 @@ GradientDesign vandermonde_design(const GradientCode::Options& options) {
   }
 
   design.weights = [v = std::move(v), m](std::span<const std::size_t> arrived) {
-    std::optional<Matrix> weights;
-    const std::size_t needed = v.cols();
-    if (arrived.size() < needed) return weights;
-    Matrix last_units(m, needed);
-    for (std::size_t u = 0; u < m; ++u) last_units(u, needed - m + u) = 1;
-    const auto used = arrived.first(needed);
-    const Matrix solved =
-        coordinates(Rows(v).pick({used.begin(), used.end()}).to_matrix(), last_units);
-    weights.emplace(m, arrived.size());
-    for (std::size_t u = 0; u < m; ++u) std::ranges::copy(solved.row(u), weights->row(u).begin());
-    return weights;
+    return arrived.size() < v.cols() ? std::nullopt
+                                     : std::optional(decoding_weights(v, m, arrived));
   };
   return design;
 }

@@ -43,4 +43,12 @@ void add_running_rows(SettingRows<S>& rows) {
       "max-memory", "SIZE", "Refuse work that needs more, such as 2GB; by default half of RAM");
 }
 
+template <class S>
+void add_price_rows(SettingRows<S>& rows) {
+  rows.group("Prices");
+  rows.template add<&S::price_hour>("price-hour", "P", "Money for an hour of one busy worker");
+  rows.template add<&S::price_gb>("price-gb", "P", "Money for a gigabyte of tasks and replies");
+  rows.template add<&S::watts>("watts", "W", "The power of one busy worker");
+}
+
 }  // namespace laggard

@@ -24,6 +24,8 @@ void check(const ClusterSettings& s, std::size_t workers) {
   check_count("workers", workers);
   require(s.threads != 0U && s.threads <= max_threads, "threads must be from 1 to {}", max_threads);
   require(s.bandwidth >= 0, "bandwidth must be 0 or more, not {}", s.bandwidth);
+  require(s.price_hour.value_or(0) >= 0 && s.price_gb.value_or(0) >= 0 && s.watts.value_or(0) >= 0,
+          "prices and watts must be 0 or more");
   static_cast<void>(FaultModel(s, workers, s.seed));
 }
 

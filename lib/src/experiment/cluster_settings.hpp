@@ -8,10 +8,12 @@
 
 #include <laggard/runtime/cluster.hpp>
 
+#include "experiment/prices.hpp"
+
 namespace laggard {
 
 /// What every kind of experiment says about its cluster, beyond the workers and their delays.
-struct ClusterSettings : Faults {
+struct ClusterSettings : Faults, Prices {
   std::string trace_column;
   std::string trace_unit;
   std::size_t trace_block = 1;

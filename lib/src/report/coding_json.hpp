@@ -6,7 +6,7 @@
 
 #include <laggard/codes/code.hpp>
 
-#include "experiment/settings.hpp"
+#include "experiment/run/settings.hpp"
 
 namespace laggard {
 

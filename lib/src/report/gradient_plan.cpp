@@ -107,7 +107,7 @@ std::string gradient_plan_finding(const IterationTimes& times) {
 
 Figure gradient_plan_figure(const TrainSettings& settings, const IterationTimes& times) {
   const TimeUnit unit(times.best().expected_ms);
-  HeatMap map{"subsets a worker, d", "split, m", fmt::format("expected time ({})", unit.name)};
+  HeatMap map{"load d", "split m", fmt::format("expected time ({})", unit.name)};
   for (const Entry& entry : times.table) {
     map.cells.push_back({static_cast<double>(entry.d), static_cast<double>(entry.m),
                          entry.expected_ms / unit.ms, fmt::format("tolerates s = {}", entry.s)});

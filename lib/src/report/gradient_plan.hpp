@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "experiment/iteration_time.hpp"
+#include "experiment/train/iteration_time.hpp"
 #include "report/study.hpp"
 
 namespace laggard {

@@ -25,6 +25,13 @@ struct TimeUnit {
                      : fmt::format("{:.0f} {}", value, unit.name);
 }
 
+/// "21.7 ± 0.56 s", or the time alone if the margin is NaN.
+[[nodiscard]] inline std::string time_text(double ms, double margin_ms) {
+  std::string text = time_text(ms);
+  if (std::isnan(margin_ms)) return text;
+  return text.insert(text.find(' '), fmt::format(" ± {:.2f}", margin_ms / TimeUnit(ms).ms));
+}
+
 /// "41% less time than", "as much time as" or "3% more time than".
 [[nodiscard]] inline std::string time_against(double time, double baseline) {
   const double percent = baseline > 0 ? std::round(100 * (time / baseline - 1)) : 0;

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string>
 
-#include "experiment/results.hpp"
+#include "experiment/sweep/results.hpp"
 
 namespace laggard {
 

@@ -1,4 +1,4 @@
-#include "experiment/metrics.hpp"
+#include "experiment/run/metrics.hpp"
 #include "report/json.hpp"
 #include "report/run_report.hpp"
 

@@ -8,9 +8,9 @@
 #include <fmt/format.h>
 
 #include "core/units.hpp"
-#include "experiment/metrics.hpp"
-#include "experiment/pilot.hpp"
-#include "experiment/warnings.hpp"
+#include "experiment/run/metrics.hpp"
+#include "experiment/run/pilot.hpp"
+#include "experiment/run/warnings.hpp"
 #include "io/csv_writer.hpp"
 #include "io/output_file.hpp"
 
@@ -47,6 +47,8 @@ constexpr auto lines = std::to_array<Line>({
     {"tasks a round", "tasks_mean", count_text},
     {"  worker time (ms)", "worker_ms_mean", count_text},
     {"  data", "bytes_mean", format_bytes},
+    {"money/answer, modelled", "modelled_money_per_answer", error_text},
+    {"joules/answer, modelled", "modelled_joules_per_answer", error_text},
 });
 
 std::string scenario_text(const RunPlan& plan) {

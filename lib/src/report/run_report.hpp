@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "experiment/run.hpp"
+#include "experiment/run/run.hpp"
 
 namespace laggard {
 

@@ -1,7 +1,7 @@
 #include "report/train_report.hpp"
 
 #include "core/units.hpp"
-#include "experiment/train_summary.hpp"
+#include "experiment/train/train_summary.hpp"
 #include "report/csv_row.hpp"
 #include "report/prose.hpp"
 #include "report/text_table.hpp"
@@ -42,7 +42,7 @@ std::string train_text(const TrainedRun& run) {
       code.message_length(model.weight_count()), settings.compute, settings.comm, settings.seed);
   if (run.iterations.empty()) return text;
 
-  const TrainSummary summary = summarize(run.iterations);
+  const TrainSummary summary = summarize(run.iterations, run.plan.settings);
   text += fmt::format("\n{}\nAn iteration took {} on average",
                       to_text(progress_table(run.iterations)), time_text(summary.iteration_ms));
   if (summary.iterations > 1)
@@ -51,6 +51,12 @@ std::string train_text(const TrainedRun& run) {
                       summary.iterations);
   if (!std::isnan(summary.gradient_error_max)) {
     text += fmt::format(" The largest error was {:.1e}.", summary.gradient_error_max);
+  }
+  if (settings.has_money()) {
+    text += fmt::format("\nIts modelled cost is {:.3g}.", summary.modelled_money);
+  }
+  if (settings.watts) {
+    text += fmt::format("\nIts modelled energy is {:.3g} J.", summary.modelled_joules);
   }
   return text + '\n';
 }
@@ -71,7 +77,7 @@ Json train_object(const TrainedRun& run) {
               {"s", code.options().tolerate + run.plan.scheme.dropped},
               {"m", code.options().split}}},
             {"clock", name_of(run.plan.settings.clock)}};
-  json.update(fields_json(summarize(run.iterations)));
+  json.update(fields_json(summarize(run.iterations, run.plan.settings)));
   json["warnings"] = run.warnings;
   json["curve"] = Json::array();
   for (const Iteration& i : run.iterations) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "experiment/training.hpp"
+#include "experiment/train/training.hpp"
 
 namespace laggard {
 

@@ -1,4 +1,4 @@
-#include "experiment/train_summary.hpp"
+#include "experiment/train/train_summary.hpp"
 #include "report/csv_row.hpp"
 #include "report/results_files.hpp"
 #include "report/study_json.hpp"
@@ -42,7 +42,7 @@ std::string results_csv(const TrainResults& results) {
     row.add_settings(settings,
                      [&](const Setting& setting) { return ignores(settings, setting.name); });
     row.add("data", csv_text(cell.plan.model->data().name));
-    const TrainSummary summary = summarize(cell.iterations);
+    const TrainSummary summary = summarize(cell.iterations, settings);
     for (const auto& field : TrainSummary::fields()) {
       const bool is_also_a_setting = field.member == &TrainSummary::iterations;
       row.add(is_also_a_setting ? "iterations_done" : field.name,

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "core/units.hpp"
-#include "experiment/train_summary.hpp"
+#include "experiment/train/train_summary.hpp"
 #include "report/gradient_plan.hpp"
 #include "report/prose.hpp"
 
@@ -88,9 +88,7 @@ Figure table(const Cells& cells) {
     const TrainSummary s = summarize(cell->iterations);
     const auto matched = time_to_match(*cell, baseline);
     table.rows.push_back(
-        {cell->series,
-         time_text(s.iteration_ms) +
-             (s.iterations > 1 ? " ± " + time_text(1.96 * s.iteration_se_ms) : ""),
+        {cell->series, time_text(s.iteration_ms, 1.96 * s.iteration_se_ms),
          matched ? time_text(*matched) : "never", fmt::format("{:#.4g}", s.train_loss),
          fmt::format("{:#.4g}", s.loss), fmt::format("{:.1f}%", 100 * s.accuracy),
          fmt::format("{:.4f}", s.auc),
@@ -125,12 +123,13 @@ Figure stability_figure(const std::vector<Stability>& points) {
     const auto n = static_cast<double>(size.workers);
     const std::string note = fmt::format("s = {}, m = {}", size.tolerate, size.split);
     plot.series[0].points.push_back({.x = n, .y = stable, .note = note});
-    plot.series[1].points.push_back({.x = n, .y = vandermonde, .note = note});
+    plot.series[1].points.push_back(
+        {.x = n, .y = vandermonde < 1e12 ? vandermonde : NAN, .note = note});
   }
   return {"Decoding error against n",
           "The worst coordinate over every contiguous set of s stragglers and 200 random ones, "
-          "relative to the largest entry of a partial gradient; s is about n/8. Beyond 128 workers "
-          "the Vandermonde matrix overflows.",
+          "relative to the largest entry of a partial gradient; s is about n/8. Errors beyond 10¹² "
+          "are off the scale.",
           std::move(plot)};
 }
 

@@ -1,0 +1,97 @@
+// The table of metrics.
+#include "experiment/run/metrics.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "core/text.hpp"
+
+namespace laggard {
+
+double Metric::operator()(std::span<const RoundScore> rounds) const {
+  if (kind == Kind::percentile) return percentile(values_of(rounds, field), share);
+  double sum = 0;
+  double total = 0;
+  for (const RoundScore& round : rounds) {
+    if (std::isnan(round.*field)) continue;
+    const auto [part, whole] = term(round);
+    sum += part;
+    total += whole;
+  }
+  return total > 0 ? sum / total : std::nan("");
+}
+
+std::pair<double, double> Metric::term(const RoundScore& round) const {
+  const double weight = kind == Kind::weighted_mean ? round.inputs : 1;
+  return {weight * (round.*field), per != nullptr ? round.*per : weight};
+}
+
+bool Metric::more_is_better() const {
+  return field == &RoundScore::arrived || per == &RoundScore::inputs ||
+         per == &RoundScore::exact_correct;
+}
+
+std::span<const Metric> all_metrics() {
+  using S = RoundScore;
+  using enum Metric::Kind;
+  static constexpr auto metrics = std::to_array<Metric>({
+      {"arrived_mean", ratio, &S::arrived},
+      {"longest_run_mean", ratio, &S::longest_run},
+      {"answered_share", ratio, &S::answered, &S::inputs},
+      {"exact_share", ratio, &S::exact, &S::inputs},
+      {"mse", weighted_mean, &S::mse},
+      {"mse_median", percentile, &S::mse, nullptr, 0.5},
+      {"mse_p99", percentile, &S::mse, nullptr, 0.99},
+      {"estimated_mse", weighted_mean, &S::estimated_mse},
+      {"agreement", ratio, &S::agreeing, &S::inputs},
+      {"accuracy", ratio, &S::correct, &S::inputs},
+      {"exact_accuracy", ratio, &S::exact_correct, &S::inputs},
+      {"relative_accuracy", ratio, &S::correct, &S::exact_correct},
+      {"latency_mean_ms", ratio, &S::latency_ms},
+      {"latency_p50_ms", percentile, &S::latency_ms, nullptr, 0.5},
+      {"latency_p90_ms", percentile, &S::latency_ms, nullptr, 0.9},
+      {"latency_p99_ms", percentile, &S::latency_ms, nullptr, 0.99},
+      {"latency_max_ms", percentile, &S::latency_ms, nullptr, 1},
+      {"tasks_mean", ratio, &S::tasks_started},
+      {"worker_ms_mean", ratio, &S::worker_ms},
+      {"bytes_mean", ratio, &S::bytes},
+      {"modelled_money_per_answer", ratio, &S::modelled_money, &S::answered},
+      {"modelled_joules_per_answer", ratio, &S::modelled_joules, &S::answered},
+      {"held_up_share", ratio, &S::held_up, &S::tasks_started},
+  });
+  return metrics;
+}
+
+Metric metric(std::string_view name) { return all_metrics()[metric_index(name)]; }
+
+std::size_t metric_index(std::string_view name) {
+  const auto found = std::ranges::find(all_metrics(), name, &Metric::name);
+  if (found == all_metrics().end()) refuse_name("metric", name, names_of(all_metrics()));
+  return found - all_metrics().begin();
+}
+
+std::size_t failed_rounds(std::span<const RoundScore> rounds) {
+  return std::ranges::count(rounds, 0.0, &RoundScore::arrived);
+}
+
+double unreliability(std::span<const RoundScore> rounds) {
+  const double share =
+      static_cast<double>(failed_rounds(rounds)) / static_cast<double>(rounds.size());
+  return share > 0.05 ? share : 0;
+}
+
+double nearest_rank(double share, double count) {
+  // The nudge keeps 0.07 × 100, which rounds to just over 7, at rank 7.
+  return std::max(std::ceil(share * count - 1e-9), 1.0);
+}
+
+double percentile(std::vector<double> values, double share) {
+  if (values.empty()) return std::nan("");
+  const double rank = nearest_rank(share, static_cast<double>(values.size()));
+  const auto nth = values.begin() + static_cast<std::ptrdiff_t>(rank) - 1;
+  std::ranges::nth_element(values, nth);
+  return *nth;
+}
+
+}  // namespace laggard

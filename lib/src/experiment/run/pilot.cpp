@@ -1,0 +1,129 @@
+#include "experiment/run/pilot.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "core/parallel.hpp"
+#include "core/require.hpp"
+#include "experiment/run/metrics.hpp"
+#include "experiment/run/run.hpp"
+
+namespace laggard {
+namespace {
+
+/// The candidates, in the order that settles a tie. A pilot can miss a rare loss, so a scheme comes
+/// before those that such a loss would hurt more.
+std::vector<RunSettings> candidates(const RunSettings& asked) {
+  std::vector<RunSettings> all;
+  const auto add = [&](const char* scheme, Order order, DecoderKind decoder) -> RunSettings& {
+    RunSettings& settings = all.emplace_back(asked);
+    static_cast<SchemeOptions&>(settings) = {scheme, asked.points, asked.workers};
+    settings.degree = asked.degree;
+    settings.order = order;
+    settings.decoder = decoder;
+    return settings;
+  };
+  using enum Order;
+  using enum DecoderKind;
+  if (asked.degree) add("lagrange", given, own);
+  add("kriging", given, own);
+  add("spline", path, own);
+  add("letcc", path, own);
+  add("letcc", path, kriging);
+  if (asked.noise > 0) add("letcc", path, own).lambda_dec.automatic = true;
+  add("bacc", path, own);
+  add("replicate", given, own);
+  return all;
+}
+
+/// As many rounds as take about a quarter of a second a scheme, were `f` as costly as LeNet-5 for
+/// each number that it reads.
+std::size_t pilot_rounds(const RunPlan& plan) {
+  const std::size_t work = plan.settings.workers * (plan.workload.source.width + 50);
+  return std::clamp<std::size_t>(10'000'000 / work, 20, 1000);
+}
+
+/// The flags of a candidate.
+std::string flags_of(const RunSettings& settings) {
+  static const RunSettings defaults;
+  std::string flags = settings.scheme;
+  for (const auto& setting : RunSettings::table()) {
+    const SettingValue value = setting.get(settings);
+    if (is_scheme_option(setting.name) && !ignores(settings.scheme, setting.name) &&
+        value != setting.get(defaults)) {
+      flags += fmt::format(" --{} {}", setting.name, to_text(value));
+    }
+  }
+  return flags;
+}
+
+}  // namespace
+
+RunPlan settle_scheme(RunPlan plan, std::size_t threads, const std::stop_token& stop_token) {
+  if (plan.settings.scheme != auto_scheme) return plan;
+  const auto started = std::chrono::steady_clock::now();
+
+  Workload workload = plan.workload;
+  workload.source = plan.workload.source.others(plan.inputs_before(plan.rounds()));
+  Pick pick{.asked = plan.settings, .rounds = pilot_rounds(plan), .data = workload.source.name};
+  std::vector<RunSettings> possible;
+  std::vector<RunPlan> pilots;
+  for (const RunSettings& candidate : candidates(plan.settings)) {
+    RunSettings settings = candidate;
+    settings.clock = Clock::virtual_time;
+    settings.seed = pilot_seed(settings.seed);
+    settings.rounds = pick.rounds;
+    try {
+      pilots.push_back(make_plan(settings, workload, plan.delay, plan.trace));
+      possible.push_back(candidate);
+    } catch (const InputError&) {
+      // It does not fit these sizes, as replication does not fit fewer workers than inputs.
+    }
+  }
+  require(!pilots.empty(), "auto finds no scheme for {} points and {} workers in this much memory",
+          plan.settings.points, plan.settings.workers);
+
+  pick.entries.resize(pilots.size());
+  for_each_in_order(pilots.size(), threads, [&](std::size_t i) {
+    Run run(pilots[i], {.stop_token = stop_token, .single_threaded = true});
+    while (run.advance()) {
+    }
+    const std::vector<double> tasks = values_of(run.scores(), &RoundScore::tasks_started);
+    pick.entries[i] = {flags_of(possible[i]), metric("mse")(run.scores()),
+                       metric("answered_share")(run.scores()),
+                       std::accumulate(tasks.begin(), tasks.end(), 0.0)};
+  });
+
+  // Errors under the tolerance, or near rounding, are all as good. Leaving inputs out is no way to
+  // a small one.
+  const double good_enough = plan.settings.tolerance.value_or(0) + 1e-14;
+  const double most_answered = std::ranges::max(pick.entries, {}, &Pick::Entry::answered).answered;
+  const auto loss = [&](const Pick::Entry& entry) {
+    const bool in_the_running = entry.answered >= most_answered - 0.01 && !std::isnan(entry.mse);
+    return in_the_running ? std::max(entry.mse, good_enough) : HUGE_VAL;
+  };
+  pick.best = std::ranges::min_element(pick.entries, {}, loss) - pick.entries.begin();
+  pick.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+
+  RunPlan picked = make_plan(possible[pick.best], plan.workload, plan.delay, plan.trace);
+  picked.pick = std::move(pick);
+  return picked;
+}
+
+std::string explain(const Pick& pick) {
+  std::string text = fmt::format(
+      "auto picked {}, the first with the least error that matters,\nin a pilot of {} rounds on "
+      "{}:\n",
+      pick.picked(), pick.rounds, pick.data);
+  for (const Pick::Entry& entry : pick.entries)
+    text += fmt::format("  mse {:<9.3g} answered {:5.1f}%  {}\n", entry.mse, 100 * entry.answered,
+                        entry.flags);
+  return text +
+         fmt::format("The pilot took {:.0f} tasks and {:.1f} s, which the figures leave out.\n",
+                     pick.tasks(), pick.seconds);
+}
+
+}  // namespace laggard

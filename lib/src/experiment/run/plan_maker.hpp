@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "experiment/run/run_plan.hpp"
+
+namespace laggard {
+
+/// Makes many plans, and reads each file once for all of them.
+class PlanMaker {
+ public:
+  /// Throws InputError.
+  [[nodiscard]] RunPlan make(const RunSettings& settings);
+
+  /// The same on the virtual clock, with the trace resampled for the `number`-th time.
+  [[nodiscard]] RunPlan make_resampled(const RunPlan& plan, std::size_t number);
+
+ private:
+  struct Delays {
+    Delay model;
+    std::shared_ptr<const Trace> trace;
+  };
+
+  std::map<std::string, Workload> workloads_;
+  std::map<std::string, Delays> delays_;
+};
+
+}  // namespace laggard

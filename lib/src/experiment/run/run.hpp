@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <stop_token>
+#include <vector>
+
+#include "experiment/run/run_plan.hpp"
+#include "experiment/run/score.hpp"
+
+namespace laggard {
+
+/// The rounds of one plan on a cluster of its own. The calling thread is the event loop.
+class Run {
+ public:
+  struct Options {
+    /// Ends the run. Rounds in flight are not scored.
+    std::stop_token stop_token;
+    /// Sees each round once it is scored, on some thread, one call at a time.
+    std::function<void(const Outcome&, const RoundScore&)> observer;
+    /// Computes `f` and the codes on the calling thread too. Only for the virtual clock.
+    bool single_threaded = false;
+  };
+
+  Run(RunPlan plan, Options options);
+  Run(Run&&) noexcept;
+  ~Run();
+
+  /// Runs the next round, so that several runs can take turns. Rounds that are not independent
+  /// allow no pause between them, so then it runs them all. False once none is left.
+  bool advance();
+
+  [[nodiscard]] const RunPlan& plan() const;
+  /// In order of their numbers.
+  [[nodiscard]] const std::vector<RoundScore>& scores() const;
+
+ private:
+  class Driver;
+  std::unique_ptr<Driver> driver_;
+};
+
+/// Advances each run in turn until all are done, so that a host's mood falls on them alike.
+void run_interleaved(
+    std::vector<Run>& runs, const std::function<void()>& after_turn = [] {});
+
+}  // namespace laggard

@@ -1,0 +1,109 @@
+#include "experiment/run/run_plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/limits.hpp"
+#include "core/require.hpp"
+#include "experiment/run/score.hpp"
+#include "round/round.hpp"
+
+namespace laggard {
+namespace {
+
+constexpr std::size_t default_rounds = 100;
+
+std::size_t batches_in(std::size_t rows, std::size_t points) {
+  return (rows + points - 1) / points;
+}
+
+/// The most rounds that can be on the cluster at once.
+double rounds_at_once(const RunSettings& s) {
+  const double deadline = std::chrono::duration<double>(s.deadline).count();
+  const double most = s.rate ? std::ceil(*s.rate * deadline) + 1 : static_cast<double>(s.in_flight);
+  return std::min(most, static_cast<double>(*s.rounds));
+}
+
+}  // namespace
+
+void check(const RunSettings& s) {
+  check_count("points", s.points);
+  check(s, s.workers);
+  check_count("in-flight", s.in_flight);
+  require(s.rounds != 0U, "rounds must be 1 or more");
+  require(s.wait_for != 0U, "wait-for must be 1 or more");
+  require(s.deadline > Duration::zero(), "the deadline must be above 0");
+  require(s.noise >= 0, "noise must be 0 or more, not {}", s.noise);
+  require(!s.rate || *s.rate > 0, "rate must be above 0");
+  require(!s.rate || s.in_flight == 1,
+          "rate and in-flight both say when rounds are submitted; give one of them");
+}
+
+RunPlan make_plan(RunSettings settings, Workload workload, Delay delay,
+                  std::shared_ptr<const Trace> trace) {
+  delay->check_workers(settings.workers);
+  if (!settings.rounds) {
+    const auto rows = workload.source.rows;
+    settings.rounds = rows ? batches_in(*rows, settings.points) : default_rounds;
+  }
+  require(!settings.rate || static_cast<double>(*settings.rounds) / *settings.rate <=
+                                std::chrono::duration<double>(max_duration).count(),
+          "at this rate the rounds would take over a year");
+
+  if (!settings.degree) settings.degree = workload.degree;
+  require(settings.degree >= workload.degree, "{} has degree {}, not {}", settings.workload,
+          workload.degree.value_or(0), settings.degree.value_or(0));
+  Scheme scheme = make_scheme(settings.scheme == auto_scheme
+                                  ? SchemeOptions{"letcc", settings.points, settings.workers}
+                                  : SchemeOptions(settings),
+                              delay);
+  Function f = workload.f;
+  RunPlan plan{std::move(settings), std::move(workload), std::move(f),
+               std::move(delay),    std::move(trace),    std::move(scheme)};
+  check(plan.round_options(), plan.scheme.code().workers());
+  check_memory("this run", plan.memory_bytes(), plan.settings.max_memory);
+  return plan;
+}
+
+double Pick::tasks() const {
+  double sum = 0;
+  for (const Entry& entry : entries) sum += entry.tasks;
+  return sum;
+}
+
+RoundOptions RunPlan::round_options() const {
+  return {.deadline = settings.deadline,
+          .wait_for = settings.wait_for.value_or(0),
+          .tolerance = settings.tolerance,
+          .cancel = settings.cancel,
+          .output_width = workload.output_width};
+}
+
+std::size_t RunPlan::inputs_before(std::size_t round) const {
+  const std::size_t rows = workload.source.rows.value_or(settings.points);
+  const std::size_t batches = batches_in(rows, settings.points);
+  return round / batches * rows + round % batches * settings.points;
+}
+
+double RunPlan::cluster_bytes() const {
+  constexpr double bytes_per_worker = 250;
+  return static_cast<double>(settings.workers) * bytes_per_worker;
+}
+
+double RunPlan::memory_bytes() const {
+  // A task's job, events, records and share of the decoder's tables.
+  constexpr double bytes_per_task = 1000;
+  const auto size = [](std::size_t n) { return static_cast<double>(n); };
+  const double row = sizeof(double) * size(workload.source.width + workload.output_width);
+  // A code that looks at the data holds the tasks twice for a moment, and each pair of inputs.
+  const double copies = scheme.code().needs_inputs() ? 2 : 1;
+  const double pairs = (copies - 1) * size(settings.points * settings.points * sizeof(double));
+  const double round = pairs + size(settings.workers) * (copies * row + bytes_per_task) +
+                       2 * size(settings.points) * row;
+  const double file = size(workload.source.rows.value_or(0) * workload.source.width);
+  return cluster_bytes() + rounds_at_once(settings) * round + size(rounds()) * sizeof(RoundScore) +
+         file * sizeof(double);
+}
+
+}  // namespace laggard

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "delay/trace.hpp"
+#include "experiment/run/settings.hpp"
+
+namespace laggard {
+
+/// How `auto` chose.
+struct Pick {
+  struct Entry {
+    /// A scheme and its options, as they follow --scheme.
+    std::string flags;
+    double mse = 0;
+    double answered = 0;
+    double tasks = 0;
+  };
+
+  RunSettings asked;
+  std::size_t rounds = 0;
+  std::string data;
+  std::vector<Entry> entries;
+  std::size_t best = 0;
+  double seconds = 0;
+
+  [[nodiscard]] const std::string& picked() const { return entries[best].flags; }
+  [[nodiscard]] double tasks() const;
+};
+
+/// A run's settings, and what they name, built and checked. A PlanMaker makes one from settings.
+struct RunPlan {
+  /// Its `rounds` is always set.
+  RunSettings settings;
+  Workload workload;
+  /// What the workers compute, before any noise; the workload's own `f` is the truth that they are
+  /// judged by.
+  Function f;
+  Delay delay;
+  /// What the delay replays, if anything.
+  std::shared_ptr<const Trace> trace;
+  /// For `auto`, a stand-in until settle_scheme has run.
+  Scheme scheme;
+  std::optional<Pick> pick;
+
+  /// The settings as the user gave them, which is how results are labelled.
+  [[nodiscard]] const RunSettings& asked() const { return pick ? pick->asked : settings; }
+  [[nodiscard]] RoundOptions round_options() const;
+  [[nodiscard]] std::size_t rounds() const { return *settings.rounds; }
+  /// How many inputs the earlier rounds have between them.
+  [[nodiscard]] std::size_t inputs_before(std::size_t round) const;
+
+  /// Estimates of what the idle cluster holds, and of the most that the whole run does.
+  [[nodiscard]] double cluster_bytes() const;
+  [[nodiscard]] double memory_bytes() const;
+};
+
+/// Throws InputError for what is impossible whatever the files hold.
+void check(const RunSettings& settings);
+
+/// Throws InputError if anything is impossible or too large, before allocating for it.
+[[nodiscard]] RunPlan make_plan(RunSettings settings, Workload workload, Delay delay,
+                                std::shared_ptr<const Trace> trace);
+
+}  // namespace laggard

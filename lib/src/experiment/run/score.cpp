@@ -1,0 +1,149 @@
+#include "experiment/run/score.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <vector>
+
+#include "core/finite.hpp"
+#include "core/require.hpp"
+#include "core/units.hpp"
+
+namespace laggard {
+namespace {
+
+constexpr double none = std::numeric_limits<double>::quiet_NaN();
+
+std::ptrdiff_t top_class(std::span<const double> outputs) {
+  return std::ranges::max_element(outputs) - outputs.begin();
+}
+
+double mean_squared_error(const Outcome& outcome, MatrixView exact, double answered) {
+  if (answered == 0) return none;
+  std::vector<double> stand_in(exact.cols());
+  for (std::size_t k = 0; k < exact.rows(); ++k) {
+    if (outcome.status[k] == Status::missing) continue;
+    for (std::size_t j = 0; j < exact.cols(); ++j) stand_in[j] += outcome.outputs(k, j) / answered;
+  }
+  double sum = 0;
+  for (std::size_t k = 0; k < exact.rows(); ++k) {
+    const bool missing = outcome.status[k] == Status::missing;
+    for (std::size_t j = 0; j < exact.cols(); ++j) {
+      const double error = (missing ? stand_in[j] : outcome.outputs(k, j)) - exact(k, j);
+      sum += error * error;
+    }
+  }
+  return sum / static_cast<double>(exact.values().size());
+}
+
+std::size_t falsely_exact(const Outcome& outcome, MatrixView exact) {
+  // Single precision, as in LeNet-5, may round differently for an input that was blended back.
+  double slack = 0;
+  for (const double value : exact.values()) slack = std::max(slack, 1e-5 * std::abs(value));
+  const auto close = [=](double a, double b) { return std::abs(a - b) <= slack; };
+  std::size_t count = 0;
+  for (std::size_t k = 0; k < exact.rows(); ++k) {
+    if (outcome.status[k] == Status::exact &&
+        !std::ranges::equal(outcome.outputs.row(k), exact.row(k), close))
+      ++count;
+  }
+  return count;
+}
+
+std::size_t longest_run(const Outcome& outcome) {
+  std::size_t tasks = 0;
+  for (const TaskRecord& record : outcome.timeline) tasks = std::max(tasks, record.task + 1);
+  std::vector<bool> replied(tasks);
+  for (const Arrival& arrival : outcome.arrived) replied[arrival.task] = true;
+
+  std::size_t longest = 0;
+  std::size_t run = 0;
+  for (const bool ends_run : replied) longest = std::max(longest, run = ends_run ? 0 : run + 1);
+  return longest;
+}
+
+}  // namespace
+
+std::span<const Field<RoundScore>> score_fields() {
+  using S = RoundScore;
+  static constexpr auto fields = std::to_array<Field<RoundScore>>({
+      {"latency_ms", &S::latency_ms},
+      {"encode_ms", &S::encode_ms},
+      {"collect_ms", &S::collect_ms},
+      {"decode_ms", &S::decode_ms},
+      {"tasks_started", &S::tasks_started},
+      {"arrived", &S::arrived},
+      {"failed", &S::failed},
+      {"held_up", &S::held_up},
+      {"longest_run", &S::longest_run},
+      {"worker_ms", &S::worker_ms},
+      {"bytes", &S::bytes},
+      {"modelled_money", &S::modelled_money},
+      {"modelled_joules", &S::modelled_joules},
+      {"inputs", &S::inputs},
+      {"answered", &S::answered},
+      {"exact", &S::exact},
+      {"falsely_exact", &S::falsely_exact},
+      {"agreeing", &S::agreeing},
+      {"correct", &S::correct},
+      {"exact_correct", &S::exact_correct},
+      {"mse", &S::mse},
+      {"estimated_mse", &S::estimated_mse},
+  });
+  return fields;
+}
+
+Matrix exact_outputs(const Workload& workload, MatrixView inputs) {
+  Matrix exact = Matrix::uninitialized(inputs.rows(), workload.output_width);
+  for (std::size_t k = 0; k < inputs.rows(); ++k) {
+    const std::vector<double> outputs = workload.f(Task{.index = k, .input = inputs.row(k)});
+    require(all_finite(outputs),
+            "f is not finite at an input that starts with {}, so no error can be measured there",
+            inputs(k, 0));
+    std::ranges::copy(outputs, exact.row(k).begin());
+  }
+  return exact;
+}
+
+RoundScore score(const Outcome& outcome, MatrixView exact, std::span<const int> labels,
+                 bool classifier) {
+  const auto count = [](auto n) { return static_cast<double>(n); };
+  RoundScore score{
+      .round = outcome.round,
+      .stop_reason = outcome.stop_reason,
+      .latency_ms = to_ms(outcome.latency),
+      .encode_ms = to_ms(outcome.phases.encode),
+      .collect_ms = to_ms(outcome.phases.collect),
+      .decode_ms = to_ms(outcome.phases.decode),
+      .tasks_started = count(outcome.cost.tasks_started),
+      .arrived = count(outcome.arrived.size()),
+      .failed = count(outcome.failed.size()),
+      .held_up = count(outcome.held_up_replies),
+      .longest_run = count(longest_run(outcome)),
+      .worker_ms = to_ms(outcome.cost.worker_time),
+      .bytes = count(outcome.cost.bytes),
+      .inputs = count(exact.rows()),
+      .answered = count(exact.rows() - std::ranges::count(outcome.status, Status::missing)),
+      .exact = count(std::ranges::count(outcome.status, Status::exact)),
+      .falsely_exact = count(falsely_exact(outcome, exact)),
+      .agreeing = classifier ? 0 : none,
+      .correct = labels.empty() ? none : 0,
+      .exact_correct = labels.empty() ? none : 0,
+      .estimated_mse = outcome.estimated_mse.value_or(none),
+  };
+  score.mse = mean_squared_error(outcome, exact, score.answered);
+
+  for (std::size_t k = 0; classifier && k < exact.rows(); ++k) {
+    const auto truth = top_class(exact.row(k));
+    const auto answer =
+        outcome.status[k] == Status::missing ? -1 : top_class(outcome.outputs.row(k));
+    score.agreeing += count(answer == truth);
+    if (labels.empty()) continue;
+    score.correct += count(answer == labels[k]);
+    score.exact_correct += count(truth == labels[k]);
+  }
+  return score;
+}
+
+}  // namespace laggard

@@ -1,0 +1,86 @@
+#include "experiment/run/trace_sample.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <iterator>
+
+#include <fmt/format.h>
+
+#include "experiment/run/bootstrap.hpp"
+
+namespace laggard {
+namespace {
+
+bool is_measured(double seconds) { return !std::isnan(seconds); }
+
+std::vector<double> sorted_samples(const Trace& trace) {
+  std::vector<double> samples;
+  std::ranges::copy_if(trace.seconds.values(), std::back_inserter(samples), is_measured);
+  std::ranges::sort(samples);
+  return samples;
+}
+
+/// Beyond what chance gives one time in twenty, and large enough to matter.
+bool is_correlated(const Trace& trace) {
+  const double chance = 2 / std::sqrt(static_cast<double>(trace.seconds.rows()));
+  return serial_correlation(trace) > std::max(chance, 0.1);
+}
+
+}  // namespace
+
+double serial_correlation(const Trace& trace) {
+  // Ranks count from the middle, where a lost reply is put, and add up over a row.
+  const std::vector<double> samples = sorted_samples(trace);
+  std::vector<double> ranks(trace.seconds.rows());
+  for (std::size_t i = 0; i < ranks.size(); ++i) {
+    for (const double seconds : trace.seconds.row(i)) {
+      if (!is_measured(seconds)) continue;
+      const auto [first, last] = std::equal_range(samples.begin(), samples.end(), seconds);
+      ranks[i] += static_cast<double>((first - samples.begin()) - (samples.end() - last));
+    }
+  }
+  double squares = 0;
+  double products = 0;
+  for (std::size_t i = 0; i < ranks.size(); ++i) {
+    squares += ranks[i] * ranks[i];
+    if (i > 0) products += ranks[i] * ranks[i - 1];
+  }
+  return squares > 0 ? products / squares : 0;
+}
+
+Trace resample(const Trace& trace, std::size_t block, std::uint64_t seed, std::size_t number) {
+  const std::size_t rows = trace.seconds.rows();
+  if (is_correlated(trace)) block = std::max(block, block_length(rows));
+  RandomStream random(seed, Purpose::trace_resample, number);
+  Trace drawn{trace.name, Matrix::uninitialized(rows, trace.seconds.cols())};
+  do {
+    std::size_t to = 0;
+    draw_blocks(random, rows, block, [&](std::size_t from) {
+      std::ranges::copy(trace.seconds.row(from), drawn.seconds.row(to++).begin());
+    });
+  } while (std::ranges::none_of(drawn.seconds.values(), is_measured));
+  return drawn;
+}
+
+std::vector<std::string> trace_warnings(const Trace& trace, std::size_t block) {
+  const std::string name = std::filesystem::path(trace.name).filename();
+  std::vector<std::string> warnings;
+  const std::vector<double> samples = sorted_samples(trace);
+  if (const std::size_t tail = samples.size() / 100 + 1; tail <= 10) {
+    warnings.push_back(
+        fmt::format("the trace {} has a thin tail: its p99 rests on {} of {} samples, and nothing "
+                    "can be slower "
+                    "than their {:.4g} s; measure 1000 or more",
+                    name, tail, samples.size(), samples.back()));
+  }
+  if (trace.seconds.cols() == 1 && block == 1 && is_correlated(trace)) {
+    warnings.push_back(fmt::format(
+        "the trace {} has a serial correlation of {:.2f}, which sampling singly loses; try a "
+        "trace-block of {}",
+        name, serial_correlation(trace), block_length(trace.seconds.rows())));
+  }
+  return warnings;
+}
+
+}  // namespace laggard

@@ -1,0 +1,139 @@
+#include "experiment/run/warnings.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <iterator>
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include "experiment/run/bootstrap.hpp"
+#include "experiment/run/metrics.hpp"
+#include "experiment/run/trace_sample.hpp"
+
+namespace laggard {
+namespace {
+
+std::vector<std::string> sample_warnings(std::span<const RoundScore> rounds) {
+  std::vector<std::string> warnings;
+  if (rounds.size() < 100) {
+    warnings.push_back(fmt::format(
+        "{} rounds are too few for a p99{}, which is then just the worst round; use 100 or more",
+        rounds.size(), rounds.size() < 10 ? " or a p90" : ""));
+  }
+
+  // Rare bursts can carry most of the error.
+  std::vector<double> errors = values_of(rounds, &RoundScore::mse);
+  std::ranges::sort(errors, std::greater());
+  const double total = std::accumulate(errors.begin(), errors.end(), 0.0);
+  constexpr std::ptrdiff_t few = 3;
+  if (std::ssize(errors) >= 10 * few && errors.front() > rounding_mse) {
+    const double share = std::accumulate(errors.begin(), errors.begin() + few, 0.0) / total;
+    if (share > 0.5) {
+      warnings.push_back(fmt::format(
+          "the worst {} of {} rounds carry {:.0f}% of the mean error; go by the median, or use "
+          "more rounds",
+          few, errors.size(), 100 * share));
+    }
+  }
+  return warnings;
+}
+
+void add_lagrange_warnings(std::size_t degree, std::span<const RoundScore> rounds,
+                           std::vector<std::string>& warnings) {
+  const auto threshold = [&](const RoundScore& round) {
+    return (round.inputs - 1) * static_cast<double>(degree) + 1;
+  };
+  std::size_t short_rounds = 0;
+  std::size_t rounded_rounds = 0;
+  for (const RoundScore& round : rounds) {
+    if (round.exact < round.inputs)
+      ++(round.arrived < threshold(round) ? short_rounds : rounded_rounds);
+  }
+  if (short_rounds > 0) {
+    warnings.push_back(fmt::format(
+        "{} of {} rounds stayed below the recovery threshold of {} replies, so their answers are "
+        "approximate; try more workers or fewer points",
+        short_rounds, rounds.size(), threshold(rounds.front())));
+  }
+  if (rounded_rounds > 0) {
+    warnings.push_back(fmt::format(
+        "in {} of {} rounds, gaps among the replies left under ten digits, so some answers are "
+        "marked approximate; try more workers or a later deadline",
+        rounded_rounds, rounds.size()));
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> plan_warnings(const RunPlan& plan) {
+  const RunSettings& settings = plan.settings;
+  std::vector<std::string> warnings;
+  if (plan.trace) warnings = trace_warnings(*plan.trace, settings.trace_block);
+  if (!plan.trace && (!settings.trace_column.empty() || !settings.trace_unit.empty() ||
+                      settings.trace_block != 1)) {
+    warnings.emplace_back("the delay is no trace, so the trace options change nothing");
+  }
+  if ((settings.burst > 0 || settings.contiguous) && settings.drop == 0 &&
+      settings.stragglers == 0) {
+    warnings.emplace_back(
+        "burst and contiguous only place the losses of drop or stragglers, and there are none");
+  }
+  if (settings.tolerance && settings.lambda_enc.lambda > 0 &&
+      !ignores(settings.scheme, "lambda-enc") && settings.decoder == DecoderKind::own) {
+    warnings.emplace_back(
+        "the estimate cannot see the error that lambda-enc adds, so the tolerance stops too early");
+  }
+  if (settings.workers < settings.points) {
+    warnings.push_back(
+        fmt::format("{} workers are too few to carry {} points, so expect a large error",
+                    settings.workers, settings.points));
+  }
+  return warnings;
+}
+
+std::vector<std::string> run_warnings(const RunPlan& plan, std::span<const RoundScore> rounds) {
+  std::vector<std::string> warnings;
+  if (const std::size_t failed = failed_rounds(rounds); failed > 0) {
+    warnings.push_back(fmt::format(
+        "{} of {} rounds got no reply, so they have no answer and no error; try a later deadline",
+        failed, rounds.size()));
+  }
+  if (const double share = metric("held_up_share")(rounds); share > 0.05) {
+    warnings.push_back(fmt::format(
+        "the real computation held up {:.0f}% of the replies beyond their delay, so this host is "
+        "too small for the scenario; try fewer workers, longer delays or the virtual clock",
+        100 * share));
+  }
+  if (const double failures = total(rounds, &RoundScore::failed); failures > 0) {
+    warnings.push_back(
+        fmt::format("{} tasks failed, and counted as stragglers; -v says why", failures));
+  }
+  if (const double wrong = total(rounds, &RoundScore::falsely_exact); wrong > 0) {
+    warnings.push_back(fmt::format(
+        "{} answers are marked exact and are not, and the estimated error misses that: {}", wrong,
+        plan.settings.noise > 0
+            ? "the scheme takes noisy replies at their word; try letcc with lambda-dec auto"
+            : "f is no polynomial of the degree that was given"));
+  }
+  if (const double worth = static_cast<double>(rounds.size()) / memory_of(rounds);
+      !plan.settings.rounds_are_independent() && rounds.size() >= 30 && worth < 30) {
+    warnings.push_back(fmt::format(
+        "the rounds queue behind one another, and are worth only about {:.0f} independent ones, so "
+        "their figures are less sure than they look; try more rounds or less load",
+        worth));
+  }
+  if (const auto blind = std::ranges::count(rounds, HUGE_VAL, &RoundScore::estimated_mse);
+      blind > 0) {
+    warnings.push_back(fmt::format(
+        "{} of {} rounds had too few replies to estimate their error, so there is no mean estimate",
+        blind, rounds.size()));
+  }
+  if (plan.settings.scheme == "lagrange")
+    add_lagrange_warnings(*plan.settings.degree, rounds, warnings);
+  std::ranges::move(sample_warnings(rounds), std::back_inserter(warnings));
+  return warnings;
+}
+
+}  // namespace laggard

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "experiment/run/run_plan.hpp"
+#include "experiment/run/score.hpp"
+
+namespace laggard {
+
+/// Sentences about what limits a plan, however its rounds go.
+[[nodiscard]] std::vector<std::string> plan_warnings(const RunPlan& plan);
+
+/// Sentences about rounds that went wrong, or are too few for their figures. Each says what to try.
+[[nodiscard]] std::vector<std::string> run_warnings(const RunPlan& plan,
+                                                    std::span<const RoundScore> rounds);
+
+}  // namespace laggard

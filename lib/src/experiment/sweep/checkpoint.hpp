@@ -1,0 +1,62 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "experiment/run/score.hpp"
+
+namespace laggard {
+
+/// The rounds of each of several runs.
+using Scores = std::vector<std::vector<RoundScore>>;
+
+/// Finished runs on disk, by a key that describes them fully. Any thread may load or save.
+///
+/// A file is four lines of text, then doubles in the host's byte order:
+///
+///     laggard checkpoint 1
+///     the key, without line breaks
+///     the names of a round's fields
+///     the number of rounds in each run
+class Checkpoints {
+ public:
+  using Names = std::vector<std::string_view>;
+
+  /// The directory is made by the first save.
+  explicit Checkpoints(std::filesystem::path directory) : directory_(std::move(directory)) {}
+
+  /// A matrix for each run, with the given columns; NaN in any that the file lacks. Nothing if
+  /// there is no such file, or it is damaged: the runs are then simply done again.
+  [[nodiscard]] std::optional<std::vector<Matrix>> load(const std::string& key,
+                                                        const Names& columns) const;
+  void save(const std::string& key, const Names& columns, const std::vector<Matrix>& runs) const;
+
+  /// The same for rounds.
+  [[nodiscard]] std::optional<Scores> load(const std::string& key) const;
+  void save(const std::string& key, const Scores& scores) const;
+
+  /// Removes these, what a killed save left behind, and then the directory if it is empty.
+  void remove(const std::vector<std::string>& keys) const;
+
+ private:
+  [[nodiscard]] std::filesystem::path path_of(const std::string& key) const;
+
+  std::filesystem::path directory_;
+};
+
+/// For a key, so that a file that has changed since the checkpoint makes another one.
+class FileFingerprints {
+ public:
+  /// It reads each file once, and skips what is no file.
+  [[nodiscard]] std::string of(const std::vector<std::string>& files);
+
+ private:
+  std::map<std::string, std::string> known_;
+};
+
+}  // namespace laggard

@@ -1,0 +1,88 @@
+// What a sweep found.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "experiment/run/bootstrap.hpp"
+#include "experiment/sweep/cells.hpp"
+
+namespace laggard {
+
+/// One round's tasks, for the report to draw.
+struct Timeline {
+  StopReason stop_reason = StopReason::all;
+  Duration stopped{};
+  std::vector<TaskRecord> tasks;
+};
+
+struct CellResult {
+  std::string series;
+  Place place;
+  /// Numbers the places.
+  std::size_t situation = 0;
+  /// With the choices of "best" made.
+  RunSettings settings;
+  std::string data;
+  /// By `auto`; otherwise empty.
+  std::string picked;
+
+  std::vector<RoundScore> rounds;
+  /// In the order of all_metrics().
+  std::vector<Interval> metrics;
+  Matrix replicates;
+
+  std::optional<Timeline> timeline;
+  std::vector<std::string> warnings;
+
+  [[nodiscard]] const Interval& operator[](std::string_view metric) const {
+    return metrics[metric_index(metric)];
+  }
+  [[nodiscard]] std::span<const double> replicates_of(std::string_view metric) const {
+    return replicates.row(metric_index(metric));
+  }
+};
+
+/// A cell's metric less that of another cell at the same place.
+struct Difference {
+  std::size_t cell = 0;
+  std::size_t baseline = 0;
+  std::string_view metric;
+  Interval interval;
+};
+
+/// A published bound on the error, as a function of N.
+struct Bound {
+  std::string text;
+  /// Of the line fitted to it over the same N, logarithms included.
+  double slope = 0;
+};
+
+/// The line ln(metric) = intercept + slope · ln N through one series.
+struct Slope {
+  std::vector<std::size_t> cells;
+  std::string_view metric;
+  Interval slope;
+  double intercept = 0;
+  std::optional<Bound> bound;
+};
+
+struct Finding {
+  std::string where;
+  std::string text;
+};
+
+struct Results {
+  Scenario scenario;
+  std::vector<CellResult> cells;
+  std::vector<Difference> differences;
+  std::vector<Slope> slopes;
+  std::vector<Finding> findings;
+  /// Those that concern no one cell.
+  std::vector<std::string> warnings;
+};
+
+}  // namespace laggard

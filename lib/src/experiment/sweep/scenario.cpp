@@ -1,0 +1,278 @@
+// The one file that includes toml++.
+#include "experiment/sweep/scenario.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <toml++/toml.h>
+
+#include "core/require.hpp"
+#include "core/text.hpp"
+#include "delay/trace.hpp"
+#include "experiment/run/bootstrap.hpp"
+#include "experiment/sweep/range.hpp"
+#include "experiment/train/train_settings.hpp"
+#include "io/array_writer.hpp"
+
+namespace laggard {
+namespace {
+
+constexpr std::int64_t format_version = 1;
+
+using Names = std::vector<std::string_view>;
+
+/// An error in the scenario, and the line that holds it.
+struct Mistake {
+  std::size_t line;
+  std::string message;
+};
+
+bool names_a_file(const Setting& setting) { return setting.placeholder == "FILE"; }
+
+[[noreturn]] void refuse_key(std::string_view name, const Names& known) {
+  require(name != "json" && name != "verbose", "{0} is no key; pass --{0} to the command", name);
+  refuse("unknown key '{}'; did you mean '{}'?", name, nearest(name, known));
+}
+
+/// Calls `read(name, node)` for each entry, in the order of the file.
+template <class Read>
+void for_each_entry(const toml::table& table, const Read& read) {
+  std::vector<std::pair<std::string_view, const toml::node*>> entries;
+  for (const auto& [name, node] : table) entries.emplace_back(name.str(), &node);
+  std::ranges::sort(entries, [](const auto& a, const auto& b) {
+    return a.second->source().begin < b.second->source().begin;
+  });
+  for (const auto& [name, node] : entries) {
+    try {
+      read(name, *node);
+    } catch (const InputError& error) {
+      throw Mistake{node->source().begin.line, error.what()};
+    }
+  }
+}
+
+std::string scalar(std::string_view name, const toml::node& node) {
+  if (const auto* text = node.as_string()) return text->get();
+  if (const auto* whole = node.as_integer()) return std::to_string(whole->get());
+  if (const auto* real = node.as_floating_point()) return fmt::format("{}", real->get());
+  require(node.is_boolean(), "{} takes text, a number, true or false here", name);
+  return node.as_boolean()->get() ? "true" : "false";
+}
+
+std::vector<std::string> scalars(std::string_view name, const toml::node& node) {
+  if (!node.is_array()) return {scalar(name, node)};
+  std::vector<std::string> values;
+  for (const toml::node& element : *node.as_array()) values.push_back(scalar(name, element));
+  return values;
+}
+
+Range read_range(const toml::table& table) {
+  Range range;
+  for_each_entry(table, [&](std::string_view name, const toml::node& node) {
+    if (name == "from") {
+      range.from = scalar(name, node);
+    } else if (name == "to") {
+      range.to = scalar(name, node);
+    } else if (name == "steps") {
+      range.steps = parse_count(scalar(name, node));
+    } else if (name == "scale") {
+      const std::string scale = scalar(name, node);
+      if (scale != "linear" && scale != "log") refuse_name("scale", scale, {"linear", "log"});
+      range.logarithmic = scale == "log";
+    } else {
+      refuse_key(name, {"from", "to", "steps", "scale", "best"});
+    }
+  });
+  require(!range.from.empty() && !range.to.empty() && range.steps > 0,
+          "a range needs from, to and steps");
+  return range;
+}
+
+class Reader {
+ public:
+  Reader(const toml::table& table, Scenario& scenario)
+      : table_(table),
+        scenario_(scenario),
+        directory_(std::filesystem::path(scenario.file).parent_path()) {
+    check_version(table);
+    for_each_entry(table, [&](std::string_view name, const toml::node& node) {
+      if (name != "command") return;
+      const std::string command = scalar(name, node);
+      if (command != "run" && command != "train") refuse_name("command", command, {"run", "train"});
+      scenario.trains = command == "train";
+    });
+    for (const Setting* setting : scenario.settings()) setting_keys_.push_back(setting->key());
+  }
+
+  void read() const {
+    std::vector<Key> shared;
+    std::vector<Case> cases;
+    for_each_entry(table_, [&](std::string_view name, const toml::node& node) {
+      if (name == "case") {
+        cases = read_cases(node);
+      } else if (!read_heading(name, node, scenario_)) {
+        add_key(shared, name, node,
+                {"version", "command", "name", "description", "plot", "trace_resamples", "output",
+                 "record", "case"});
+      }
+    });
+    if (cases.empty()) cases.emplace_back();
+    for (Case& one : cases) {
+      std::vector<Key> keys = shared;
+      std::erase_if(keys, [&](const Key& key) {
+        return std::ranges::count(one.keys, key.setting, &Key::setting) > 0;
+      });
+      one.keys.insert(one.keys.begin(), keys.begin(), keys.end());
+    }
+    scenario_.cases = std::move(cases);
+  }
+
+ private:
+  /// A file without a version is of the first.
+  static void check_version(const toml::table& table) {
+    const toml::node* node = table.get("version");
+    if (node == nullptr || node->value<std::int64_t>() == format_version) return;
+    throw Mistake{node->source().begin.line,
+                  fmt::format("version must be the number {}; a later format needs a later Laggard",
+                              format_version)};
+  }
+
+  static bool read_heading(std::string_view name, const toml::node& node, Scenario& scenario) {
+    if (name == "name") {
+      scenario.name = scalar(name, node);
+    } else if (name == "description") {
+      scenario.description = trim(scalar(name, node));
+    } else if (name == "plot") {
+      const Names known = scenario.trains ? Names{expected_time_plot, decoding_error_plot}
+                                          : names_of(all_metrics());
+      scenario.plot = scalars(name, node);
+      for (const std::string& one : scenario.plot) {
+        if (std::ranges::count(known, one) == 0) refuse_name("figure", one, known);
+      }
+    } else if (name == "trace_resamples" || name == "trace-resamples") {
+      require(!scenario.trains, "{} is not for training", name);
+      scenario.trace_resamples = parse_count(scalar(name, node));
+      require(scenario.trace_resamples == 0 ||
+                  (scenario.trace_resamples >= 10 && scenario.trace_resamples <= replicate_count),
+              "{} is 0, or from 10 to {}", name, replicate_count);
+    } else if (name == "output" || name == "record") {
+      const std::filesystem::path file = scalar(name, node);
+      require(file.has_filename() && !file.has_parent_path(), "{} is a plain file name here", name);
+      if (name == "output") check_array_path(file);
+      (name == "output" ? scenario.output : scenario.record) = file;
+      require(scenario.output != scenario.record, "output and record need different names");
+    } else {
+      return name == "version" || name == "command";
+    }
+    return true;
+  }
+
+  [[nodiscard]] std::vector<Case> read_cases(const toml::node& node) const {
+    require(node.is_array_of_tables(), "each case is a table that starts with [[case]]");
+    std::vector<Case> cases;
+    for (const toml::node& element : *node.as_array()) {
+      Case one{.name = fmt::format("case {}", cases.size() + 1)};
+      for_each_entry(*element.as_table(), [&](std::string_view name, const toml::node& value) {
+        if (name != "name") return add_key(one.keys, name, value, {"name"});
+        one.name = scalar(name, value);
+        require(!one.name.empty() && std::ranges::count(cases, one.name, &Case::name) == 0,
+                "each case needs a name of its own, not '{}'", one.name);
+      });
+      cases.push_back(std::move(one));
+    }
+    return cases;
+  }
+
+  void add_key(std::vector<Key>& keys, std::string_view name, const toml::node& node,
+               Names other_names) const {
+    Key key{.setting = scenario_.find(name), .is_axis = !node.is_value()};
+    if (key.setting == nullptr) {
+      require(scenario_.trains || find_setting<TrainSettings>(name) == nullptr,
+              "{} is a key for training; put command = \"train\" at the top", name);
+      other_names.insert(other_names.end(), setting_keys_.begin(), setting_keys_.end());
+      refuse_key(name, other_names);
+    }
+    require(std::ranges::count(keys, key.setting, &Key::setting) == 0, "{} is given twice", name);
+
+    const toml::node* values = &node;
+    if (const auto* table = node.as_table(); table != nullptr && table->contains("best")) {
+      values = table->get("best");
+      key.best_by = metric(scenario_.trains ? "latency_mean_ms" : "mse");
+      require(!scenario_.trains || (is_sum_option(name) && !table->contains("by")),
+              "in training, best takes the fastest tolerate, split or load, and has no 'by'");
+      for_each_entry(*table, [&](std::string_view part, const toml::node& value) {
+        if (part == "by") key.best_by = metric(scalar(part, value));
+        if (part != "by" && part != "best") refuse_key(part, {"best", "by"});
+      });
+      require(name != "seed", "the best seed is luck, not a choice");
+    }
+    key.values = values->is_table() ? expand(read_range(*values->as_table()), *key.setting)
+                                    : scalars(name, *values);
+    require(!key.values.empty(), "{} has no values", name);
+    for (std::string& value : key.values) {
+      static_cast<void>(key.setting->value_of(value = locate(*key.setting, value)));
+    }
+    keys.push_back(std::move(key));
+  }
+
+  /// Makes a file that `value` names relative to the scenario.
+  [[nodiscard]] std::string locate(const Setting& setting, const std::string& value) const {
+    if (names_a_file(setting) && !value.empty()) return directory_ / value;
+    const auto trace = setting.placeholder == "SPEC" ? trace_file(value) : std::nullopt;
+    return trace ? "trace:" + (directory_ / *trace).string() : value;
+  }
+
+  const toml::table& table_;
+  Scenario& scenario_;
+  std::filesystem::path directory_;
+  std::vector<std::string> setting_keys_;
+};
+
+}  // namespace
+
+std::vector<const Setting*> Scenario::settings() const {
+  const auto addresses = [](const auto& table) {
+    std::vector<const Setting*> all;
+    all.reserve(table.size());
+    for (const Setting& setting : table) all.push_back(&setting);
+    return all;
+  };
+  return trains ? addresses(TrainSettings::table()) : addresses(RunSettings::table());
+}
+
+const Setting* Scenario::find(std::string_view key) const {
+  if (trains) return find_setting<TrainSettings>(key);
+  return find_setting<RunSettings>(key);
+}
+
+Scenario parse_scenario(std::string_view text, const std::filesystem::path& file) {
+  Scenario scenario{.file = file, .text = std::string(text), .name = file.stem()};
+  try {
+    const toml::table table = toml::parse(text);
+    Reader(table, scenario).read();
+  } catch (const toml::parse_error& error) {
+    refuse("{}, line {}: this is not TOML: {}", scenario.file, error.source().begin.line,
+           error.description());
+  } catch (const Mistake& mistake) {
+    refuse("{}, line {}: {}", scenario.file, mistake.line, mistake.message);
+  }
+  return scenario;
+}
+
+void override_key(Scenario& scenario, const Setting& setting, const std::string& value) {
+  static_cast<void>(setting.value_of(value));
+  const auto runs_lenet5 = [](const Case& one) {
+    const auto key =
+        std::ranges::find(one.keys, find_setting<RunSettings>("workload"), &Key::setting);
+    return key == one.keys.end() || key->values == std::vector<std::string>{"lenet5"};
+  };
+  const bool lenet5_only =
+      names_a_file(setting) && std::ranges::any_of(scenario.cases, runs_lenet5);
+  for (Case& one : scenario.cases) {
+    if (lenet5_only && !runs_lenet5(one)) continue;
+    std::erase_if(one.keys, [&](const Key& key) { return key.setting == &setting; });
+    one.keys.push_back({&setting, {value}});
+  }
+}
+
+}  // namespace laggard

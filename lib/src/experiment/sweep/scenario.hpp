@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "experiment/run/metrics.hpp"
+#include "experiment/run/settings.hpp"
+
+namespace laggard {
+
+/// What a scenario says about one setting.
+struct Key {
+  const Setting* setting = nullptr;
+  /// As text that the setting reads.
+  std::vector<std::string> values;
+  /// A list or a range, even of one value.
+  bool is_axis = false;
+  /// If set, only the value that does best by this metric is shown.
+  std::optional<Metric> best_by;
+
+  template <class Settings>
+  void apply(Settings& settings, std::string_view value) const {
+    find_setting<Settings>(setting->name)->set(settings, value);
+  }
+};
+
+/// Keys that go together. Those of the whole scenario are in every case.
+struct Case {
+  std::string name;
+  std::vector<Key> keys;
+};
+
+struct Scenario {
+  /// What messages call the file, and what it holds.
+  std::string file;
+  std::string text;
+
+  /// Whether its keys are the flags of `train`, and not those of `run`.
+  bool trains = false;
+  std::string name;
+  std::string description;
+  /// What the report draws beside its usual figures.
+  std::vector<std::string> plot;
+  /// How often a trace is resampled for the intervals.
+  std::size_t trace_resamples = 40;
+  /// Names for each cell's files of outputs and of records; empty for none.
+  std::string output;
+  std::string record;
+
+  /// At least one. The only case of a scenario with none has no name.
+  std::vector<Case> cases;
+
+  [[nodiscard]] std::vector<const Setting*> settings() const;
+  /// By either spelling. Null if there is none.
+  [[nodiscard]] const Setting* find(std::string_view key) const;
+};
+
+/// What a training scenario may `plot`.
+inline constexpr std::string_view expected_time_plot = "expected_time";
+inline constexpr std::string_view decoding_error_plot = "decoding_error";
+
+/// Reads TOML. The files that it names are relative to `file`. Throws InputError, with the line.
+[[nodiscard]] Scenario parse_scenario(std::string_view text, const std::filesystem::path& file);
+
+/// Replaces a key in every case, as a flag does. Where some cases run lenet5, `weights`,
+/// `input` and `labels` go to those alone.
+void override_key(Scenario& scenario, const Setting& setting, const std::string& value);
+
+}  // namespace laggard

@@ -1,0 +1,73 @@
+// The table of a training run's settings.
+#include "experiment/train/train_settings.hpp"
+
+#include "core/require.hpp"
+#include "experiment/cluster_rows.hpp"
+
+namespace laggard {
+
+/// Fractional repetition is a scheme of its own here.
+template <>
+struct Spelling<GradientCode::Construction> : Choices<GradientCode::Construction> {
+  static constexpr std::array names{"stable", "vandermonde"};
+};
+
+namespace {
+
+SettingRows<TrainSettings> make_rows() {
+  using S = TrainSettings;
+  SettingRows<S> rows;
+  rows.group("Data");
+  rows.add<&S::input>("input", "FILE", "IDX, NPY, CSV, TSV or LIBSVM; by default built-in images");
+  rows.add<&S::labels>("labels", "FILE", "The class of each row, if the input has none");
+  rows.add<&S::label_column>("label-column", "NAME",
+                             "A table's column of classes, by name or position from 1");
+  rows.add<&S::classes>("classes", "A,B", "The two classes to tell apart, the positive one last");
+  rows.add<&S::categorical>("categorical", "A,B",
+                            "Columns of numbers to one-hot encode as text is, or all");
+  rows.add<&S::holdout>("holdout", "P", "The share of the rows that is kept for testing");
+
+  rows.group("Scheme");
+  rows.add<&S::scheme>("scheme", "NAME", list_choices(sum_scheme_names()));
+  rows.add<&S::workers>("workers", "n", "Worker actors");
+  rows.add<&S::tolerate>("tolerate", "s", "Stragglers not to wait for");
+  rows.add<&S::split>("split", "m", "For ye-abbe, a reply is 1/m of the gradient's length");
+  rows.add<&S::subsets>("subsets", "k", "Parts of the data; by default one a worker");
+  rows.add<&S::load>("load", "d", "Subsets a worker; by default the fewest with d/k >= (s+m)/n");
+  rows.add<&S::construction>("construction", "KIND", "stable, or the paper's vandermonde");
+
+  rows.group("Stragglers");
+  rows.add<&S::compute>(
+      "compute", "SPEC",
+      std::string("The time for one subset, which counts d times:\n") + delay_forms);
+  rows.add<&S::comm>("comm", "SPEC", "The time to send a whole gradient, of which 1/m counts");
+  add_straggler_rows(rows);
+  rows.add<&S::deadline>("deadline", "D", "Make do with an approximate gradient after this long");
+
+  rows.group("Training");
+  rows.add<&S::iterations>("iterations", "I", "Steps of Nesterov's method");
+  rows.add<&S::step>("step", "H", "Their size; by default one over the loss's curvature");
+  rows.add<&S::l2>("l2", "L", "Adds L/2 times the squared weights to the loss that is minimised");
+  rows.add<&S::check>("check", "", "Compare each decoded gradient with the exact one");
+  add_running_rows(rows);
+  add_price_rows(rows);
+  return rows;
+}
+
+}  // namespace
+
+SettingTable<TrainSettings> TrainSettings::table() {
+  static const auto rows = make_rows();
+  return rows;
+}
+
+ClusterOptions TrainSettings::make_cluster_options() const {
+  laggard::check(*this, workers);
+  require(deadline > Duration::zero(), "the deadline must be above 0");
+  ClusterOptions options = cluster_options(workers, parse_delay(compute, trace_options()));
+  options.comm = parse_delay(comm, trace_options());
+  for (const Delay& model : {options.delay, options.comm}) model->check_workers(workers);
+  return options;
+}
+
+}  // namespace laggard

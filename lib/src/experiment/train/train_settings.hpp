@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "experiment/cluster_settings.hpp"
+#include "experiment/setting.hpp"
+#include "round/sum_schemes.hpp"
+#include "workloads/dataset.hpp"
+
+namespace laggard {
+
+/// Everything that defines a training run. The table says what each field means.
+struct TrainSettings : DataOptions, SumOptions, ClusterSettings {
+  double holdout = 0.2;
+  std::size_t iterations = 100;
+  std::optional<double> step;
+  double l2 = 1e-3;
+
+  /// Ye and Abbe's example, in milliseconds.
+  std::string compute = "shifted-exp:1.6ms,1.25ms";
+  std::string comm = "shifted-exp:6ms,10ms";
+  Duration deadline = std::chrono::hours(1);
+  bool check = false;
+
+  [[nodiscard]] static SettingTable<TrainSettings> table();
+
+  /// Reads the traces that the delays name. Throws InputError.
+  [[nodiscard]] ClusterOptions make_cluster_options() const;
+};
+
+}  // namespace laggard

@@ -1,0 +1,131 @@
+#include "experiment/train/train_summary.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "core/units.hpp"
+#include "experiment/moments.hpp"
+#include "experiment/train/gradient_error.hpp"
+
+namespace laggard {
+
+std::span<const Field<TrainSummary>> TrainSummary::fields() {
+  using S = TrainSummary;
+  static constexpr auto fields = std::to_array<Field<S>>({
+      {"iterations", &S::iterations},
+      {"approximate_iterations", &S::approximate_iterations},
+      {"failed_iterations", &S::failed_iterations},
+      {"time_ms", &S::time_ms},
+      {"iteration_ms", &S::iteration_ms},
+      {"iteration_se_ms", &S::iteration_se_ms},
+      {"train_loss", &S::train_loss},
+      {"loss", &S::loss},
+      {"accuracy", &S::accuracy},
+      {"auc", &S::auc},
+      {"gradient_error_max", &S::gradient_error_max},
+      {"worker_ms", &S::worker_ms},
+      {"bytes", &S::bytes},
+      {"modelled_money", &S::modelled_money},
+      {"modelled_joules", &S::modelled_joules},
+  });
+  return fields;
+}
+
+TrainSummary summarize(std::span<const Iteration> iterations, const Prices& prices) {
+  if (iterations.empty()) return {};
+  Moments latency;
+  for (const Iteration& iteration : iterations) latency.add(iteration.latency_ms);
+  const std::vector<double> errors = values_of(iterations, &Iteration::gradient_error);
+  const auto failed = static_cast<double>(std::ranges::count(iterations, 0.0, &Iteration::arrived));
+  const double worker_ms = total(iterations, &Iteration::worker_ms);
+  const double bytes = total(iterations, &Iteration::bytes);
+  const Iteration& last = iterations.back();
+  return {.iterations = last.iteration,
+          .approximate_iterations = last.iteration - total(iterations, &Iteration::exact) - failed,
+          .failed_iterations = failed,
+          .time_ms = last.time_ms,
+          .iteration_ms = latency.mean(),
+          .iteration_se_ms = latency.standard_error(),
+          .train_loss = last.train_loss,
+          .loss = last.loss,
+          .accuracy = last.accuracy,
+          .auc = last.auc,
+          .gradient_error_max = errors.empty() ? NAN : std::ranges::max(errors),
+          .worker_ms = worker_ms,
+          .bytes = bytes,
+          .modelled_money = prices.money(worker_ms, bytes),
+          .modelled_joules = prices.joules(worker_ms)};
+}
+
+std::string scheme_label(const TrainPlan& plan) {
+  const GradientCode::Options& code = plan.scheme.code.options();
+  return fmt::format("{} ({}, {}, {})", plan.settings.scheme, code.load,
+                     code.tolerate + plan.scheme.dropped, code.split);
+}
+
+std::vector<std::string> plan_warnings(const TrainPlan& plan) {
+  const TrainSettings& settings = plan.settings;
+  const GradientCode& code = plan.scheme.code;
+  std::vector<std::string> warnings;
+  if (code.options().construction == GradientCode::Construction::vandermonde) {
+    const WorstDecoding worst = worst_decoding(code, 20);
+    if (worst.bound > GradientCode::exact_within) {
+      warnings.push_back(fmt::format(
+          "the vandermonde construction is too poorly conditioned at {} workers: trial sums were "
+          "off by {:.1e}, and can be by {:.1e}; use the stable construction",
+          settings.workers, worst.error, worst.bound));
+    }
+  }
+  const std::size_t spare = settings.workers - plan.scheme.quorum();
+  if ((settings.drop > 0 || settings.stragglers > spare) &&
+      settings.deadline == TrainSettings().deadline) {
+    warnings.push_back(fmt::format(
+        "an iteration that loses more than {} of its replies waits for the deadline, which is {}; "
+        "set a shorter one",
+        spare, format_duration(settings.deadline)));
+  }
+  if (plan.model->training_rows() < code.options().subsets) {
+    warnings.push_back(fmt::format("{} training rows leave some of the {} subsets empty",
+                                   plan.model->training_rows(), code.options().subsets));
+  }
+  return warnings;
+}
+
+std::vector<std::string> run_warnings(const TrainPlan& plan,
+                                      std::span<const Iteration> iterations) {
+  const TrainSummary summary = summarize(iterations);
+  const auto quorum = static_cast<double>(plan.scheme.quorum());
+  std::size_t short_of_replies = 0;
+  std::size_t rounded = 0;
+  for (const Iteration& iteration : iterations) {
+    if (iteration.exact > 0 || iteration.arrived == 0) continue;
+    ++(iteration.arrived < quorum ? short_of_replies : rounded);
+  }
+
+  std::vector<std::string> warnings;
+  const auto add = [&](auto count, std::string_view what) {
+    if (count > 0) warnings.push_back(fmt::format("{} of {} {}", count, iterations.size(), what));
+  };
+  add(summary.failed_iterations, "iterations got no reply, and took no step; try a later deadline");
+  add(short_of_replies,
+      "gradients are approximate, as too few replies met the deadline; try a later one, or "
+      "tolerate more stragglers");
+  if (plan.scheme.dropped == 0) add(rounded, "gradients are approximate, as rounding spoilt them");
+  if (const double held_up = total(iterations, &Iteration::held_up);
+      held_up > 0.05 * summary.iterations * static_cast<double>(plan.settings.workers)) {
+    warnings.push_back(fmt::format(
+        "the real computation held up {:.0f}% of the replies beyond their delay, so this host is "
+        "too small for the scenario; try longer delays or the virtual clock",
+        100 * held_up / summary.iterations / static_cast<double>(plan.settings.workers)));
+  }
+  // Weights of zero have a loss of ln 2.
+  if (!iterations.empty() && !(summary.train_loss <= std::log(2) + 1e-9)) {
+    warnings.emplace_back(rounded > 0 ? "training diverged"
+                                      : "training diverged; try a smaller step");
+  }
+  return warnings;
+}
+
+}  // namespace laggard

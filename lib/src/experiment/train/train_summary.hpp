@@ -1,0 +1,47 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "experiment/train/training.hpp"
+
+namespace laggard {
+
+/// A training run in a few figures, which are the keys of its JSON. One that does not apply is NaN.
+struct TrainSummary {
+  double iterations = 0;
+  double approximate_iterations = 0;
+  /// Those that got no reply, and took no step.
+  double failed_iterations = 0;
+  double time_ms = 0;
+  /// The mean, and its standard error.
+  double iteration_ms = NAN;
+  double iteration_se_ms = NAN;
+
+  double train_loss = NAN;
+  double loss = NAN;
+  double accuracy = NAN;
+  double auc = NAN;
+  double gradient_error_max = NAN;
+
+  double worker_ms = 0;
+  double bytes = 0;
+  double modelled_money = NAN;
+  double modelled_joules = NAN;
+
+  [[nodiscard]] static std::span<const Field<TrainSummary>> fields();
+};
+
+[[nodiscard]] TrainSummary summarize(std::span<const Iteration> iterations,
+                                     const Prices& prices = {});
+
+/// "ye-abbe (4, 1, 3)", with the scheme's d, s and m.
+[[nodiscard]] std::string scheme_label(const TrainPlan& plan);
+
+/// What the user should know before it starts, and afterwards.
+[[nodiscard]] std::vector<std::string> plan_warnings(const TrainPlan& plan);
+[[nodiscard]] std::vector<std::string> run_warnings(const TrainPlan& plan,
+                                                    std::span<const Iteration> iterations);
+
+}  // namespace laggard

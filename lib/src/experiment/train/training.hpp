@@ -1,0 +1,78 @@
+// Logistic regression by Nesterov's method, with each gradient from one round.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <span>
+#include <stop_token>
+#include <vector>
+
+#include "experiment/fields.hpp"
+#include "experiment/train/train_settings.hpp"
+#include "workloads/logistic.hpp"
+
+namespace laggard {
+
+/// A training run's settings, and what they name, built and checked.
+struct TrainPlan {
+  using ModelSource = std::function<std::shared_ptr<const Logistic>(const TrainSettings&)>;
+
+  /// The data is read last, so that a mistake elsewhere is told at once. Throws InputError.
+  explicit TrainPlan(TrainSettings asked, const ModelSource& source = load_model);
+  [[nodiscard]] static std::shared_ptr<const Logistic> load_model(const TrainSettings& settings);
+
+  /// Its `step` is always set.
+  TrainSettings settings;
+  SumScheme scheme;
+  ClusterOptions cluster;
+  std::shared_ptr<const Logistic> model;
+
+  [[nodiscard]] double memory_bytes() const;
+};
+
+/// One step. A figure that was not measured is NaN.
+struct Iteration {
+  /// From 1.
+  double iteration = 0;
+  /// Since the start, and for this step alone. Neither counts checking or evaluating.
+  double time_ms = 0;
+  double latency_ms = 0;
+
+  double arrived = 0;
+  double held_up = 0;
+  double worker_ms = 0;
+  double bytes = 0;
+  /// 1 if the gradient was marked exact.
+  double exact = 0;
+  /// The largest error of a coordinate, over the largest entry of a partial gradient.
+  double gradient_error = NAN;
+
+  // After the step: for the last one, and for about 200 others. All but the first are of the
+  // held-out rows.
+  double train_loss = NAN;
+  double loss = NAN;
+  double accuracy = NAN;
+  double auc = NAN;
+
+  [[nodiscard]] static std::span<const Field<Iteration>> fields();
+};
+
+struct Training {
+  /// Fewer than planned if it was stopped, or diverged.
+  std::vector<Iteration> iterations;
+  std::vector<double> weights;
+  bool diverged = false;
+};
+
+struct TrainOptions {
+  std::stop_token stop_token;
+  std::function<void(const Iteration&)> observer;
+  /// As a Rig has it.
+  bool single_threaded = false;
+};
+
+[[nodiscard]] Training train(const TrainPlan& plan, const TrainOptions& options = {});
+
+}  // namespace laggard
