@@ -8,7 +8,7 @@ target_link_libraries(laggard_program PRIVATE laggard_lab CLI11::CLI11 spdlog::s
 # Dependencies from outside the system's directories, such as conda's, are found after installing.
 set_target_properties(laggard_program PROPERTIES OUTPUT_NAME laggard INSTALL_RPATH_USE_LINK_PATH ON)
 
-foreach(scenario convergence gradient-coding longest-run tail-latency)
+foreach(scenario convergence gradient-coding load-balancing longest-run tail-latency)
   string(REPLACE - _ name ${scenario})
   laggard_embed(laggard_program ${name} ../examples/${scenario}.toml)
 endforeach()

@@ -34,10 +34,12 @@ class Arguments {
 
   [[nodiscard]] const auto& all() const { return values_; }
 
-  /// `settings`, with those that were given as flags changed.
+  /// `settings`, with those that were given as flags changed: all, or the `wanted` ones.
   template <class Settings>
-  [[nodiscard]] Settings apply_to(Settings settings) const {
+  [[nodiscard]] Settings apply_to(Settings settings,
+                                  bool (*wanted)(const Setting&) = nullptr) const {
     for (const auto& setting : Settings::table()) {
+      if (wanted != nullptr && !wanted(setting)) continue;
       if (has(setting.name)) setting.set(settings, get(setting.name));
     }
     return settings;
@@ -75,6 +77,10 @@ template <class Settings>
   return {"json", "", "Print one JSON object instead of a table", "Results"};
 }
 
+[[nodiscard]] inline Flag trace_out_flag() {
+  return {"trace-out", "FILE", "Every task's life as Chrome trace events, for Perfetto", "Results"};
+}
+
 /// Warns of each flag that the scheme takes no notice of.
 void warn_of_ignored_flags(const Arguments& arguments, const SchemeOptions& scheme);
 void warn_of_ignored_flags(const Arguments& arguments, const SumOptions& scheme);
@@ -92,6 +98,8 @@ void check_distinct_files(const Arguments& arguments, const std::vector<std::str
 [[nodiscard]] Command reproduce_command();
 [[nodiscard]] Command report_command();
 [[nodiscard]] Command train_command();
+[[nodiscard]] Command scale_command();
+[[nodiscard]] Command plan_speedup_command();
 [[nodiscard]] Command plan_gradient_command();
 
 }  // namespace laggard::cli

@@ -46,9 +46,11 @@ std::stop_token stop_on_interrupt() {
   return source.get_token();
 }
 
+std::size_t core_count() { return tbb::info::default_concurrency(); }
+
 std::size_t allow_threads(std::optional<std::size_t> threads) {
   static std::optional<tbb::global_control> control;
-  const std::size_t count = threads.value_or(tbb::info::default_concurrency());
+  const std::size_t count = threads.value_or(core_count());
   // TBB counts a calling thread that, here, never joins the pool.
   control.emplace(tbb::global_control::max_allowed_parallelism, count + 1);
   return count;

@@ -10,6 +10,9 @@ namespace laggard::cli {
 /// From now on a first Ctrl-C or SIGTERM requests this stop, and a second ends the program.
 [[nodiscard]] std::stop_token stop_on_interrupt();
 
+/// Those that this process may run on.
+[[nodiscard]] std::size_t core_count();
+
 /// Lets TBB have `threads` pool threads, by default one a core, and returns that number.
 std::size_t allow_threads(std::optional<std::size_t> threads);
 

@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "embedded/convergence.hpp"
 #include "embedded/gradient_coding.hpp"
+#include "embedded/load_balancing.hpp"
 #include "embedded/longest_run.hpp"
 #include "embedded/tail_latency.hpp"
 #include "sweeping.hpp"
@@ -25,6 +26,7 @@ constexpr std::array experiments{
     Experiment{"longest-run", embedded::longest_run},
     Experiment{"tail-latency", embedded::tail_latency},
     Experiment{"gradient-coding", embedded::gradient_coding},
+    Experiment{"load-balancing", embedded::load_balancing},
 };
 
 ExitStatus reproduce(const Arguments& arguments) {

@@ -2,6 +2,7 @@
 
 #include "experiment/run/outputs.hpp"
 #include "experiment/run/plan_maker.hpp"
+#include "report/chrome_trace.hpp"
 #include "report/run_report.hpp"
 #include "running.hpp"
 #include "terminal.hpp"
@@ -13,19 +14,24 @@ ExitStatus run(const Arguments& arguments) {
   const RunPlan plan = PlanMaker().make(arguments.apply_to(RunSettings()));
   warn_of_ignored_flags(arguments, plan.settings);
 
-  // Both are opened now, so that a bad path does not cost a whole run.
-  check_distinct_files(arguments, {"output", "record"}, {"input", "labels", "weights"});
+  // They are opened now, so that a bad path does not cost a whole run.
+  check_distinct_files(arguments, {"output", "record", "trace-out"},
+                       {"input", "labels", "weights"});
   std::optional<Outputs> outputs;
   std::optional<OutputFile> record;
+  std::optional<ChromeTrace> trace;
+  if (arguments.has("trace-out")) trace.emplace(arguments.get("trace-out"), plan.settings.clock);
   if (arguments.has("output")) outputs.emplace(plan, arguments.get("output"));
   if (arguments.has("record")) record.emplace(arguments.get("record"));
 
   const std::vector<Run> runs = execute({plan}, [&](const Outcome& outcome) {
     if (outputs) outputs->add(outcome);
+    if (trace) trace->add(outcome);
   });
   const ExitStatus status =
       conclude(runs, arguments.has("json") ? run_json(runs[0]) : runs_table(runs));
 
+  if (trace) trace->commit();
   if (record) {
     write_records(*record, runs[0].scores(), plan.settings.clock);
     record->commit();
@@ -43,6 +49,7 @@ Command run_command() {
   flags.push_back(
       {"output", "FILE", "The decoded outputs, in input order: NPY, CSV or TSV", "Results"});
   flags.push_back({"record", "FILE", "A CSV with a row for each round", "Results"});
+  flags.push_back(trace_out_flag());
   flags.push_back(json_flag());
   return {
       .name = "run",

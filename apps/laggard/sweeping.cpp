@@ -9,6 +9,7 @@
 #include "experiment/sweep/sweep.hpp"
 #include "io/output_file.hpp"
 #include "process.hpp"
+#include "report/prose.hpp"
 #include "report/results_files.hpp"
 #include "report/run_report.hpp"
 #include "report/train_report.hpp"
@@ -105,7 +106,7 @@ ExitStatus run(Scenario scenario, const Arguments& arguments) {
   progress.reset();
 
   if (sweep.resumed_runs() > 0)
-    note(fmt::format("resumed with {} finished runs", sweep.resumed_runs()));
+    note("resumed with " + counted(sweep.resumed_runs(), "finished run"));
   if (!results) {
     warn("interrupted; the same command resumes from the cells that are finished");
     return ExitStatus::interrupted;

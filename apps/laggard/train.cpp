@@ -7,15 +7,17 @@
 #include "io/array_writer.hpp"
 #include "io/output_file.hpp"
 #include "process.hpp"
+#include "report/chrome_trace.hpp"
 #include "report/train_report.hpp"
 #include "terminal.hpp"
 
 namespace laggard::cli {
 namespace {
 
-Training train_with_progress(const TrainPlan& plan) {
+Training train_with_progress(const TrainPlan& plan, std::optional<ChromeTrace>& trace) {
   Progress progress;
-  const auto watch = [&](const Iteration& i) {
+  const auto watch = [&](const Outcome& outcome, const Iteration& i) {
+    if (trace) trace->add(outcome);
     log(fmt::format("iteration {}: {} replies, {:.3f} ms, {}", i.iteration, i.arrived, i.latency_ms,
                     i.exact > 0 ? "exact" : "not exact"));
     progress.show("training", i.iteration / static_cast<double>(plan.settings.iterations));
@@ -26,12 +28,18 @@ Training train_with_progress(const TrainPlan& plan) {
 ExitStatus run(const Arguments& arguments) {
   TrainSettings settings = arguments.apply_to(TrainSettings());
   check(settings, settings.workers);
+  // The defaults must not make a tiny cluster infeasible.
+  if (!arguments.has("split") && settings.tolerate + settings.split > settings.workers)
+    settings.split = 1;
+  if (!arguments.has("tolerate") && settings.split >= settings.workers) settings.tolerate = 0;
   settings.threads = allow_threads(settings.threads);
 
-  // Both are opened now, so that a bad path does not cost a whole run.
-  check_distinct_files(arguments, {"output", "record"}, {"input", "labels"});
+  // They are opened now, so that a bad path does not cost a whole run.
+  check_distinct_files(arguments, {"output", "record", "trace-out"}, {"input", "labels"});
   std::optional<OutputFile> output;
   std::optional<OutputFile> record;
+  std::optional<ChromeTrace> trace;
+  if (arguments.has("trace-out")) trace.emplace(arguments.get("trace-out"), settings.clock);
   if (arguments.has("output")) {
     check_array_path(arguments.get("output"));
     output.emplace(arguments.get("output"));
@@ -44,7 +52,7 @@ ExitStatus run(const Arguments& arguments) {
   std::vector<std::string> warnings = plan_warnings(plan);
   for (const std::string& warning : warnings) warn(warning);
 
-  const Training training = train_with_progress(plan);
+  const Training training = train_with_progress(plan, trace);
   const bool interrupted = !training.diverged && training.iterations.size() < settings.iterations;
   const std::vector<std::string> later = run_warnings(plan, training.iterations);
   warnings.insert(warnings.end(), later.begin(), later.end());
@@ -52,6 +60,7 @@ ExitStatus run(const Arguments& arguments) {
   print(arguments.has("json") ? train_json(trained, interrupted) : train_text(trained));
   for (const std::string& warning : later) warn(warning);
 
+  if (trace) trace->commit();
   if (record) {
     record->write(train_records(trained));
     record->commit();
@@ -76,6 +85,7 @@ Command train_command() {
   std::vector<Flag> flags = setting_flags(TrainSettings());
   flags.push_back({"output", "FILE", "The weights, the bias last: NPY, CSV or TSV", "Results"});
   flags.push_back({"record", "FILE", "A CSV with a row for each iteration", "Results"});
+  flags.push_back(trace_out_flag());
   flags.push_back(json_flag());
   return {.name = "train",
           .summary = "Train a logistic regression under a gradient code",

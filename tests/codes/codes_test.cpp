@@ -114,7 +114,7 @@ TEST_CASE("a code refuses what it cannot take") {
   CHECK_REFUSED(Bacc({0, 10}), "points must be from 1");
   CHECK_REFUSED(Letcc({3, 2'000'000}), "workers must be from 1 to 1000000");
   CHECK_REFUSED(Letcc({.points = 3, .workers = 9, .lambda_dec = std::nan("")}), "lambda-dec");
-  CHECK_REFUSED(Replication({5, 4}), "5 points and 4 workers");
+  CHECK_REFUSED(Replication({5, 4}), "5 points and only 4 workers");
 
   const Bacc code({2, 5});
   CHECK_REFUSED(code.encode(Matrix(3, 1)), "1 to 2 inputs");

@@ -127,6 +127,15 @@ TEST_CASE("the stable code keeps its digits at hundreds of workers") {
   CHECK(worst < bound);
 }
 
+TEST_CASE("the stable code exists for every number of holders") {
+  for (std::size_t n = 9; n <= 40; ++n) {
+    for (std::size_t s = 0; s < n; ++s) {
+      CAPTURE(n, s);
+      REQUIRE(Trial({.workers = n, .tolerate = s}, 1).exact_error(arc(s, n - s, n)) < 1e-9);
+    }
+  }
+}
+
 TEST_CASE("the paper's construction is solved as well as NumPy solves it") {
   const Trial trial({.workers = 20, .tolerate = 3, .split = 3, .construction = vandermonde});
   for (std::size_t first = 0; first < 20; ++first) {

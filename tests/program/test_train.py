@@ -139,6 +139,17 @@ def test_a_training_cell_is_the_run_of_its_settings(laggard, table):
     assert "no flag --points" in laggard.refusal("sweep s.toml --out out --points 3")
 
 
+def test_a_sweeps_verdict_passes_over_runs_that_diverge_or_miss_the_deadline(laggard, table):
+    start = 'command = "train"\ninput = "t.csv"\nl2 = 0.1\nholdout = 0\niterations = 20\n'
+    Path("s.toml").write_text(start + 'scheme = "uncoded"\nstep = [1e6, 0.1]')
+    results = laggard.json("sweep s.toml --out out")
+    assert "step 0.1 is the first" in results["study"]["findings"][0]
+    assert len(results["cells"][1]["curve"]) == 20
+
+    Path("s.toml").write_text(start + 'tolerate = { best = [1, 6] }\ndeadline = "25ms"')
+    assert laggard.json("sweep s.toml --out out")["cells"][0]["code"]["s"] == 6
+
+
 def test_an_interrupted_training_sweep_resumes(laggard):
     Path("s.toml").write_text('command = "train"\nseed = [1, 2, 3, 4]\niterations = 600')
     process = laggard.start("sweep s.toml --out out --threads 1")

@@ -117,10 +117,11 @@ TEST_CASE("a worker takes one task at a time, and its delay starts at dequeue") 
 
 TEST_CASE("service time comes from the draw, the cost, the bytes and the worker's slowness") {
   ClusterOptions options = scripted({10});
-  options.bandwidth = 8000;
+  options.link.bandwidth = 8000;
   options.faults = {.slow_share = 1, .slow_factor = 2};
   Cluster cluster(options);
-  CHECK(submit(cluster, 1, {.task_cost = 3}).get().latency == 10ms * 3 * 2 + 1ms);
+  CHECK(submit(cluster, 1, {.task_cost = [](auto) { return 3; }}).get().latency ==
+        (10ms * 3 + 1ms + 1ms) * 2);
 }
 
 TEST_CASE("cancelled stragglers free their workers, and others do not") {

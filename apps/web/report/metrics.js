@@ -29,6 +29,8 @@ const METRICS = {
   tasks_mean: { title: "Tasks a round" },
   worker_ms_mean: { title: "Worker time (ms)", kind: "time" },
   bytes_mean: { title: "Bytes a round" },
+  modelled_money_per_answer: { title: "Money an answer, modelled" },
+  modelled_joules_per_answer: { title: "Joules an answer, modelled" },
   arrived_mean: { title: "Replies a round" },
   longest_run_mean: { title: "Longest run of stragglers" },
   held_up_share: { title: "Replies held up", kind: "share" },

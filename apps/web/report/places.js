@@ -19,6 +19,7 @@ const AXIS_TITLES = {
   hedge_after: "Hedge after (ms)",
   slow_share: "Share of slow workers",
   slow_factor: "Slowdown of slow workers (times)",
+  link_latency: "Link latency (ms)",
   bandwidth: "Bandwidth (bytes/s)",
   rate: "Rounds submitted a second",
   in_flight: "Rounds in flight",

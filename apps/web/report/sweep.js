@@ -29,6 +29,7 @@ export function addSweep(results) {
   for (const name of new Set(results.plot)) {
     for (const axis of axes) addFigure(trendFigure(cells, axis, name));
   }
+  if (axes.length === 0) addFigure(costFigure(cells, results.plot));
   // Without axes, the front is the only figure of the error.
   if (timeVaries || axes.length === 0) addFigure(paretoFigure(cells));
   if (timeVaries) addFigure(latencyFigure(cells));

@@ -13,6 +13,7 @@
 #include <laggard/codes/spline.hpp>
 #include <laggard/core/error.hpp>
 #include <laggard/io/files.hpp>
+#include <laggard/round/balance.hpp>
 #include <laggard/round/coded_sum.hpp>
 #include <laggard/round/hedge.hpp>
 #include <laggard/runtime/executor.hpp>

@@ -15,23 +15,58 @@
 #include <laggard/core/random.hpp>
 
 #include "codes/gradient_design.hpp"
-#include "core/parallel.hpp"
-#include "numerics/combine.hpp"
 #include "numerics/dense.hpp"
 
 namespace laggard {
 namespace {
 
+/// For each row of a matrix of zeros and ones, the columns of its ones.
+using Ones = std::vector<std::vector<std::size_t>>;
+
 /// A matrix in which any `cols` cyclically adjacent rows are independent (Vaddi and Rajan):
 /// identity blocks that tile it as the squares of Euclid's algorithm do.
-Matrix adjacent_independent_rows(std::size_t rows, std::size_t cols) {
-  Matrix matrix(rows, cols);
+Ones adjacent_independent_rows(std::size_t rows, std::size_t cols) {
+  Ones ones(rows);
   for (std::size_t top = 0, left = 0; top < rows && left < cols;) {
     const std::size_t side = std::min(rows - top, cols - left);
-    for (std::size_t i = 0; i < side; ++i) matrix(top + i, left + i) = 1;
+    for (std::size_t i = 0; i < side; ++i) ones[top + i].push_back(left + i);
     (side == cols - left ? top : left) += side;
   }
-  return matrix;
+  return ones;
+}
+
+/// The coordinates of each row of `rest` in the holders' basis. That basis is triangular in some
+/// order, so there is always a column that only one unsolved holder has a one in.
+Matrix coordinates_in(const Ones& h, const std::vector<std::size_t>& holders, Matrix rest) {
+  // While a column has one such holder left, the sum of their places is that holder's.
+  struct Column {
+    std::size_t unsolved = 0;
+    std::size_t places = 0;
+  };
+  std::vector<Column> columns(holders.size());
+  for (std::size_t place = 0; place < holders.size(); ++place) {
+    for (const std::size_t c : h[holders[place]]) {
+      ++columns[c].unsolved;
+      columns[c].places += place;
+    }
+  }
+  std::vector<std::size_t> ready;
+  for (std::size_t c = 0; c < columns.size(); ++c) {
+    if (columns[c].unsolved == 1) ready.push_back(c);
+  }
+
+  Matrix solved(rest.rows(), holders.size());
+  for (std::size_t next = 0; next < ready.size(); ++next) {
+    if (columns[ready[next]].unsolved == 0) continue;
+    const std::size_t place = columns[ready[next]].places;
+    for (std::size_t u = 0; u < rest.rows(); ++u) solved(u, place) = rest(u, ready[next]);
+    for (const std::size_t c : h[holders[place]]) {
+      for (std::size_t u = 0; u < rest.rows(); ++u) rest(u, c) -= solved(u, place);
+      columns[c].places -= place;
+      if (--columns[c].unsolved == 1) ready.push_back(c);
+    }
+  }
+  return solved;
 }
 
 Matrix gaussian(std::size_t rows, std::size_t cols) {
@@ -41,33 +76,52 @@ Matrix gaussian(std::size_t rows, std::size_t cols) {
   return matrix;
 }
 
-Matrix decoding_weights(const Matrix& h, const Matrix& e, std::span<const std::size_t> arrived) {
-  Rows constraints(e);
-  for (std::size_t j = 0; j < h.rows(); ++j) {
-    if (!std::ranges::binary_search(arrived, j)) constraints.starts.push_back(h.row(j).data());
+Matrix decoding_weights(const Ones& h, const Matrix& e, std::span<const std::size_t> arrived) {
+  // A straggler with a unit vector just makes that coordinate of y zero. Few others are left.
+  std::vector<bool> is_zero(e.cols());
+  std::vector<std::size_t> others;
+  for (std::size_t j = 0; j < h.size(); ++j) {
+    if (std::ranges::binary_search(arrived, j)) continue;
+    if (h[j].size() == 1) {
+      is_zero[h[j][0]] = true;
+    } else {
+      others.push_back(j);
+    }
   }
-  Matrix targets(e.rows(), constraints.size());
-  for (std::size_t u = 0; u < e.rows(); ++u) targets(u, u) = 1;
 
-  const Matrix y = least_squares_weights(transposed(constraints.to_matrix()), targets);
-  return combine(y, transposed(Rows(h).pick({arrived.begin(), arrived.end()}).to_matrix()));
+  const std::size_t m = e.rows();
+  Matrix constraints(e.cols(), m + others.size());
+  Matrix targets(m, constraints.cols());
+  for (std::size_t u = 0; u < m; ++u) {
+    targets(u, u) = 1;
+    for (std::size_t c = 0; c < e.cols(); ++c) constraints(c, u) = is_zero[c] ? 0 : e(u, c);
+  }
+  for (std::size_t i = 0; i < others.size(); ++i) {
+    for (const std::size_t c : h[others[i]]) constraints(c, m + i) = is_zero[c] ? 0 : 1;
+  }
+  const Matrix y = least_squares_weights(constraints, targets);
+
+  Matrix weights(m, arrived.size());
+  for (std::size_t u = 0; u < m; ++u) {
+    for (std::size_t i = 0; i < arrived.size(); ++i) {
+      for (const std::size_t c : h[arrived[i]]) weights(u, i) += y(u, c);
+    }
+  }
+  return weights;
 }
 
 }  // namespace
 
 GradientDesign stable_design(const GradientCode::Options& options) {
-  const std::size_t r = holder_count(options);
-  Matrix h = adjacent_independent_rows(options.workers, r);
-  Matrix e = gaussian(options.split, r);
+  Ones h = adjacent_independent_rows(options.workers, holder_count(options));
+  Matrix e = gaussian(options.split, holder_count(options));
 
   GradientDesign design{options.workers, options.split};
-  design.subsets.resize(options.subsets);
-  const Rows vectors(h);
-  for_each_block(options.subsets, 1, options.subsets * r * r * r, [&](std::size_t i, std::size_t) {
-    auto& [holders, coefficients] = design.subsets[i];
-    holders = ring_holders(options, i);
-    coefficients = coordinates(vectors.pick(holders).to_matrix(), e);
-  });
+  for (std::size_t i = 0; i < options.subsets; ++i) {
+    std::vector<std::size_t> holders = ring_holders(options, i);
+    Matrix coefficients = coordinates_in(h, holders, e);
+    design.subsets.push_back({std::move(holders), std::move(coefficients)});
+  }
   design.weights = [h = std::move(h), e = std::move(e)](std::span<const std::size_t> arrived) {
     return std::optional(decoding_weights(h, e, arrived));
   };

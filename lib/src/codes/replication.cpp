@@ -65,7 +65,7 @@ Replication::Replication(const Options& options)
     : Code(options.points, count_tasks(options.points, options.workers, options.copies)),
       copies_(options.copies) {
   require(options.workers >= options.points,
-          "without a code each input needs a worker, but there are {} points and {} workers",
+          "copies need a task for each input, but there are {} points and only {} workers or tasks",
           options.points, options.workers);
 }
 

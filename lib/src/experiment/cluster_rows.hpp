@@ -30,8 +30,10 @@ void add_straggler_rows(SettingRows<S>& rows) {
   rows.template add<&S::burst>("burst", "L", "Lose runs of neighbours, L long on average");
   rows.template add<&S::slow_share>("slow-share", "P", "The share of workers that are always slow");
   rows.template add<&S::slow_factor>("slow-factor", "F", "How many times longer they take");
-  rows.template add<&S::bandwidth>(
-      "bandwidth", "B", "Bytes a second at which a worker takes in a task; 0 for no limit");
+  rows.template add<&S::latency>("link-latency", "D", "What each task and reply takes to travel");
+  rows.template add<&S::bandwidth>("bandwidth", "B",
+                                   "Bytes a second of a link, each way; 0 for no limit");
+  rows.template add<&S::shared>("shared-link", "", "All workers share one link");
 }
 
 template <class S>

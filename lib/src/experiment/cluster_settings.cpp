@@ -16,7 +16,7 @@ ClusterOptions ClusterSettings::cluster_options(std::size_t workers, Delay delay
           .clock = clock,
           .seed = seed,
           .threads = threads.value_or(0),
-          .bandwidth = bandwidth};
+          .link = *this};
 }
 
 void check(const ClusterSettings& s, std::size_t workers) {

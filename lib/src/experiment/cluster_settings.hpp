@@ -13,11 +13,10 @@
 namespace laggard {
 
 /// What every kind of experiment says about its cluster, beyond the workers and their delays.
-struct ClusterSettings : Faults, Prices {
+struct ClusterSettings : Faults, Link, Prices {
   std::string trace_column;
   std::string trace_unit;
   std::size_t trace_block = 1;
-  double bandwidth = 0;
 
   Clock clock = Clock::virtual_time;
   std::uint64_t seed = 1;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/units.hpp"
 #include "report/json.hpp"
 #include "report/prose.hpp"
 #include "report/shell.hpp"
@@ -44,7 +45,10 @@ std::string grids(const IterationTimes& times, std::size_t workers, const TimeUn
     for (const Entry& entry : times.table) {
       if (entry.d < first || entry.d > last) continue;
       grid.rows[entry.m - 1][1 + entry.d - first] =
-          fmt::format("{:.4f}{}", entry.expected_ms / unit.ms, &entry == best ? '*' : ' ');
+          fmt::format("{:.4f}{}", entry.expected_ms / unit.ms,
+                      &entry == best                     ? '*'
+                      : shortfall(entry.short_share) > 0 ? '!'
+                                                         : ' ');
     }
     text += to_text(grid) + '\n';
   }
@@ -55,13 +59,20 @@ std::string grids(const IterationTimes& times, std::size_t workers, const TimeUn
 
 bool concerns_iteration_time(const Setting& setting) {
   const std::string_view name = setting.name;
-  return (setting.group == "Stragglers" && name != "bandwidth") || name == "workers" ||
-         name == "seed";
+  const bool of_link = name == "link-latency" || name == "bandwidth" || name == "shared-link";
+  return (setting.group == "Stragglers" && !of_link) || name == "workers" || name == "seed";
 }
 
 std::string gradient_plan_text(const TrainSettings& settings, const IterationTimes& times) {
   const Entry& best = times.best();
   const TimeUnit unit(best.expected_ms);
+  const bool any_short = std::ranges::any_of(
+      times.table, [](const Entry& entry) { return shortfall(entry.short_share) > 0; });
+  const std::string key =
+      any_short
+          ? fmt::format("A code with ! waits for the deadline, {}, in over 1% of iterations.\n",
+                        format_duration(settings.deadline))
+          : "";
   std::vector<std::string> command{"laggard",    "train",
                                    "--scheme",   "ye-abbe",
                                    "--tolerate", std::to_string(best.s),
@@ -69,8 +80,8 @@ std::string gradient_plan_text(const TrainSettings& settings, const IterationTim
   std::ranges::move(changed_flags(settings, concerns_iteration_time), std::back_inserter(command));
   return fmt::format(
       "{}\nThe expected time of an iteration, in {}. A worker holds d subsets and sends 1/m of a "
-      "gradient;\nthe master does without the slowest s = d - m.\n\n{}{}\n\n  {}\n",
-      conditions(settings, times), unit.name, grids(times, settings.workers, unit),
+      "gradient;\nthe master does without the slowest s = d - m.\n{}\n{}{}\n\n  {}\n",
+      conditions(settings, times), unit.name, key, grids(times, settings.workers, unit),
       gradient_plan_finding(times), shell_command(command));
 }
 
@@ -92,15 +103,19 @@ std::string gradient_plan_finding(const IterationTimes& times) {
   std::string text = fmt::format("The best (d, s, m) is {}, at {} an iteration", triple(best),
                                  time_text(best.expected_ms));
   if (times.rounds > 0) text += fmt::format(" (standard error {})", time_text(best.se_ms));
-  if (&best == &times.uncoded()) return text + ", which is no code at all.";
-  text += fmt::format(": {} uncoded", time_against(best.expected_ms, times.uncoded().expected_ms));
+  if (&best == &times.uncoded()) {
+    text += ", which is no code at all";
+  } else {
+    text +=
+        fmt::format(": {} uncoded", time_against(best.expected_ms, times.uncoded().expected_ms));
+  }
   if (const Entry& tandon = times.best_tandon(); best.m > 1) {
     text += fmt::format(", and {} the best with m = 1, {}",
                         time_against(best.expected_ms, tandon.expected_ms), triple(tandon));
   }
   if (best.short_share > 0) {
-    text += fmt::format(". In {:.2g}% of iterations its replies miss the deadline",
-                        100 * best.short_share);
+    text += fmt::format(". Even it is short of replies at the deadline in {} of iterations",
+                        percent_text(best.short_share));
   }
   return text + '.';
 }

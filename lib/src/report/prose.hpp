@@ -1,6 +1,7 @@
 // Numbers as people read them.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <string>
 
@@ -34,9 +35,25 @@ struct TimeUnit {
 
 /// "41% less time than", "as much time as" or "3% more time than".
 [[nodiscard]] inline std::string time_against(double time, double baseline) {
-  const double percent = baseline > 0 ? std::round(100 * (time / baseline - 1)) : 0;
+  const double percent =
+      baseline > 0 ? std::max(std::round(100 * (time / baseline - 1)), -99.0) : 0;
   if (percent == 0) return "as much time as";
   return fmt::format("{:.0f}% {} time than", std::abs(percent), percent < 0 ? "less" : "more");
+}
+
+/// To a tenth, or a dash for NaN.
+[[nodiscard]] inline std::string percent_text(double share) {
+  return std::isnan(share) ? "-" : fmt::format("{:.1f}%", 100 * share);
+}
+
+/// To four digits, or a dash for NaN.
+[[nodiscard]] inline std::string score_text(double value) {
+  return std::isnan(value) ? "-" : fmt::format("{:#.4g}", value);
+}
+
+/// "1 worker", "2 workers".
+[[nodiscard]] inline std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 }  // namespace laggard

@@ -1,3 +1,4 @@
+#include "experiment/run/breakdown.hpp"
 #include "experiment/run/metrics.hpp"
 #include "report/json.hpp"
 #include "report/run_report.hpp"
@@ -37,6 +38,7 @@ Json run_object(const Run& run) {
       json[std::string(name)] = metric(rounds);
     }
   }
+  json["breakdown_ms"] = fields_json(breakdown_of(rounds));
   if (run.plan().pick) json["auto"] = pick_json(*run.plan().pick);
   json["warnings"] = warnings_of(run);
   return json;

@@ -17,11 +17,11 @@ TextTable progress_table(std::span<const Iteration> iterations) {
   TextTable table{{"iteration", "time", "training loss", "held-out loss", "accuracy", "AUC"}};
   double next = 1;
   for (const Iteration& i : iterations) {
-    if (&i != &iterations.back() && (std::isnan(i.loss) || i.iteration < next)) continue;
+    if (&i != &iterations.back() && (std::isnan(i.train_loss) || i.iteration < next)) continue;
     next = 2 * i.iteration;
     table.rows.push_back({fmt::format("{}", i.iteration), time_text(i.time_ms),
-                          fmt::format("{:#.4g}", i.train_loss), fmt::format("{:#.4g}", i.loss),
-                          fmt::format("{:.1f}%", 100 * i.accuracy), fmt::format("{:.4f}", i.auc)});
+                          score_text(i.train_loss), score_text(i.loss), percent_text(i.accuracy),
+                          score_text(i.auc)});
   }
   return table;
 }
@@ -35,11 +35,13 @@ std::string train_text(const TrainedRun& run) {
   std::string text = fmt::format(
       "logistic regression on {}, by the {} clock\n"
       "{} rows for training and {} held out, {} weights\n"
-      "{} on {} workers and {} subsets, as (d, s, m); a reply is {} numbers\n"
+      "{} on {} and {}, as (d, s, m); a reply is {}\n"
       "compute {}, comm {}, seed {}\n",
       model.data().name, name_of(settings.clock), model.training_rows(), model.test_rows(),
-      model.weight_count(), scheme_label(run.plan), settings.workers, code.options().subsets,
-      code.message_length(model.weight_count()), settings.compute, settings.comm, settings.seed);
+      model.weight_count(), scheme_label(run.plan), counted(settings.workers, "worker"),
+      counted(code.options().subsets, "subset"),
+      counted(code.message_length(model.weight_count()), "number"), settings.compute, settings.comm,
+      settings.seed);
   if (run.iterations.empty()) return text;
 
   const TrainSummary summary = summarize(run.iterations, run.plan.settings);
@@ -81,7 +83,7 @@ Json train_object(const TrainedRun& run) {
   json["warnings"] = run.warnings;
   json["curve"] = Json::array();
   for (const Iteration& i : run.iterations) {
-    if (std::isnan(i.loss)) continue;
+    if (std::isnan(i.train_loss)) continue;
     json["curve"].push_back({{"iteration", number_json(i.iteration)},
                              {"time_ms", i.time_ms},
                              {"train_loss", i.train_loss},

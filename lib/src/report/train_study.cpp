@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <tuple>
 
 #include "core/units.hpp"
 #include "experiment/train/train_summary.hpp"
@@ -23,11 +24,18 @@ std::vector<Cells> by_place(const std::vector<Cell>& cells) {
   return places;
 }
 
-/// Uncoded, or else the first.
+/// Weights of zero have a loss of ln 2.
+bool has_learnt(const Cell& cell) {
+  return summarize(cell.iterations).train_loss < std::log(2) - 1e-9;
+}
+
+/// The uncoded run that ends with the least training loss, or with no uncoded run, any that does.
 const Cell& baseline_of(const Cells& cells) {
-  const auto uncoded =
-      std::ranges::find(cells, "uncoded", [](auto* c) { return c->plan.settings.scheme; });
-  return uncoded == cells.end() ? *cells.front() : **uncoded;
+  return **std::ranges::min_element(cells, {}, [](const Cell* cell) {
+    const double loss = summarize(cell->iterations).train_loss;
+    return std::tuple(!has_learnt(*cell), cell->plan.settings.scheme != "uncoded",
+                      has_learnt(*cell) ? loss : 0);
+  });
 }
 
 /// When a run first got to the training loss that the baseline ends with, rounding aside.
@@ -45,7 +53,7 @@ std::string finding(const Cells& cells) {
   };
   Cells order = cells;
   std::ranges::stable_sort(order, {}, time);
-  if (std::isinf(time(order[0]))) return baseline.series + " diverged.";
+  if (!has_learnt(baseline)) return "no run did better than weights of zero.";
 
   std::string text =
       fmt::format("{} is the first to reach a training loss of {:#.4g}, after {}", order[0]->series,
@@ -68,14 +76,16 @@ Figure curves(const Cells& cells, const std::string& title, const std::string& l
   for (const Cell* cell : cells) {
     Plot::Series& series = plot.series.emplace_back(Plot::Series{cell->series, Plot::Style::line});
     for (const Iteration& i : cell->iterations) {
-      if (std::isnan(i.*field)) continue;
+      // A run that diverges would flatten the others' curves.
+      if (std::isnan(i.*field) || i.*field > 2) continue;
       series.points.push_back({.x = i.time_ms / unit.ms,
                                .y = i.*field,
                                .note = fmt::format("iteration {}", i.iteration)});
     }
   }
   return {title,
-          fmt::format("On the held-out rows, by the {} clock, with injected delays.",
+          fmt::format("On the {} rows, by the {} clock, with injected delays.",
+                      field == &Iteration::train_loss ? "training" : "held-out",
                       name_of(settings.clock)),
           std::move(plot)};
 }
@@ -89,9 +99,8 @@ Figure table(const Cells& cells) {
     const auto matched = time_to_match(*cell, baseline);
     table.rows.push_back(
         {cell->series, time_text(s.iteration_ms, 1.96 * s.iteration_se_ms),
-         matched ? time_text(*matched) : "never", fmt::format("{:#.4g}", s.train_loss),
-         fmt::format("{:#.4g}", s.loss), fmt::format("{:.1f}%", 100 * s.accuracy),
-         fmt::format("{:.4f}", s.auc),
+         matched ? time_text(*matched) : "never", score_text(s.train_loss), score_text(s.loss),
+         percent_text(s.accuracy), score_text(s.auc),
          fmt::format("{} of {}", total(cell->iterations, &Iteration::exact), s.iterations),
          time_text(s.worker_ms)});
   }
@@ -104,14 +113,19 @@ Figure table(const Cells& cells) {
 
 Section training_section(const Cells& cells) {
   const TrainPlan& plan = cells.front()->plan;
+  std::vector<Figure> figures{curves(cells, "Loss against time", "loss", &Iteration::train_loss),
+                              table(cells)};
+  if (plan.model->test_rows() > 0) {
+    figures = {curves(cells, "Loss against time", "loss", &Iteration::loss),
+               curves(cells, "AUC against time", "AUC", &Iteration::auc), table(cells)};
+  }
   return {
       cells.front()->place.empty() ? "Training" : "Training at " + cells.front()->place,
       fmt::format("Logistic regression on {}: {} rows and {} weights. {} workers, compute {}, "
                   "comm {}. Every scheme meets the same delay draws.",
                   plan.model->data().name, plan.model->training_rows(), plan.model->weight_count(),
                   plan.settings.workers, plan.settings.compute, plan.settings.comm),
-      {curves(cells, "Loss against time", "loss", &Iteration::loss),
-       curves(cells, "AUC against time", "AUC", &Iteration::auc), table(cells)}};
+      std::move(figures)};
 }
 
 Figure stability_figure(const std::vector<Stability>& points) {

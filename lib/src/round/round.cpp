@@ -10,38 +10,27 @@
 
 #include "core/require.hpp"
 #include "core/units.hpp"
+#include "round/accounts.hpp"
 #include "round/policies.hpp"
 #include "runtime/runtime.hpp"
 
 namespace laggard {
 namespace {
 
-Cost cost_of(const std::vector<TaskRecord>& timeline, std::size_t input_width,
-             std::size_t reply_width, Cancel cancel) {
-  using Fate = TaskRecord::Fate;
-  Cost cost;
-  for (const TaskRecord& record : timeline) {
-    if (record.fate == Fate::never_started) continue;
-    const bool replies =
-        record.fate == Fate::replied || (record.fate == Fate::late && cancel == Cancel::never);
-    ++cost.tasks_started;
-    cost.worker_time += record.ended - record.started;
-    cost.bytes += sizeof(double) * (input_width + (replies ? reply_width : 0));
-  }
-  return cost;
-}
-
-TaskList take_tasks(Encoding& encoding, double cost) {
+std::shared_ptr<const TaskList> take_tasks(Encoding& encoding, const RoundOptions& options) {
   const std::size_t count = encoding.task_count();
   require(encoding.broadcast == 0 || encoding.tasks.rows() == 1,
           "the code broadcasts {} rows instead of one", encoding.tasks.rows());
-  std::vector<double> costs = encoding.costs.empty() ? std::vector(count, 1.0) : encoding.costs;
-  require(costs.size() == count, "the code has {} tasks, but {} costs", count, costs.size());
-  require(encoding.reply_share >= 0 && std::ranges::all_of(costs, [](double c) { return c >= 0; }),
-          "the code's costs and reply share must be 0 or more");
-  for (double& one : costs) one *= cost;
-  return {std::make_shared<const Matrix>(std::move(encoding.tasks)), std::move(costs),
-          encoding.reply_share};
+  TaskList tasks{std::move(encoding.tasks), std::move(encoding.costs), encoding.reply_share};
+  if (tasks.costs.empty()) tasks.costs.assign(count, 1);
+  require(tasks.size() == count, "the code has {} tasks, but {} costs", count, tasks.size());
+  require(tasks.reply_share >= 0, "the code's reply share must be 0 or more");
+  for (std::size_t task = 0; task < count; ++task) {
+    double& cost = tasks.costs[task];
+    if (options.task_cost) cost *= options.task_cost(tasks.input(task));
+    require(cost >= 0, "a task's cost must be 0 or more, not {}", cost);
+  }
+  return std::make_shared<const TaskList>(std::move(tasks));
 }
 
 std::optional<double> mean(const std::vector<double>& values) {
@@ -85,7 +74,7 @@ class Flight : public std::enable_shared_from_this<Flight> {
     return {.round = round_,
             .submitted = submitted_,
             .deadline = submitted_ + options.deadline,
-            .tasks = take_tasks(encoding, options.task_cost),
+            .tasks = take_tasks(encoding, options),
             .f = request_.f,
             .reply_width = options.output_width,
             .policy =
@@ -159,10 +148,9 @@ class Flight : public std::enable_shared_from_this<Flight> {
     outcome.timeline = std::move(gathered.timeline);
     outcome.repeated_replies = gathered.repeated;
     outcome.held_up_replies = gathered.held_up;
+    outcome.submitted = submitted_;
     outcome.latency = runtime_.now() - submitted_;
-    outcome.phases = {.encode = gathered.started,
-                      .collect = decoding_began - gathered.started,
-                      .decode = outcome.latency - decoding_began};
+    outcome.phases = phases_of(outcome.timeline, gathered.started, decoding_began, outcome.latency);
     return outcome;
   }
 
@@ -202,7 +190,6 @@ void check(const RoundOptions& options, std::size_t tasks) {
   require(options.wait_for <= tasks, "wait-for is {}, but a round has only {} tasks",
           options.wait_for, tasks);
   require(options.tolerance.value_or(0) >= 0, "the tolerance must be 0 or more");
-  require(options.task_cost >= 0, "the task cost must be 0 or more, not {}", options.task_cost);
 }
 
 void start_round(Runtime& runtime, detail::RoundRequest request, detail::RoundCallback callback,

@@ -13,6 +13,7 @@
 #include <laggard/codes/spline.hpp>
 #include <laggard/round/hedge.hpp>
 
+#include "core/limits.hpp"
 #include "core/require.hpp"
 #include "core/text.hpp"
 #include "delay/percentile.hpp"
@@ -27,20 +28,22 @@ CodePointer share(const typename SomeCode::Options& options) {
   return std::make_shared<SomeCode>(options);
 }
 
+std::size_t tasks(const SchemeOptions& o) { return o.tasks.value_or(o.workers); }
+
 CodePointer uncoded(const SchemeOptions& o) {
-  return share<Replication>({.points = o.points, .workers = o.workers, .copies = 1});
+  return share<Replication>({.points = o.points, .workers = o.points, .copies = 1});
 }
-CodePointer replicate(const SchemeOptions& o) { return share<Replication>({o.points, o.workers}); }
-CodePointer bacc(const SchemeOptions& o) { return share<Bacc>({o.points, o.workers, o.nodes}); }
+CodePointer replicate(const SchemeOptions& o) { return share<Replication>({o.points, tasks(o)}); }
+CodePointer bacc(const SchemeOptions& o) { return share<Bacc>({o.points, tasks(o), o.nodes}); }
 CodePointer letcc(const SchemeOptions& o) {
-  return share<Letcc>({o.points, o.workers, o.nodes, o.lambda_enc.lambda, o.lambda_dec.lambda,
+  return share<Letcc>({o.points, tasks(o), o.nodes, o.lambda_enc.lambda, o.lambda_dec.lambda,
                        o.lambda_dec.automatic});
 }
-CodePointer kriging(const SchemeOptions& o) { return share<Kriging>({o.points, o.workers}); }
-CodePointer spline(const SchemeOptions& o) { return share<Spline>({o.points, o.workers}); }
+CodePointer kriging(const SchemeOptions& o) { return share<Kriging>({o.points, tasks(o)}); }
+CodePointer spline(const SchemeOptions& o) { return share<Spline>({o.points, tasks(o)}); }
 CodePointer lagrange(const SchemeOptions& o) {
   require(o.degree.has_value(), "lagrange is for a polynomial f; give its degree with --degree");
-  return share<Lagrange>({o.points, o.workers, *o.degree});
+  return share<Lagrange>({o.points, tasks(o), *o.degree});
 }
 CodePointer unsettled(const SchemeOptions& /*options*/) {
   refuse("auto picks a scheme by trying them on f, so it needs a run; name a scheme here");
@@ -59,14 +62,14 @@ struct Entry {
 };
 
 constexpr std::array schemes{
-    Entry{"uncoded", uncoded, "decoder"},
-    Entry{"replicate", replicate, "decoder"},
+    Entry{"uncoded", uncoded, "decoder balance grain"},
+    Entry{"replicate", replicate, "decoder tasks balance grain"},
     Entry{"hedge", uncoded, "decoder hedge-after", hedging},
-    Entry{"bacc", bacc, "nodes order decoder"},
-    Entry{"letcc", letcc, "nodes order decoder lambda-enc lambda-dec"},
-    Entry{"kriging", kriging, ""},
-    Entry{"spline", spline, "order decoder"},
-    Entry{"lagrange", lagrange, "order degree"},
+    Entry{"bacc", bacc, "nodes order decoder tasks balance grain"},
+    Entry{"letcc", letcc, "nodes order decoder lambda-enc lambda-dec tasks balance grain"},
+    Entry{"kriging", kriging, "tasks balance grain"},
+    Entry{"spline", spline, "order decoder tasks balance grain"},
+    Entry{"lagrange", lagrange, "order degree tasks balance grain"},
     Entry{auto_scheme, unsettled, "degree"},
 };
 
@@ -78,11 +81,18 @@ bool lists(const Entry& entry, std::string_view option) {
 
 Scheme make_scheme(const SchemeOptions& options, const Delay& delay) {
   const Entry entry = find_named(schemes, "scheme", options.scheme);
+  if (options.tasks && lists(entry, "tasks")) check_count("tasks", *options.tasks);
   CodePointer code = entry.make_code(options);
   if (options.order == Order::path && lists(entry, "order")) code = std::make_shared<Ordered>(code);
   if (options.decoder == DecoderKind::kriging && lists(entry, "decoder"))
     code = std::make_shared<Kriged>(code);
-  return {code, entry.make_policy != nullptr ? entry.make_policy(options, delay) : nullptr};
+  if (entry.make_policy != nullptr) return {code, entry.make_policy(options, delay)};
+  if (options.balance == Balance::Rule::in_turn && options.grain == 1 &&
+      code->workers() <= options.workers) {
+    return {code};
+  }
+  const bool is_curve = lists(entry, "order");
+  return {code, balance({.rule = options.balance, .grain = options.grain, .interleave = is_curve})};
 }
 
 std::vector<std::string_view> scheme_names() { return names_of(schemes); }

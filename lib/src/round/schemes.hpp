@@ -9,6 +9,7 @@
 
 #include <laggard/codes/nodes.hpp>
 #include <laggard/delay/delay.hpp>
+#include <laggard/round/balance.hpp>
 #include <laggard/round/scheme.hpp>
 
 namespace laggard {
@@ -39,6 +40,10 @@ struct SchemeOptions {
   std::optional<std::size_t> degree;
   /// A duration, or a percentile of the delay model such as "p95".
   std::string hedge_after = "p90";
+  /// How many tasks a code makes, if not one a worker.
+  std::optional<std::size_t> tasks;
+  Balance::Rule balance = Balance::Rule::in_turn;
+  std::size_t grain = 1;
 };
 
 /// `delay` is what a percentile refers to. Throws InputError.

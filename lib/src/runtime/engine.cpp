@@ -1,43 +1,34 @@
 #include "runtime/engine.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
-#include "core/limits.hpp"
 #include "core/overloaded.hpp"
-#include "core/require.hpp"
 #include "runtime/round_state.hpp"
 
 namespace laggard {
-namespace {
 
 using Kind = Event::Kind;
 
-const ClusterOptions& checked(const ClusterOptions& options) {
-  check_count("workers", options.workers);
-  require(options.bandwidth >= 0, "bandwidth must be 0 or more, not {}", options.bandwidth);
-  if (options.delay) options.delay->check_workers(options.workers);
-  if (options.comm) options.comm->check_workers(options.workers);
-  return options;
-}
-
-}  // namespace
-
 Engine::Engine(const ClusterOptions& options, std::shared_ptr<Inbox> inbox)
-    : options_(checked(options)),
-      faults_(options.faults, options.workers, options.seed),
+    : workplace_(options),
       inbox_(std::move(inbox)),
       events_([this](const Event& event) { return is_stale(event); }),
       workers_(options.workers) {}
 
 void Engine::admit(Gathering gathering, Duration at) {
   const std::uint64_t id = gathering.round;
-  rounds_[id] = std::make_shared<Round>(std::move(gathering), options_, faults_, inbox_);
+  rounds_[id] = std::make_shared<Round>(std::move(gathering), workplace_, inbox_);
   events_.push({at, Kind::start, id});
 }
 
-void Engine::computed(std::size_t worker, std::uint64_t serial, Result result, Duration at) {
+void Engine::computed(std::size_t worker, std::uint64_t serial, Result result,
+                      const std::optional<TaskRecord::Computation>& times) {
   if (workers_[worker].serial() != serial) return;
+  const Assignment& task = workers_[worker].running()->assignment;
+  if (times) task.round->record_computation(task.ticket, *times);
+  const Duration at = times ? times->ended : now_;
   workers_[worker].end_computation(at, std::move(result));
   // If the delay's event has gone by, or will find the computation unfinished, it takes another.
   if (workers_[worker].running()->due <= std::max(at, now_)) schedule_worker(worker, at);
@@ -99,8 +90,13 @@ void Engine::step() {
       return tell_master(
           round(), Master::Answered{event.subject, Result::failed(Failure::Cause::mailbox_full,
                                                                   "the worker's mailbox is full")});
+    case Kind::delivery:
+      return deliver(round(), event.subject);
     case Kind::worker:
       return finish_task(event.subject);
+    case Kind::receipt:
+      return receive(round(), event.subject,
+                     std::move(round().replies_in_transit.extract(event.subject).mapped()));
     case Kind::timer:
       return tell_master(round(), Master::TimerFired{});
     case Kind::deadline:
@@ -147,18 +143,34 @@ void Engine::tell_master(Round& round, Master::Event event) {
 }
 
 void Engine::dispatch(Round& round, const std::vector<Master::Dispatch>& dispatches) {
-  // In the round's seeded order: by index, a busy pool would always starve the same neighbours.
-  std::vector<std::pair<std::uint64_t, const Master::Dispatch*>> order;
+  // Each worker's first before any second, and in the round's seeded order: by index, a busy pool
+  // or link would always starve the same neighbours.
+  std::vector<std::tuple<std::size_t, std::uint64_t, std::size_t>> order;
   order.reserve(dispatches.size());
-  for (const auto& one : dispatches) order.emplace_back(round.rank(one.worker), &one);
+  for (const auto& one : dispatches) {
+    order.emplace_back(round.record_dispatch(one, now_), round.rank(one.worker), one.ticket);
+  }
   std::ranges::sort(order);
 
-  for (const auto& [rank, one] : order) {
-    if (workers_[one->worker].accept(round.assign(*one, now_), options_.mailbox)) {
-      start_next_task(one->worker);
-    } else {
-      events_.push({now_, Kind::refusal, round.plan.round, rank, one->ticket});
+  Network& network = workplace_.network;
+  for (const auto& [turn, rank, ticket] : order) {
+    if (network.is_ideal()) {
+      deliver(round, ticket);
+      continue;
     }
+    const TaskRecord& task = round.record(ticket);
+    const std::size_t values = task.count * round.plan.tasks->payloads.cols();
+    events_.push({network.send(Network::Direction::out, task.worker, values, now_), Kind::delivery,
+                  round.plan.round, rank, ticket});
+  }
+}
+
+void Engine::deliver(Round& round, std::size_t ticket) {
+  const std::size_t worker = round.record(ticket).worker;
+  if (workers_[worker].accept(round.assign(ticket, now_), workplace_.options.mailbox)) {
+    start_next_task(worker);
+  } else {
+    events_.push({now_, Kind::refusal, round.plan.round, round.rank(worker), ticket});
   }
 }
 
@@ -172,7 +184,7 @@ void Engine::start_next_task(std::size_t worker) {
   // Where computing takes no time, a reply that cannot count need not be computed.
   const bool in_vain =
       task.assignment.lost || task.due > round.plan.deadline || round.master.stopped();
-  if (in_vain && options_.clock == Clock::virtual_time) {
+  if (in_vain && workplace_.options.clock == Clock::virtual_time) {
     workers_[worker].end_computation(now_, {});
   } else {
     outbox_.jobs.push_back(round.make_job(task.assignment.ticket, workers_[worker].serial()));
@@ -188,11 +200,23 @@ void Engine::finish_task(std::size_t worker) {
     if (replies) ++late_replies_;
   } else {
     round.record_finish(*task, now_);
-    if (replies) {
-      tell_master(round, Master::Answered{task->assignment.ticket, std::move(task->result)});
-    }
+    if (replies) send_reply(round, task->assignment.ticket, std::move(task->result));
   }
   start_next_task(worker);
+}
+
+void Engine::send_reply(Round& round, std::size_t ticket, Result result) {
+  Network& network = workplace_.network;
+  if (network.is_ideal()) return receive(round, ticket, std::move(result));
+  const std::size_t worker = round.record(ticket).worker;
+  events_.push({network.send(Network::Direction::back, worker, result.values.size(), now_),
+                Kind::receipt, round.plan.round, round.rank(worker), ticket});
+  round.replies_in_transit[ticket] = std::move(result);
+}
+
+void Engine::receive(Round& round, std::size_t ticket, Result result) {
+  round.record_receipt(ticket, result, now_);
+  tell_master(round, Master::Answered{ticket, std::move(result)});
 }
 
 void Engine::schedule_worker(std::size_t worker, Duration at) {
@@ -211,6 +235,7 @@ void Engine::judge(const Round& round) {
 
 void Engine::stop(Round& round) {
   rounds_.erase(round.plan.round);
+  if (rounds_.empty()) workplace_.network.clear();
   Gathered gathered = round.close(workers_, now_);
   if (round.plan.cancel_stragglers) {
     round.stop_source.request_stop();

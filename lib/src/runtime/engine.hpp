@@ -11,11 +11,11 @@
 #include <laggard/runtime/cluster.hpp>
 #include <laggard/runtime/executor.hpp>
 
-#include "delay/fault_model.hpp"
 #include "runtime/event_queue.hpp"
 #include "runtime/gathering.hpp"
 #include "runtime/inbox.hpp"
 #include "runtime/worker.hpp"
+#include "runtime/workplace.hpp"
 
 namespace laggard {
 
@@ -38,7 +38,9 @@ class Engine {
   [[nodiscard]] std::uint64_t late_replies() const { return late_replies_; }
 
   void admit(Gathering gathering, Duration at);
-  void computed(std::size_t worker, std::uint64_t serial, Result result, Duration at);
+  /// With no `times`, it took none.
+  void computed(std::size_t worker, std::uint64_t serial, Result result,
+                const std::optional<TaskRecord::Computation>& times);
   void estimated(std::uint64_t round, Estimate estimate, Duration at);
   void set_alarm(Duration at, std::function<void()> ring);
   /// These two act at once, ahead of the queue.
@@ -58,14 +60,16 @@ class Engine {
   void start(Round& round);
   void tell_master(Round& round, Master::Event event);
   void dispatch(Round& round, const std::vector<Master::Dispatch>& dispatches);
+  void deliver(Round& round, std::size_t ticket);
   void start_next_task(std::size_t worker);
   void finish_task(std::size_t worker);
+  void send_reply(Round& round, std::size_t ticket, Result result);
+  void receive(Round& round, std::size_t ticket, Result result);
   void schedule_worker(std::size_t worker, Duration at);
   void judge(const Round& round);
   void stop(Round& round);
 
-  ClusterOptions options_;
-  FaultModel faults_;
+  Workplace workplace_;
   std::shared_ptr<Inbox> inbox_;
 
   Duration now_{};

@@ -16,14 +16,24 @@ namespace laggard {
 /// the whole tie rule, on both clocks.
 struct Event {
   /// At one instant, in this order. The deadline is last, so a reply that meets it exactly counts.
-  enum class Kind : std::uint8_t { alarm, start, estimate, refusal, worker, timer, deadline };
+  enum class Kind : std::uint8_t {
+    alarm,
+    start,
+    estimate,
+    refusal,
+    delivery,
+    worker,
+    receipt,
+    timer,
+    deadline
+  };
 
   Duration at{};
   Kind kind = Kind::alarm;
   std::uint64_t round = 0;
   /// A worker's place in its round's seeded permutation.
   std::uint64_t rank = 0;
-  /// The worker, the refused ticket or the alarm.
+  /// The worker, the ticket or the alarm.
   std::uint64_t subject = 0;
   /// Which of the worker's tasks.
   std::uint64_t serial = 0;

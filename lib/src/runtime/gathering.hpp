@@ -5,15 +5,14 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <span>
 #include <stop_token>
 #include <vector>
 
-#include <laggard/core/matrix.hpp>
 #include <laggard/runtime/function.hpp>
 #include <laggard/runtime/policy.hpp>
 
 #include "runtime/master.hpp"
+#include "runtime/task_list.hpp"
 
 namespace laggard {
 
@@ -25,27 +24,13 @@ struct Gathered : Master::Summary {
   std::size_t held_up = 0;
 };
 
-struct TaskList {
-  /// A row per task, or one for them all.
-  std::shared_ptr<const Matrix> payloads;
-  /// For each task, how many times its draw of the delay it takes.
-  std::vector<double> costs;
-  /// How many times its draw of `comm` a reply takes.
-  double reply_share = 1;
-
-  [[nodiscard]] std::size_t size() const { return costs.size(); }
-  [[nodiscard]] std::span<const double> input(std::size_t task) const {
-    return payloads->row(payloads->rows() == 1 ? 0 : task);
-  }
-};
-
 /// What to gather. Times are on the cluster's clock.
 struct Gathering {
   std::uint64_t round = 0;
   Duration submitted{};
   Duration deadline{};
 
-  TaskList tasks;
+  std::shared_ptr<const TaskList> tasks;
   Function f;
   /// The values in a reply; 0 if unknown.
   std::size_t reply_width = 0;

@@ -27,7 +27,7 @@ class Inbox {
     std::size_t worker;
     std::uint64_t serial;
     Result result;
-    std::chrono::steady_clock::time_point at;
+    std::chrono::steady_clock::time_point handed_over, began, ended;
   };
   struct Estimated {
     std::uint64_t round;

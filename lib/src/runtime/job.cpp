@@ -5,9 +5,12 @@
 #include <laggard/core/error.hpp>
 
 #include "core/finite.hpp"
+#include "core/require.hpp"
 
 namespace laggard {
 namespace {
+
+constexpr auto uneven_widths = "f returned more values for some tasks of a batch than for others";
 
 std::string describe(const std::exception_ptr& error) {
   try {
@@ -20,55 +23,84 @@ std::string describe(const std::exception_ptr& error) {
   }
 }
 
-Result checked(std::vector<double> values) {
-  if (values.empty()) return Result::failed(Failure::Cause::wrong_shape, "f returned no values");
+Result checked(std::vector<double> values, std::size_t tasks) {
+  using enum Failure::Cause;
+  if (values.empty()) return Result::failed(wrong_shape, "f returned no values");
+  if (values.size() % tasks != 0) return Result::failed(wrong_shape, uneven_widths);
   if (all_finite(values)) return {.values = std::move(values)};
-  return Result::failed(Failure::Cause::not_finite, "f returned NaN or infinity");
+  return Result::failed(not_finite, "f returned NaN or infinity");
 }
 
 }  // namespace
 
-void Job::Context::settle(const Job& job, Result result) const {
-  inbox->settle(
-      {job.task_.worker, job.serial_, std::move(result), std::chrono::steady_clock::now()});
+void Job::Context::hand_over(std::span<Job> jobs) {
+  const auto now = std::chrono::steady_clock::now();
+  for (Job& job : jobs) job.state_.handed_over = job.state_.began = now;
 }
 
-Job::Job(Task task, std::uint64_t serial, std::shared_ptr<const Context> context)
-    : task_(std::move(task)), serial_(serial), context_(std::move(context)) {
+void Job::Context::settle(Job& job, Result result) {
+  State& state = job.state_;
+  if (!job.context_ || std::exchange(state.settled, true)) return;
+  job.context_->inbox->settle({state.worker, state.serial, std::move(result), state.handed_over,
+                               state.began, std::chrono::steady_clock::now()});
+}
+
+Job::Job(const State& state, std::shared_ptr<const Context> context)
+    : state_(state), context_(std::move(context)) {
   context_->inbox->begin(&Inbox::Outstanding::jobs);
 }
 
 Job& Job::operator=(Job&& other) noexcept {
   Job replaced(std::move(other));
-  std::swap(task_, replaced.task_);
-  std::swap(serial_, replaced.serial_);
+  std::swap(state_, replaced.state_);
   std::swap(context_, replaced.context_);
   return *this;
 }
 
 Job::~Job() {
-  if (context_) fail(std::make_exception_ptr(Error("the executor dropped the task")));
+  if (!context_ || state_.settled) return;
+  fail(std::make_exception_ptr(Error("the executor dropped the task")));
+}
+
+Task Job::task(std::size_t i) const {
+  require(i < size(), "there is no task {} in a job of {}", i, size());
+  const std::size_t index = state_.first + i;
+  return {.round = context_->round,
+          .index = index,
+          .attempt = state_.attempt,
+          .worker = state_.worker,
+          .cost = context_->tasks->costs[index],
+          .input = context_->tasks->input(index),
+          .payload = context_->tasks,
+          .stop_token = context_->stop_token};
 }
 
 void Job::run() noexcept {
-  if (!context_) return;
+  if (!context_ || state_.settled) return;
+  state_.began = std::chrono::steady_clock::now();
   try {
-    reply(task_.stop_token.stop_requested() ? std::vector<double>() : context_->f(task_));
+    std::vector<double> values;
+    for (std::size_t i = 0; i < size(); ++i) {
+      if (context_->stop_token.stop_requested()) return reply({});
+      std::vector<double> more = context_->f(task(i));
+      if (values.size() != i * more.size()) {
+        return Context::settle(*this, Result::failed(Failure::Cause::wrong_shape, uneven_widths));
+      }
+      if (i == 0) values.swap(more);
+      values.insert(values.end(), more.begin(), more.end());
+    }
+    reply(std::move(values));
   } catch (...) {
     fail(std::current_exception());
   }
 }
 
 void Job::reply(std::vector<double> values) noexcept {
-  if (const auto context = std::exchange(context_, nullptr)) {
-    context->settle(*this, checked(std::move(values)));
-  }
+  Context::settle(*this, checked(std::move(values), size()));
 }
 
 void Job::fail(const std::exception_ptr& error) noexcept {
-  if (const auto context = std::exchange(context_, nullptr)) {
-    context->settle(*this, Result::failed(Failure::Cause::threw, describe(error), error));
-  }
+  Context::settle(*this, Result::failed(Failure::Cause::threw, describe(error), error));
 }
 
 }  // namespace laggard

@@ -1,20 +1,29 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
+#include <span>
+#include <stop_token>
 
 #include <laggard/runtime/executor.hpp>
 #include <laggard/runtime/function.hpp>
 
 #include "runtime/inbox.hpp"
+#include "runtime/task_list.hpp"
 
 namespace laggard {
 
-/// What the jobs of one round share.
+/// What all the jobs of one round share.
 struct Job::Context {
   Function f;
+  std::shared_ptr<const TaskList> tasks;
+  std::uint64_t round;
+  std::stop_token stop_token;
   std::shared_ptr<Inbox> inbox;
 
-  void settle(const Job& job, Result result) const;
+  /// Notes that the jobs go to the executor now.
+  static void hand_over(std::span<Job> jobs);
+  static void settle(Job& job, Result result);
 };
 
 }  // namespace laggard

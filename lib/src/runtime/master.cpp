@@ -14,11 +14,11 @@ std::string shape_message(std::size_t width, std::size_t expected) {
 
 }  // namespace
 
-Master::Master(const Options& options, std::unique_ptr<Policy> policy)
-    : options_(options),
+Master::Master(Options options, std::unique_ptr<Policy> policy)
+    : options_(std::move(options)),
       policy_(std::move(policy)),
-      attempts_(options.tasks),
-      values_(std::make_shared<std::vector<std::vector<double>>>(options.tasks)) {}
+      attempts_(options_.tasks),
+      values_(std::make_shared<std::vector<std::vector<double>>>(options_.tasks)) {}
 
 std::span<const Master::Action> Master::handle(Duration now, Event event) {
   actions_.clear();
@@ -49,18 +49,24 @@ void Master::on(Answered answer) {
   --pending_futures_;
   const Future future = slot;  // the policy may dispatch, which moves the futures
 
+  const auto [first, count] = future.tasks;
   Result& result = answer.result;
+  const std::size_t width = result.values.size() / count;
   const std::size_t expected = options_.reply_width;
-  if (!result.fault && expected != 0 && result.values.size() != expected) {
-    result =
-        Result::failed(Failure::Cause::wrong_shape, shape_message(result.values.size(), expected));
+  if (!result.fault && expected != 0 && width != expected) {
+    result = Result::failed(Failure::Cause::wrong_shape, shape_message(width, expected));
   }
-  if (result.fault) {
-    summary_.failed.push_back({future.task, future.worker, now_, result.fault->cause,
-                               result.fault->message, result.fault->exception});
-    policy_->on_failure(*this, summary_.failed.back());
-  } else {
-    accept(future, std::move(result.values));
+  for (std::size_t i = 0; i < count; ++i) {
+    if (result.fault) {
+      summary_.failed.push_back({first + i, future.worker, now_, result.fault->cause,
+                                 result.fault->message, result.fault->exception});
+      policy_->on_failure(*this, summary_.failed.back());
+    } else if (count == 1) {
+      accept(first, future.worker, std::exchange(result.values, {}));
+    } else {
+      const auto values = std::span(result.values).subspan(i * width, width);
+      accept(first + i, future.worker, {values.begin(), values.end()});
+    }
   }
 }
 
@@ -77,15 +83,15 @@ void Master::on(Estimate estimate) {
 
 void Master::on(Interrupted interruption) { stop(interruption.reason); }
 
-void Master::accept(const Future& future, std::vector<double> values) {
-  std::vector<double>& slot = (*values_)[future.task];
+void Master::accept(std::size_t task, std::size_t worker, std::vector<double> values) {
+  std::vector<double>& slot = (*values_)[task];
   if (!slot.empty()) {
     ++summary_.repeated;
     return;
   }
   slot = std::move(values);
   count_vote(slot.size());
-  summary_.arrived.push_back({future.task, future.worker, now_});
+  summary_.arrived.push_back({task, worker, now_});
   policy_->on_reply(*this, summary_.arrived.back());
 }
 
@@ -99,12 +105,28 @@ bool Master::has_reply(std::size_t task) const {
   return replies() > 0 && values_->at(task).size() == votes_.front().width;
 }
 
-void Master::dispatch(std::size_t task, std::size_t worker) {
-  require(task < tasks() && worker < workers(),
-          "the policy sent task {} to worker {}, but there are {} tasks and {} workers", task,
-          worker, tasks(), workers());
-  actions_.emplace_back(Dispatch{futures_.size(), task, worker, attempts_[task]++});
-  futures_.push_back({task, worker});
+void Master::check(TaskRange range, std::size_t worker) const {
+  require(range.count > 0, "the policy named a range of no tasks");
+  require(range.first < tasks() && range.count <= tasks() - range.first && worker < workers(),
+          "the policy sent task {} to worker {}, but there are {} tasks and {} workers",
+          range.first + range.count - 1, worker, tasks(), workers());
+}
+
+double Master::cost(TaskRange range) const {
+  check(range, 0);
+  return options_.cost(range);
+}
+
+Forecast Master::forecast(TaskRange range, std::size_t worker) const {
+  check(range, worker);
+  return options_.forecast(range, worker);
+}
+
+void Master::dispatch(TaskRange range, std::size_t worker) {
+  check(range, worker);
+  actions_.emplace_back(Dispatch{futures_.size(), range, worker, attempts_[range.first]});
+  for (std::size_t i = 0; i < range.count; ++i) ++attempts_[range.first + i];
+  futures_.push_back({range, worker});
   ++pending_futures_;
 }
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <exception>
+#include <functional>
 #include <memory>
 #include <span>
 #include <variant>
@@ -33,7 +34,9 @@ class Master final : private Control {
 
   // Actions.
   struct Dispatch {
-    std::size_t ticket, task, worker, attempt;
+    std::size_t ticket;
+    TaskRange tasks;
+    std::size_t worker, attempt;
   };
   struct SetTimer {
     Duration after;
@@ -48,6 +51,9 @@ class Master final : private Control {
     std::size_t workers = 0;
     /// The values in a reply. If 0, it is whatever most replies have.
     std::size_t reply_width = 0;
+    /// These answer the policy's questions.
+    std::function<double(TaskRange)> cost;
+    std::function<Forecast(TaskRange, std::size_t worker)> forecast;
   };
 
   /// What the master knows once it has stopped.
@@ -62,7 +68,7 @@ class Master final : private Control {
     std::exception_ptr error;
   };
 
-  Master(const Options& options, std::unique_ptr<Policy> policy);
+  Master(Options options, std::unique_ptr<Policy> policy);
 
   /// `now` counts from the round's submission. The actions last until the next call.
   std::span<const Action> handle(Duration now, Event event);
@@ -74,7 +80,7 @@ class Master final : private Control {
  private:
   /// The master's side of one dispatch. A lost reply leaves it pending for good.
   struct Future {
-    std::size_t task;
+    TaskRange tasks;
     std::size_t worker;
     bool pending = true;
   };
@@ -89,14 +95,17 @@ class Master final : private Control {
   void on(TimerFired);
   void on(Estimate estimate);
   void on(Interrupted interruption);
-  void accept(const Future& future, std::vector<double> values);
+  void accept(std::size_t task, std::size_t worker, std::vector<double> values);
+  void check(TaskRange range, std::size_t worker) const;
   void count_vote(std::size_t width);
 
   [[nodiscard]] std::size_t tasks() const override { return options_.tasks; }
   [[nodiscard]] std::size_t workers() const override { return options_.workers; }
   [[nodiscard]] std::size_t replies() const override { return votes_.front().count; }
   [[nodiscard]] bool has_reply(std::size_t task) const override;
-  void dispatch(std::size_t task, std::size_t worker) override;
+  [[nodiscard]] double cost(TaskRange range) const override;
+  [[nodiscard]] Forecast forecast(TaskRange range, std::size_t worker) const override;
+  void dispatch(TaskRange range, std::size_t worker) override;
   void set_timer(Duration after) override;
   void request_estimate() override;
   void stop(StopReason reason) override;

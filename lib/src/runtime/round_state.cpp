@@ -11,51 +11,55 @@ namespace laggard {
 
 using Fate = TaskRecord::Fate;
 
-Round::Round(Gathering gathering, const ClusterOptions& options, const FaultModel& fault_model,
-             const std::shared_ptr<Inbox>& inbox)
+namespace {
+
+Master::Options master_options(const Gathering& plan, Workplace& workplace) {
+  const TaskList& tasks = *plan.tasks;
+  const auto cost = [&tasks](TaskRange range) { return tasks.cost(range.first, range.count); };
+  return {tasks.size(), workplace.options.workers, plan.reply_width, cost,
+          [&, cost](TaskRange range, std::size_t worker) {
+            return workplace.forecast(
+                {cost(range), range.count * tasks.payloads.cols(), range.count * plan.reply_width},
+                worker);
+          }};
+}
+
+}  // namespace
+
+Round::Round(Gathering gathering, Workplace& workplace, const std::shared_ptr<Inbox>& inbox)
     : plan(std::move(gathering)),
-      master({plan.tasks.size(), options.workers, plan.reply_width}, std::move(plan.policy)),
-      cluster_(options),
-      faults_(fault_model),
-      outages_(fault_model.outages(plan.round)),
-      ordinals_(options.workers),
-      job_context_(std::make_shared<Job::Context>(Job::Context{plan.f, inbox})) {
+      master(master_options(plan, workplace), std::move(plan.policy)),
+      workplace_(workplace),
+      outages_(workplace.faults.outages(plan.round)),
+      counts_(workplace.options.workers),
+      job_context_(std::make_shared<Job::Context>(
+          Job::Context{plan.f, plan.tasks, plan.round, stop_source.get_token(), inbox})) {
   on_cancel_.emplace(plan.stop_token,
                      [inbox, round = plan.round] { inbox->post(Inbox::Cancel{round}); });
 }
 
 std::uint64_t Round::rank(std::size_t worker) const {
-  return RandomStream(cluster_.seed, Purpose::ties, plan.round, worker).bits();
+  return RandomStream(workplace_.options.seed, Purpose::ties, plan.round, worker).bits();
 }
 
-Assignment Round::assign(const Master::Dispatch& dispatch, Duration now) {
+std::size_t Round::record_dispatch(const Master::Dispatch& dispatch, Duration now) {
   const Duration elapsed = now - plan.submitted;
-  timeline_.resize(std::max(timeline_.size(), dispatch.ticket + 1));
-  timeline_[dispatch.ticket] = {dispatch.task, dispatch.worker, dispatch.attempt,
-                                elapsed,       elapsed,         elapsed};
-
-  const DrawKey key{cluster_.seed, plan.round, dispatch.worker, ordinals_[dispatch.worker]++};
-  const Draw draw = draw_task(cluster_.delay, cluster_.comm, key)
-                        .at(plan.tasks.costs[dispatch.task], plan.tasks.reply_share);
-  Duration service = scaled(draw.time, faults_.slowness(dispatch.worker));
-  if (cluster_.bandwidth > 0) {
-    const auto bytes = static_cast<double>(plan.tasks.input(dispatch.task).size_bytes());
-    service += scaled(std::chrono::seconds(1), bytes / cluster_.bandwidth);
-  }
-  return {shared_from_this(), dispatch.ticket, service, draw.lost || faults_.loses(key, outages_)};
+  timeline_.push_back({dispatch.tasks.first, dispatch.tasks.count, dispatch.worker,
+                       dispatch.attempt, elapsed, elapsed, elapsed, elapsed});
+  return counts_[dispatch.worker].dispatched++;
 }
 
-Job Round::make_job(std::size_t ticket, std::uint64_t serial) const {
-  const TaskRecord& record = timeline_[ticket];
-  return {Task{.round = plan.round,
-               .index = record.task,
-               .attempt = record.attempt,
-               .worker = record.worker,
-               .cost = plan.tasks.costs[record.task],
-               .input = plan.tasks.input(record.task),
-               .payload = plan.tasks.payloads,
-               .stop_token = stop_source.get_token()},
-          serial, job_context_};
+Assignment Round::assign(std::size_t ticket, Duration now) {
+  TaskRecord& record = timeline_[ticket];
+  const ClusterOptions& cluster = workplace_.options;
+  const FaultModel& faults = workplace_.faults;
+  const DrawKey key{cluster.seed, plan.round, record.worker, counts_[record.worker].assigned++};
+  const Draw draw = draw_task(cluster.delay, cluster.comm, key)
+                        .at(plan.tasks->cost(record.task, record.count),
+                            plan.tasks->reply_share * static_cast<double>(record.count));
+  record.delivered = record.started = record.ended = now - plan.submitted;
+  record.delay = scaled(draw.time, faults.slowness(record.worker));
+  return {shared_from_this(), ticket, record.delay, draw.lost || faults.loses(key, outages_)};
 }
 
 void Round::record_start(const Assignment& assignment, Duration now) {
@@ -65,13 +69,29 @@ void Round::record_start(const Assignment& assignment, Duration now) {
   record.fate = Fate::late;
 }
 
+Job Round::make_job(std::size_t ticket, std::uint64_t serial) const {
+  const TaskRecord& record = timeline_[ticket];
+  return {{record.task, record.count, record.attempt, record.worker, serial}, job_context_};
+}
+
+void Round::record_computation(std::size_t ticket, const TaskRecord::Computation& times) {
+  timeline_[ticket].computation = {times.handed_over - plan.submitted, times.began - plan.submitted,
+                                   times.ended - plan.submitted};
+}
+
 void Round::record_finish(const Worker::Running& task, Duration now) {
   TaskRecord& record = timeline_[task.assignment.ticket];
   record.ended = now - plan.submitted;
-  record.fate = task.assignment.lost ? Fate::lost
-                : task.result.fault  ? Fate::failed
-                                     : Fate::replied;
-  if (!task.assignment.lost && *task.computed > task.due) ++held_up_;
+  if (task.assignment.lost) {
+    record.fate = Fate::lost;
+  } else if (*task.computed > task.due) {
+    ++held_up_;
+  }
+}
+
+void Round::record_receipt(std::size_t ticket, const Result& result, Duration now) {
+  timeline_[ticket].received = now - plan.submitted;
+  timeline_[ticket].fate = result.fault ? Fate::failed : Fate::replied;
 }
 
 Gathered Round::close(const std::vector<Worker>& workers, Duration now) {
@@ -80,7 +100,7 @@ Gathered Round::close(const std::vector<Worker>& workers, Duration now) {
   for (std::size_t ticket = 0; ticket < timeline_.size(); ++ticket) {
     TaskRecord& record = timeline_[ticket];
     const Worker& worker = workers[record.worker];
-    if (record.fate == Fate::late) {
+    if (record.fate == Fate::late && !replies_in_transit.contains(ticket)) {
       // Its delay was over, so it is the computation that missed the stop.
       if (record.ended < elapsed && !worker.running()->assignment.lost) ++held_up_;
       record.ended = plan.cancel_stragglers ? elapsed : std::max(record.ended, elapsed);

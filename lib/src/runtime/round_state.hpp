@@ -6,34 +6,39 @@
 #include <memory>
 #include <optional>
 #include <stop_token>
+#include <unordered_map>
 #include <vector>
 
-#include <laggard/runtime/cluster.hpp>
 #include <laggard/runtime/executor.hpp>
 
-#include "delay/fault_model.hpp"
 #include "runtime/gathering.hpp"
 #include "runtime/inbox.hpp"
 #include "runtime/master.hpp"
 #include "runtime/worker.hpp"
+#include "runtime/workplace.hpp"
 
 namespace laggard {
 
 /// The engine's side of one round: its master, and all that the master must not know. Workers keep
 /// it alive for as long as they hold one of its tasks.
 struct Round : std::enable_shared_from_this<Round> {
-  Round(Gathering gathering, const ClusterOptions& options, const FaultModel& fault_model,
-        const std::shared_ptr<Inbox>& inbox);
+  Round(Gathering gathering, Workplace& workplace, const std::shared_ptr<Inbox>& inbox);
 
   /// A worker's place in this round's seeded permutation.
   [[nodiscard]] std::uint64_t rank(std::size_t worker) const;
+  [[nodiscard]] const TaskRecord& record(std::size_t ticket) const { return timeline_[ticket]; }
 
-  /// Draws the delay and the luck of a dispatch, and opens its record.
-  [[nodiscard]] Assignment assign(const Master::Dispatch& dispatch, Duration now);
-  [[nodiscard]] Job make_job(std::size_t ticket, std::uint64_t serial) const;
-
+  // The life of a dispatch.
+  /// Returns how many earlier dispatches of this round went to the same worker.
+  std::size_t record_dispatch(const Master::Dispatch& dispatch, Duration now);
+  /// Draws its delay and its luck, now that it has reached its worker.
+  [[nodiscard]] Assignment assign(std::size_t ticket, Duration now);
   void record_start(const Assignment& assignment, Duration now);
+  [[nodiscard]] Job make_job(std::size_t ticket, std::uint64_t serial) const;
+  void record_computation(std::size_t ticket, const TaskRecord::Computation& times);
   void record_finish(const Worker::Running& task, Duration now);
+  void record_receipt(std::size_t ticket, const Result& result, Duration now);
+
   /// Closes the records of the tasks that are still queued or running.
   [[nodiscard]] Gathered close(const std::vector<Worker>& workers, Duration now);
 
@@ -41,15 +46,20 @@ struct Round : std::enable_shared_from_this<Round> {
   Master master;
   /// Asks the round's running computations to stop.
   std::stop_source stop_source;
-  /// The one that is on its way to the master.
+  /// What is on its way to the master. Replies are by ticket.
   Estimate estimate;
+  std::unordered_map<std::size_t, Result> replies_in_transit;
 
  private:
-  const ClusterOptions& cluster_;
-  const FaultModel& faults_;
+  struct Counts {
+    std::uint32_t dispatched = 0;
+    std::uint32_t assigned = 0;
+  };
+
+  const Workplace& workplace_;
   std::vector<bool> outages_;
-  /// How many tasks each worker has been given.
-  std::vector<std::uint32_t> ordinals_;
+  /// By worker.
+  std::vector<Counts> counts_;
   std::shared_ptr<const Job::Context> job_context_;
   std::optional<std::stop_callback<std::function<void()>>> on_cancel_;
 

@@ -5,6 +5,7 @@
 #include "core/overloaded.hpp"
 #include "core/require.hpp"
 #include "runtime/executors.hpp"
+#include "runtime/job.hpp"
 
 namespace laggard {
 
@@ -142,8 +143,9 @@ Outstanding Runtime::deliver_mail() {
   const Overloaded deliver{
       [&](Inbox::Admit& admit) { engine_.admit(std::move(*admit.gathering), now()); },
       [&](Inbox::Computed& job) {
-        engine_.computed(job.worker, job.serial, std::move(job.result),
-                         wall ? job.at - epoch_ : now());
+        std::optional<TaskRecord::Computation> times;
+        if (wall) times = {job.handed_over - epoch_, job.began - epoch_, job.ended - epoch_};
+        engine_.computed(job.worker, job.serial, std::move(job.result), times);
       },
       [&](Inbox::Estimated& news) { engine_.estimated(news.round, news.estimate, now()); },
       [&](Inbox::Cancel& cancel) { engine_.cancel(cancel.round, now()); },
@@ -166,6 +168,7 @@ void Runtime::empty_outbox() {
   for (auto& estimate : outbox.estimates) run_errand(estimator_, std::move(estimate));
   for (auto& ring : outbox.alarms) call_on_loop(std::move(ring));
   if (outbox.jobs.empty()) return;
+  Job::Context::hand_over(outbox.jobs);
   try {
     executor_->submit(std::move(outbox.jobs));
   } catch (...) {

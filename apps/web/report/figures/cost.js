@@ -11,7 +11,15 @@ import { styleOf } from "#web/report/series.js";
  * @import { Cell } from "#web/report/results.js"
  */
 
-const COLUMNS = ["tasks_mean", "worker_ms_mean", "bytes_mean", "answered_share", "exact_share"];
+const COLUMNS = [
+  "tasks_mean",
+  "worker_ms_mean",
+  "bytes_mean",
+  "modelled_money_per_answer",
+  "modelled_joules_per_answer",
+  "answered_share",
+  "exact_share",
+];
 
 /**
  * @param {Cell} cell
@@ -26,13 +34,14 @@ function barOf(cell, { name, unit = 1 }) {
 
 /**
  * @param {Cell[]} cells
+ * @param {string[]} [only] The metrics to draw. By default those of cost.
  * @returns {Figure}
  */
-export function costFigure(cells) {
-  const names = measured(cells, COLUMNS);
+export function costFigure(cells, only) {
+  const names = measured(cells, only ?? COLUMNS);
   return {
-    id: "cost",
-    title: "Cost",
+    id: only ? "side-by-side" : "cost",
+    title: only ? "Side by side" : "Cost",
     cells: names.length > 0 ? cells : [],
     spanned: [],
     mostFacets: 6,
@@ -54,7 +63,7 @@ export function costFigure(cells) {
       });
       const failures = shown.some((cell) => cell.failed_rounds > 0);
       const hollow = failures ? " A hollow marker: some rounds got no reply." : "";
-      const caption = `Bars are means over rounds, from 0; whiskers are ${INTERVALS}.${hollow}`;
+      const caption = `Bars are over all rounds, from 0; whiskers are ${INTERVALS}.${hollow}`;
       return { legend: [], panels, stacked: true, caption };
     },
   };

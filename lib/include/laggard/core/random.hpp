@@ -25,6 +25,7 @@ enum class Purpose : std::uint64_t {
   comm = 14,
   gradient_code = 15,
   gradient_probe = 16,
+  task_cost = 17,
 };
 
 /// Random numbers that depend on their key alone: not on the order in which streams are made, the

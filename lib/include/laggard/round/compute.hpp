@@ -5,6 +5,7 @@
 #include <exception>
 #include <functional>
 #include <optional>
+#include <span>
 #include <stop_token>
 
 #include <laggard/core/duration.hpp>
@@ -43,8 +44,8 @@ struct RoundOptions {
   /// How many values `f` returns. If 0, it is whatever most replies have, and a reply of another
   /// width is known to be wrong only at the stop.
   std::size_t output_width = 0;
-  /// A task's delay is this many times its draw.
-  double task_cost = 1;
+  /// How many times its draw the task of a coded input takes; 1 if there is no such function.
+  std::function<double(std::span<const double> input)> task_cost;
 };
 
 /// Computes `f` on each row of `inputs`, in one round, and waits for the outcome. Workers that fail

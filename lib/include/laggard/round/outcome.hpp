@@ -13,17 +13,32 @@
 
 namespace laggard {
 
-/// Where a round's latency went. On the virtual clock, all of it is collecting.
+/// Where a round's latency went.
 struct Phases {
+  /// These three add up to it. On the virtual clock, all of it is collecting.
   Duration encode{};
   Duration collect{};
   Duration decode{};
+
+  // These five add up to `collect`. They are the life of the mean reply.
+  /// On the loop, from the worker's taking its task to the executor's getting it.
+  Duration dispatch{};
+  /// For its turn: at the master, in a mailbox, or for a thread.
+  Duration queueing{};
+  /// The delay or `f`, whichever was longer.
+  Duration compute{};
+  /// On the link or waiting for it, both ways.
+  Duration transfer{};
+  /// At the master, for the stop.
+  Duration waiting{};
 };
 
 /// What a round used. Work that is cancelled counts up to the stop; work left to finish, in full.
 struct Cost {
   std::size_t tasks_started = 0;
   std::chrono::duration<double> worker_time{};
+  /// How long `f` really ran, on the wall clock, in the calls that had returned by the stop.
+  std::chrono::duration<double> pool_time{};
   /// The inputs of those tasks, and the replies that came or will come.
   std::uint64_t bytes = 0;
 };
@@ -45,6 +60,8 @@ struct Outcome : Decoding {
   /// The mean of `estimated_errors`, if the scheme has them.
   std::optional<double> estimated_mse;
 
+  /// On the cluster's clock.
+  Duration submitted{};
   /// From submission to the decoded answer.
   Duration latency{};
   Phases phases;

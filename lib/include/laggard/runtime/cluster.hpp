@@ -7,6 +7,7 @@
 #include <laggard/core/duration.hpp>
 #include <laggard/delay/delay.hpp>
 #include <laggard/delay/faults.hpp>
+#include <laggard/runtime/link.hpp>
 
 namespace boost::asio {
 class io_context;
@@ -26,7 +27,7 @@ enum class Clock : std::uint8_t {
 
 struct ClusterOptions {
   std::size_t workers = 0;
-  /// A task occupies its worker for cost × draw + bytes / bandwidth, or for as long as `f` really
+  /// A task occupies its worker for its cost times a draw, or for as long as `f` really
   /// takes if that is longer. With no model every draw is zero.
   Delay delay;
   Faults faults;
@@ -41,8 +42,7 @@ struct ClusterOptions {
 
   /// A second delay, drawn independently and added to the first: the time to send a whole reply.
   Delay comm;
-  /// Bytes a second at which a worker takes in a task; 0 for no limit.
-  double bandwidth = 0;
+  Link link;
   /// How many tasks may wait for one worker. One more fails at once.
   std::size_t mailbox = 1024;
   /// How long shutdown waits for an `f` that ignores its stop token.

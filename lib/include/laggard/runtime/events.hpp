@@ -57,19 +57,36 @@ struct TaskRecord {
     replied,
     failed,
     lost,
-    /// Still at work when collection stopped.
+    /// Still at work, or its reply still on the link, when collection stopped.
     late,
-    /// Dropped from a mailbox, or refused by a full one.
+    /// Dropped from the link or a mailbox, or refused by a full one.
     never_started,
   };
 
+  /// When `f` went to the executor, and when it ran. All 0 on the virtual clock, or if it had not
+  /// returned by the stop.
+  struct Computation {
+    Duration handed_over{};
+    Duration began{};
+    Duration ended{};
+  };
+
+  /// The first of `count` that went as one.
   std::size_t task = 0;
+  std::size_t count = 1;
   std::size_t worker = 0;
   std::size_t attempt = 0;
   Duration dispatched{};
+  /// When it reached the worker's mailbox.
+  Duration delivered{};
   /// When it occupied the worker. Work that is left to finish ends after the round does.
   Duration started{};
   Duration ended{};
+  /// When the master heard from it, if it did.
+  Duration received{};
+  /// What was drawn for it.
+  Duration delay{};
+  Computation computation;
   Fate fate = Fate::never_started;
 };
 

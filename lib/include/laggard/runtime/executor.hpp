@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <exception>
 #include <memory>
@@ -9,33 +11,47 @@
 
 namespace laggard {
 
-/// A task and the promise of its result. It is settled once, from any thread, by `run`, `reply` or
-/// `fail`; destroying it before that fails it. It owns all that it needs, and may outlive its
-/// cluster.
+/// A worker's task and the promise of its result. It is settled once, from any thread, by `run`,
+/// `reply` or `fail`; destroying it before that fails it. It owns all that it needs, and may
+/// outlive its cluster.
 class Job {
  public:
   Job(Job&&) noexcept = default;
   Job& operator=(Job&& other) noexcept;
   ~Job();
 
-  [[nodiscard]] const Task& task() const { return task_; }
+  /// More than 1 only if the policy sent several tasks as one.
+  [[nodiscard]] std::size_t size() const { return state_.count; }
+  [[nodiscard]] Task task(std::size_t i = 0) const;
 
-  /// Calls `f` on this thread, unless the task has been cancelled, and settles with what it gives.
+  /// Calls `f` on this thread, unless the job has been cancelled, and settles with what it gives.
   void run() noexcept;
 
-  /// Settle with a result that was computed some other way.
+  /// Settle with a result that was computed some other way: each task's values in turn.
   void reply(std::vector<double> values) noexcept;
   void fail(const std::exception_ptr& error) noexcept;
 
- private:
-  friend struct Round;
+  /// For the library alone.
   struct Context;
 
-  Job(Task task, std::uint64_t serial, std::shared_ptr<const Context> context);
+ private:
+  friend struct Round;
 
-  Task task_;
-  std::uint64_t serial_;
-  /// Null once settled.
+  struct State {
+    std::size_t first;
+    std::size_t count;
+    std::size_t attempt;
+    std::size_t worker;
+    std::uint64_t serial;
+    std::chrono::steady_clock::time_point handed_over;
+    std::chrono::steady_clock::time_point began;
+    bool settled;
+  };
+
+  Job(const State& state, std::shared_ptr<const Context> context);
+
+  State state_;
+  /// Null once moved from.
   std::shared_ptr<const Context> context_;
 };
 

@@ -7,6 +7,25 @@
 
 namespace laggard {
 
+/// Neighbouring tasks that go to a worker as one: one message each way, and one draw for their
+/// whole cost. The policy hears of each of them, and they reply or fail together.
+struct TaskRange {
+  std::size_t first = 0;
+  std::size_t count = 1;
+};
+
+/// What a dispatch is expected to take on an idle worker and link. It goes by the mean of the delay
+/// model and knows which workers are slow, but no draw.
+struct Forecast {
+  /// How long the task keeps the link, the worker and then the link busy.
+  Duration sending{};
+  Duration working{};
+  Duration replying{};
+  /// Each way.
+  Duration latency{};
+  bool shared_link = false;
+};
+
 /// What a policy may know and do.
 class Control {
  public:
@@ -15,9 +34,12 @@ class Control {
   /// How many tasks have a usable reply.
   [[nodiscard]] virtual std::size_t replies() const = 0;
   [[nodiscard]] virtual bool has_reply(std::size_t task) const = 0;
+  [[nodiscard]] virtual double cost(TaskRange tasks) const = 0;
+  [[nodiscard]] virtual Forecast forecast(TaskRange tasks, std::size_t worker) const = 0;
 
-  /// Sends a task to a worker. It may be sent many times; its first usable reply counts.
-  virtual void dispatch(std::size_t task, std::size_t worker) = 0;
+  /// Sends tasks to a worker. A task may be sent many times; its first usable reply counts.
+  virtual void dispatch(TaskRange tasks, std::size_t worker) = 0;
+  void dispatch(std::size_t task, std::size_t worker) { dispatch(TaskRange{task}, worker); }
   /// Has `on_timer` called once, this much later.
   virtual void set_timer(Duration after) = 0;
   /// Has `on_estimate` called with the quality of the answer that the replies give. Estimates run

@@ -75,6 +75,11 @@ std::size_t failed_rounds(std::span<const RoundScore> rounds) {
   return std::ranges::count(rounds, 0.0, &RoundScore::arrived);
 }
 
+bool all_exact(std::span<const RoundScore> rounds) {
+  return std::ranges::all_of(
+      rounds, [](const RoundScore& r) { return r.exact == r.inputs && r.falsely_exact == 0; });
+}
+
 double unreliability(std::span<const RoundScore> rounds) {
   const double share =
       static_cast<double>(failed_rounds(rounds)) / static_cast<double>(rounds.size());

@@ -50,6 +50,9 @@ struct Metric {
 /// The rounds that had no reply, and so no answer.
 [[nodiscard]] std::size_t failed_rounds(std::span<const RoundScore> rounds);
 
+/// Whether every answer is marked exact, and is.
+[[nodiscard]] bool all_exact(std::span<const RoundScore> rounds);
+
 /// An error says nothing of the rounds that had no answer, so it counts only between schemes that
 /// are about as reliable. This is their share if it is over a twentieth, and otherwise 0.
 [[nodiscard]] double unreliability(std::span<const RoundScore> rounds);

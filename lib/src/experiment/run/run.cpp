@@ -34,7 +34,7 @@ class Run::Driver {
         f_(with_noise(plan_.f, plan_.settings.noise, plan_.settings.seed)),
         options_(std::move(options)),
         runtime_(std::make_shared<Runtime>(
-            plan_.settings.cluster_options(plan_.settings.workers, plan_.delay), &context_,
+            plan_.cluster_options(), &context_,
             options_.single_threaded ? Runtime::Threads::loop_only : Runtime::Threads::own)) {}
 
   bool advance() {

@@ -1,6 +1,7 @@
 #include "experiment/run/run_plan.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <utility>
 
@@ -25,6 +26,19 @@ double rounds_at_once(const RunSettings& s) {
   return std::min(most, static_cast<double>(*s.rounds));
 }
 
+/// A cost belongs to an input, so that its copies share it. Rounding it to single precision first
+/// keeps a blend's cost from hanging on its last digits.
+std::function<double(std::span<const double>)> uneven_costs(double sigma, std::uint64_t seed) {
+  if (sigma == 0) return nullptr;
+  return [=](std::span<const double> input) {
+    std::uint64_t hash = 0;
+    for (const double value : input) {
+      hash = (hash ^ std::bit_cast<std::uint32_t>(static_cast<float>(value))) * 0x100000001b3;
+    }
+    return std::exp(sigma * (RandomStream(seed, Purpose::task_cost, hash).normal() - sigma / 2));
+  };
+}
+
 }  // namespace
 
 void check(const RunSettings& s) {
@@ -34,6 +48,7 @@ void check(const RunSettings& s) {
   require(s.rounds != 0U, "rounds must be 1 or more");
   require(s.wait_for != 0U, "wait-for must be 1 or more");
   require(s.deadline > Duration::zero(), "the deadline must be above 0");
+  require(s.uneven >= 0 && s.uneven <= 10, "uneven must be from 0 to 10, not {}", s.uneven);
   require(s.noise >= 0, "noise must be 0 or more, not {}", s.noise);
   require(!s.rate || *s.rate > 0, "rate must be above 0");
   require(!s.rate || s.in_flight == 1,
@@ -72,12 +87,20 @@ double Pick::tasks() const {
   return sum;
 }
 
+ClusterOptions RunPlan::cluster_options() const {
+  ClusterOptions options = settings.cluster_options(settings.workers, delay);
+  const std::size_t tasks = scheme.code().workers();
+  if (tasks > settings.workers) options.mailbox = std::max(options.mailbox, tasks);
+  return options;
+}
+
 RoundOptions RunPlan::round_options() const {
   return {.deadline = settings.deadline,
           .wait_for = settings.wait_for.value_or(0),
           .tolerance = settings.tolerance,
           .cancel = settings.cancel,
-          .output_width = workload.output_width};
+          .output_width = workload.output_width,
+          .task_cost = uneven_costs(settings.uneven, settings.seed)};
 }
 
 std::size_t RunPlan::inputs_before(std::size_t round) const {
@@ -99,7 +122,7 @@ double RunPlan::memory_bytes() const {
   // A code that looks at the data holds the tasks twice for a moment, and each pair of inputs.
   const double copies = scheme.code().needs_inputs() ? 2 : 1;
   const double pairs = (copies - 1) * size(settings.points * settings.points * sizeof(double));
-  const double round = pairs + size(settings.workers) * (copies * row + bytes_per_task) +
+  const double round = pairs + size(scheme.code().workers()) * (copies * row + bytes_per_task) +
                        2 * size(settings.points) * row;
   const double file = size(workload.source.rows.value_or(0) * workload.source.width);
   return cluster_bytes() + rounds_at_once(settings) * round + size(rounds()) * sizeof(RoundScore) +

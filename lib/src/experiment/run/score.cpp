@@ -53,7 +53,8 @@ std::size_t falsely_exact(const Outcome& outcome, MatrixView exact) {
 
 std::size_t longest_run(const Outcome& outcome) {
   std::size_t tasks = 0;
-  for (const TaskRecord& record : outcome.timeline) tasks = std::max(tasks, record.task + 1);
+  for (const TaskRecord& record : outcome.timeline)
+    tasks = std::max(tasks, record.task + record.count);
   std::vector<bool> replied(tasks);
   for (const Arrival& arrival : outcome.arrived) replied[arrival.task] = true;
 
@@ -72,12 +73,18 @@ std::span<const Field<RoundScore>> score_fields() {
       {"encode_ms", &S::encode_ms},
       {"collect_ms", &S::collect_ms},
       {"decode_ms", &S::decode_ms},
+      {"dispatch_ms", &S::dispatch_ms},
+      {"queueing_ms", &S::queueing_ms},
+      {"compute_ms", &S::compute_ms},
+      {"transfer_ms", &S::transfer_ms},
+      {"waiting_ms", &S::waiting_ms},
       {"tasks_started", &S::tasks_started},
       {"arrived", &S::arrived},
       {"failed", &S::failed},
       {"held_up", &S::held_up},
       {"longest_run", &S::longest_run},
       {"worker_ms", &S::worker_ms},
+      {"pool_ms", &S::pool_ms},
       {"bytes", &S::bytes},
       {"modelled_money", &S::modelled_money},
       {"modelled_joules", &S::modelled_joules},
@@ -116,12 +123,18 @@ RoundScore score(const Outcome& outcome, MatrixView exact, std::span<const int> 
       .encode_ms = to_ms(outcome.phases.encode),
       .collect_ms = to_ms(outcome.phases.collect),
       .decode_ms = to_ms(outcome.phases.decode),
+      .dispatch_ms = to_ms(outcome.phases.dispatch),
+      .queueing_ms = to_ms(outcome.phases.queueing),
+      .compute_ms = to_ms(outcome.phases.compute),
+      .transfer_ms = to_ms(outcome.phases.transfer),
+      .waiting_ms = to_ms(outcome.phases.waiting),
       .tasks_started = count(outcome.cost.tasks_started),
       .arrived = count(outcome.arrived.size()),
       .failed = count(outcome.failed.size()),
       .held_up = count(outcome.held_up_replies),
       .longest_run = count(longest_run(outcome)),
       .worker_ms = to_ms(outcome.cost.worker_time),
+      .pool_ms = to_ms(outcome.cost.pool_time),
       .bytes = count(outcome.cost.bytes),
       .inputs = count(exact.rows()),
       .answered = count(exact.rows() - std::ranges::count(outcome.status, Status::missing)),

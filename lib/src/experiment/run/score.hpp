@@ -20,6 +20,12 @@ struct RoundScore {
   double encode_ms = 0;
   double collect_ms = 0;
   double decode_ms = 0;
+  // The parts of collecting.
+  double dispatch_ms = 0;
+  double queueing_ms = 0;
+  double compute_ms = 0;
+  double transfer_ms = 0;
+  double waiting_ms = 0;
 
   // Of the tasks.
   double tasks_started = 0;
@@ -29,6 +35,7 @@ struct RoundScore {
   /// The most neighbouring tasks without a reply.
   double longest_run = 0;
   double worker_ms = 0;
+  double pool_ms = 0;
   double bytes = 0;
   /// By the run's Prices.
   double modelled_money = NAN;

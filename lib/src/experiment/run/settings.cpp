@@ -22,6 +22,10 @@ struct Spelling<Cancel> : Choices<Cancel> {
   static constexpr std::array names{"at-stop", "never"};
 };
 template <>
+struct Spelling<Balance::Rule> : Choices<Balance::Rule> {
+  static constexpr std::array names{"static", "dynamic", "priority", "communication", "adaptive"};
+};
+template <>
 struct Spelling<Smoothing> {
   static Smoothing read(std::string_view text) {
     return text == "auto" ? Smoothing{.automatic = true} : Smoothing{parse_number(text)};
@@ -54,10 +58,16 @@ SettingRows<RunSettings> make_rows() {
   rows.add<&S::degree>("degree", "G", "For lagrange, the degree of the polynomial f");
   rows.add<&S::hedge_after>("hedge-after", "D",
                             "When hedge sends its backups: a time, or a percentile of the delay");
+  rows.add<&S::tasks>("tasks", "T", "How many tasks a code makes; by default one a worker");
+  rows.add<&S::balance>("balance", "RULE",
+                        "For more tasks than workers: static, dynamic, priority,\n"
+                        "communication or adaptive");
+  rows.add<&S::grain>("grain", "G", "Inputs that go to a worker as one task");
 
   rows.group("Stragglers");
   rows.add<&S::delay>("delay", "SPEC", delay_forms);
   add_straggler_rows(rows);
+  rows.add<&S::uneven>("uneven", "SIGMA", "Tasks differ in cost: lognormally, with mean 1");
   rows.add<&S::noise>("noise", "SIGMA", "Add normal noise of this size to every reply");
 
   rows.group("Stopping");

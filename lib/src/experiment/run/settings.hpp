@@ -17,6 +17,7 @@ namespace laggard {
 /// Everything that defines a run. The table says what each field means.
 struct RunSettings : WorkloadOptions, SchemeOptions, ClusterSettings {
   std::string delay = "exp:5ms";
+  double uneven = 0;
   double noise = 0;
 
   Duration deadline = std::chrono::seconds(1);

@@ -28,7 +28,7 @@ std::vector<std::string> sample_warnings(std::span<const RoundScore> rounds) {
   std::ranges::sort(errors, std::greater());
   const double total = std::accumulate(errors.begin(), errors.end(), 0.0);
   constexpr std::ptrdiff_t few = 3;
-  if (std::ssize(errors) >= 10 * few && errors.front() > rounding_mse) {
+  if (std::ssize(errors) >= 10 * few && errors.front() > rounding_mse && !all_exact(rounds)) {
     const double share = std::accumulate(errors.begin(), errors.begin() + few, 0.0) / total;
     if (share > 0.5) {
       warnings.push_back(fmt::format(
@@ -85,10 +85,10 @@ std::vector<std::string> plan_warnings(const RunPlan& plan) {
     warnings.emplace_back(
         "the estimate cannot see the error that lambda-enc adds, so the tolerance stops too early");
   }
-  if (settings.workers < settings.points) {
+  if (const std::size_t tasks = plan.scheme.code().workers(); tasks < settings.points) {
     warnings.push_back(
-        fmt::format("{} workers are too few to carry {} points, so expect a large error",
-                    settings.workers, settings.points));
+        fmt::format("{} tasks are too few to carry {} points, so expect a large error", tasks,
+                    settings.points));
   }
   return warnings;
 }

@@ -46,7 +46,8 @@ Members winners(std::span<const CellResult> cells, Members members, std::string_
       members, {}, [&](std::size_t i) { return std::pair(failures(i), cells[i][metric].value); });
 
   std::erase_if(members, [&](std::size_t i) {
-    const bool both_exact = is_error && cells[i][metric].value <= rounding_mse;
+    const bool both_exact =
+        is_error && (cells[i][metric].value <= rounding_mse || all_exact(cells[i].rounds));
     return failures(i) > failures(best) ||
            (!both_exact && difference(cells[i], cells[best], metric).low > 0);
   });

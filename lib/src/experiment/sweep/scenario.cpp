@@ -88,6 +88,28 @@ Range read_range(const toml::table& table) {
   return range;
 }
 
+std::vector<Key> replaced(std::vector<Key> keys, const std::vector<Key>& others) {
+  std::erase_if(keys, [&](const Key& key) {
+    return std::ranges::count(others, key.setting, &Key::setting) > 0;
+  });
+  keys.insert(keys.end(), others.begin(), others.end());
+  return keys;
+}
+
+/// Adds a case to `cases`: as it is, or if some scheme has keys of its own, once for each scheme.
+void split_by_scheme(Case one, const std::vector<Case>& by_scheme, std::vector<Case>& cases) {
+  const auto key =
+      std::ranges::find(one.keys, "scheme", [](const Key& k) { return k.setting->name; });
+  if (by_scheme.empty()) return cases.push_back(std::move(one));
+  if (key == one.keys.end() || key->best_by)
+    throw Mistake{1, "[for.SCHEME] needs a list of schemes"};
+  for (const std::string& scheme : std::exchange(key->values, {})) {
+    key->values = {scheme};
+    const auto own = std::ranges::find(by_scheme, scheme, &Case::name);
+    cases.push_back({one.name, own == by_scheme.end() ? one.keys : replaced(one.keys, own->keys)});
+  }
+}
+
 class Reader {
  public:
   Reader(const toml::table& table, Scenario& scenario)
@@ -107,24 +129,23 @@ class Reader {
   void read() const {
     std::vector<Key> shared;
     std::vector<Case> cases;
+    std::vector<Case> by_scheme;
     for_each_entry(table_, [&](std::string_view name, const toml::node& node) {
       if (name == "case") {
         cases = read_cases(node);
+      } else if (name == "for") {
+        by_scheme = read_scheme_keys(node);
       } else if (!read_heading(name, node, scenario_)) {
         add_key(shared, name, node,
                 {"version", "command", "name", "description", "plot", "trace_resamples", "output",
-                 "record", "case"});
+                 "record", "case", "for"});
       }
     });
     if (cases.empty()) cases.emplace_back();
     for (Case& one : cases) {
-      std::vector<Key> keys = shared;
-      std::erase_if(keys, [&](const Key& key) {
-        return std::ranges::count(one.keys, key.setting, &Key::setting) > 0;
-      });
-      one.keys.insert(one.keys.begin(), keys.begin(), keys.end());
+      one.keys = replaced(shared, one.keys);
+      split_by_scheme(std::move(one), by_scheme, scenario_.cases);
     }
-    scenario_.cases = std::move(cases);
   }
 
  private:
@@ -181,6 +202,26 @@ class Reader {
       cases.push_back(std::move(one));
     }
     return cases;
+  }
+
+  /// Each is named for its scheme.
+  [[nodiscard]] std::vector<Case> read_scheme_keys(const toml::node& node) const {
+    constexpr auto form = "a scheme's own keys go in a table that starts with [for.SCHEME]";
+    require(node.is_table(), form);
+    const Names schemes = scenario_.trains ? sum_scheme_names() : scheme_names();
+    std::vector<Case> all;
+    for_each_entry(*node.as_table(), [&](std::string_view scheme, const toml::node& table) {
+      require(table.is_table(), form);
+      if (std::ranges::count(schemes, scheme) == 0) refuse_name("scheme", scheme, schemes);
+      Case& own = all.emplace_back(Case{std::string(scheme)});
+      for_each_entry(*table.as_table(), [&](std::string_view name, const toml::node& value) {
+        add_key(own.keys, name, value, {});
+        const std::string_view flag = own.keys.back().setting->name;
+        require(scenario_.trains ? is_sum_option(flag) : is_scheme_option(flag),
+                "{} is no option of a scheme, so it is the same for all", name);
+      });
+    });
+    return all;
   }
 
   void add_key(std::vector<Key>& keys, std::string_view name, const toml::node& node,

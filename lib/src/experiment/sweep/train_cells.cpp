@@ -9,6 +9,7 @@
 #include "core/require.hpp"
 #include "experiment/rig.hpp"
 #include "experiment/sweep/cells.hpp"
+#include "experiment/train/iteration_time.hpp"
 
 namespace laggard {
 namespace {
@@ -38,24 +39,26 @@ std::vector<TrainSettings> candidates_of(const Case& one, const TrainSettings& s
 }
 
 /// Only the timing counts, so the workers add up a single number.
-double pilot_seconds(TrainSettings settings) {
+std::pair<double, Duration> pilot(TrainSettings settings) {
   const std::size_t rounds = std::max<std::size_t>(16'000 / settings.workers, 50);
   settings.seed = pilot_seed(settings.seed);
   settings.clock = Clock::virtual_time;
   const SumScheme scheme = make_sum_scheme(settings);
   const CodedSum sum = coded_sum(scheme.code, 1, [](auto, auto) { return std::vector{1.0}; });
   Rig rig(settings.make_cluster_options(), true);
+  double fell_short = 0;
   for (std::size_t round = 0; round < rounds; ++round) {
-    static_cast<void>(rig.run(sum.scheme, sum.f, {{0}},
-                              {.deadline = settings.deadline, .wait_for = scheme.quorum()}));
+    const Outcome outcome = rig.run(sum.scheme, sum.f, {{0}},
+                                    {.deadline = settings.deadline, .wait_for = scheme.quorum()});
+    if (outcome.stop_reason == StopReason::deadline) ++fell_short;
   }
-  return std::chrono::duration<double>(rig.now()).count();
+  return {shortfall(fell_short / static_cast<double>(rounds)), rig.now()};
 }
 
 TrainSettings fastest(const std::vector<TrainSettings>& candidates) {
   if (candidates.size() == 1) return candidates.front();
-  std::vector<double> times(candidates.size());
-  std::ranges::transform(candidates, times.begin(), pilot_seconds);
+  std::vector<std::pair<double, Duration>> times(candidates.size());
+  std::ranges::transform(candidates, times.begin(), pilot);
   return candidates[std::ranges::min_element(times) - times.begin()];
 }
 

@@ -120,7 +120,7 @@ void TrainSweep::run_cell(std::size_t index, const std::function<void()>& on_ite
   TrainResults::Cell& cell = results_.cells[index];
   Training training =
       train(cell.plan, {.stop_token = options_.stop_token,
-                        .observer = [&](const Iteration&) { on_iteration(); },
+                        .observer = [&](const Outcome&, const Iteration&) { on_iteration(); },
                         .single_threaded = cell.plan.settings.clock == Clock::virtual_time});
   if (options_.stop_token.stop_requested()) return;
   if (!results_.scenario.output.empty() && !training.diverged) {

@@ -69,10 +69,9 @@ void simulate(Entry& entry, std::size_t workers, std::span<const Sample> samples
   entry.short_share = falls_short.mean();
 }
 
-/// An iteration that falls short is quick, but its gradient is not exact.
 const Entry& best_of(std::span<const Entry> entries) {
   return *std::ranges::min_element(entries, {}, [](const Entry& entry) {
-    return std::pair(std::max(entry.short_share, 0.01), entry.expected_ms);
+    return std::pair(shortfall(entry.short_share), entry.expected_ms);
   });
 }
 

@@ -33,6 +33,12 @@ struct IterationTimes {
   [[nodiscard]] const Entry& best_tandon() const;
 };
 
+/// An iteration that reaches the deadline is quick, but its gradient is not exact. So codes are
+/// ranked by this of the share that do, and only then by their time.
+[[nodiscard]] inline double shortfall(double short_share) {
+  return short_share > 0.01 ? short_share : 0;
+}
+
 /// By quadrature if both delays are shifted exponentials, with no faults, no deadline of the user's
 /// and no `rounds`. Otherwise by simulation, on the draws that training would meet. Throws
 /// InputError.

@@ -6,10 +6,23 @@
 #include <fmt/format.h>
 
 #include "core/units.hpp"
+#include "delay/task_draw.hpp"
 #include "experiment/moments.hpp"
 #include "experiment/train/gradient_error.hpp"
 
 namespace laggard {
+namespace {
+
+/// As those of a trace with empty cells do.
+bool delays_lose_replies(const ClusterOptions& cluster) {
+  for (std::size_t i = 0; i < 10'000; ++i) {
+    const DrawKey key{cluster.seed, i / cluster.workers, i % cluster.workers};
+    if (draw_task(cluster.delay, cluster.comm, key).at(1, 1).lost) return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 std::span<const Field<TrainSummary>> TrainSummary::fields() {
   using S = TrainSummary;
@@ -79,7 +92,7 @@ std::vector<std::string> plan_warnings(const TrainPlan& plan) {
     }
   }
   const std::size_t spare = settings.workers - plan.scheme.quorum();
-  if ((settings.drop > 0 || settings.stragglers > spare) &&
+  if ((settings.drop > 0 || settings.stragglers > spare || delays_lose_replies(plan.cluster)) &&
       settings.deadline == TrainSettings().deadline) {
     warnings.push_back(fmt::format(
         "an iteration that loses more than {} of its replies waits for the deadline, which is {}; "
@@ -110,8 +123,7 @@ std::vector<std::string> run_warnings(const TrainPlan& plan,
   };
   add(summary.failed_iterations, "iterations got no reply, and took no step; try a later deadline");
   add(short_of_replies,
-      "gradients are approximate, as too few replies met the deadline; try a later one, or "
-      "tolerate more stragglers");
+      "gradients are approximate, as too few replies met the deadline; tolerate more stragglers");
   if (plan.scheme.dropped == 0) add(rounded, "gradients are approximate, as rounding spoilt them");
   if (const double held_up = total(iterations, &Iteration::held_up);
       held_up > 0.05 * summary.iterations * static_cast<double>(plan.settings.workers)) {
@@ -119,6 +131,9 @@ std::vector<std::string> run_warnings(const TrainPlan& plan,
         "the real computation held up {:.0f}% of the replies beyond their delay, so this host is "
         "too small for the scenario; try longer delays or the virtual clock",
         100 * held_up / summary.iterations / static_cast<double>(plan.settings.workers)));
+  }
+  if (plan.model->test_rows() > 0 && !std::isnan(summary.loss) && std::isnan(summary.auc)) {
+    warnings.emplace_back("the held-out rows are all of one class, so there is no AUC");
   }
   // Weights of zero have a loss of ln 2.
   if (!iterations.empty() && !(summary.train_loss <= std::log(2) + 1e-9)) {

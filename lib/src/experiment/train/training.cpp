@@ -153,7 +153,7 @@ Training train(const TrainPlan& plan, const TrainOptions& options) {
     if (number % (1 + (settings.iterations - 1) / evaluations) == 0) {
       evaluate(*plan.model, method.weights(), iteration);
     }
-    if (options.observer) options.observer(iteration);
+    if (options.observer) options.observer(outcome, iteration);
     training.diverged = !all_finite(method.ahead().values());
   }
   if (!training.iterations.empty()) {

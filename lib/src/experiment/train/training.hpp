@@ -9,6 +9,8 @@
 #include <stop_token>
 #include <vector>
 
+#include <laggard/round/outcome.hpp>
+
 #include "experiment/fields.hpp"
 #include "experiment/train/train_settings.hpp"
 #include "workloads/logistic.hpp"
@@ -68,7 +70,7 @@ struct Training {
 
 struct TrainOptions {
   std::stop_token stop_token;
-  std::function<void(const Iteration&)> observer;
+  std::function<void(const Outcome&, const Iteration&)> observer;
   /// As a Rig has it.
   bool single_threaded = false;
 };

@@ -1,0 +1,28 @@
+#include "command.hpp"
+#include "report/speedup_report.hpp"
+#include "terminal.hpp"
+
+namespace laggard::cli {
+namespace {
+
+ExitStatus plan(const Arguments& arguments) {
+  const SpeedupModel model = arguments.apply_to(SpeedupModel());
+  model.check();
+  print(arguments.has("json") ? speedup_json(model) : speedup_text(model));
+  return ExitStatus::done;
+}
+
+}  // namespace
+
+Command plan_speedup_command() {
+  std::vector<Flag> flags = setting_flags(SpeedupModel());
+  flags.push_back(json_flag());
+  return {.name = "speedup",
+          .summary = "What more workers buy, by Amdahl's and Gustafson's laws and with overheads",
+          .examples = R"(  laggard plan speedup --parallel 0.95 --workers 64
+  laggard plan speedup --parallel 0.99 --time 10s --worker-overhead 2ms --target-time 500ms)",
+          .flags = std::move(flags),
+          .run = plan};
+}
+
+}  // namespace laggard::cli
