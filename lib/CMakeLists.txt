@@ -52,7 +52,7 @@ endif()
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
 
-room_sources(sources experiment report)
+room_sources(sources experiment report demo)
 add_library(laggard_lab STATIC ${sources})
 target_compile_definitions(laggard_lab PUBLIC LAGGARD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(
@@ -62,3 +62,6 @@ target_link_libraries(
 
 include(../cmake/web.cmake)
 laggard_embed_page(laggard_lab report_page report)
+laggard_embed_page(laggard_lab demo_page demo)
+# Beast is large, and the time goes on the scenes.
+set_source_files_properties(src/demo/server.cpp PROPERTIES COMPILE_OPTIONS -O0)

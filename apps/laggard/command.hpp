@@ -98,6 +98,7 @@ void check_distinct_files(const Arguments& arguments, const std::vector<std::str
 [[nodiscard]] Command reproduce_command();
 [[nodiscard]] Command report_command();
 [[nodiscard]] Command train_command();
+[[nodiscard]] Command demo_command();
 [[nodiscard]] Command scale_command();
 [[nodiscard]] Command plan_speedup_command();
 [[nodiscard]] Command plan_gradient_command();

@@ -24,10 +24,13 @@ ExitStatus run(const Arguments& arguments) {
   if (arguments.has("output")) outputs.emplace(plan, arguments.get("output"));
   if (arguments.has("record")) record.emplace(arguments.get("record"));
 
-  const std::vector<Run> runs = execute({plan}, [&](const Outcome& outcome) {
-    if (outputs) outputs->add(outcome);
-    if (trace) trace->add(outcome);
-  });
+  const std::vector<Run> runs = execute(
+      {plan},
+      [&](const Outcome& outcome) {
+        if (outputs) outputs->add(outcome);
+        if (trace) trace->add(outcome);
+      },
+      arguments.has("live"));
   const ExitStatus status =
       conclude(runs, arguments.has("json") ? run_json(runs[0]) : runs_table(runs));
 
@@ -50,6 +53,7 @@ Command run_command() {
       {"output", "FILE", "The decoded outputs, in input order: NPY, CSV or TSV", "Results"});
   flags.push_back({"record", "FILE", "A CSV with a row for each round", "Results"});
   flags.push_back(trace_out_flag());
+  flags.push_back({"live", "", "Draw each round's timeline and error as the run goes", "Results"});
   flags.push_back(json_flag());
   return {
       .name = "run",

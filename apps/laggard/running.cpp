@@ -11,6 +11,7 @@
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "experiment/run/pilot.hpp"
+#include "live.hpp"
 #include "process.hpp"
 #include "report/run_report.hpp"
 #include "terminal.hpp"
@@ -30,7 +31,7 @@ void log_round(const std::string& scheme, const Outcome& outcome, const RoundSco
 }  // namespace
 
 std::vector<Run> execute(std::vector<RunPlan> plans,
-                         const std::function<void(const Outcome&)>& observer) {
+                         const std::function<void(const Outcome&)>& observer, bool live) {
   for (const std::string& sentence : plans.front().workload.source.notes) note(sentence);
   const std::size_t threads = allow_threads(plans.front().settings.threads);
   const std::stop_token stop_token = stop_on_interrupt();
@@ -48,9 +49,14 @@ std::vector<Run> execute(std::vector<RunPlan> plans,
                                                     const RoundScore& score) {
       if (is_verbose()) log_round(scheme, outcome, score);
       if (observer) observer(outcome);
-      progress.show("running", static_cast<double>(++done) / static_cast<double>(total));
+      if (!live) progress.show("running", static_cast<double>(++done) / static_cast<double>(total));
     };
-    runs.emplace_back(std::move(plan), Run::Options{stop_token, std::move(watch)});
+    Run::Options options{stop_token, std::move(watch)};
+    if (live) {
+      options.listener = [&, display = LiveDisplay(plan.settings.workers)](
+                             const Story& story) mutable { display.show(story, stop_token); };
+    }
+    runs.emplace_back(std::move(plan), std::move(options));
   }
   run_interleaved(runs);
   return runs;

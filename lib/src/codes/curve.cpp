@@ -10,43 +10,38 @@
 #include "numerics/nodes.hpp"
 
 namespace laggard {
-namespace {
 
-class CurveDecoder final : public Decoder {
- public:
-  CurveDecoder(Layout layout, Curve curve, bool encoder_interpolates)
-      : layout_(std::move(layout)),
-        curve_(std::move(curve)),
-        both_interpolate_(encoder_interpolates && curve_.interpolates) {}
-
-  [[nodiscard]] Decoding decode(std::span<const Reply> replies) const override {
-    const auto [knots, values] = place_replies(replies, layout_);
-    Decoding decoding{
-        .outputs = curve_.fit(knots, values, layout_.inputs),
-        .status = std::vector(layout_.inputs.size(), Status::approximate),
-        .estimated_errors = estimate_curve_errors(curve_, knots, values, layout_.inputs)};
-    for (std::size_t k = 0; k < layout_.inputs.size(); ++k) {
-      // Every worker gets a lone input itself; otherwise only a worker on the input's node does.
-      const auto knot = std::ranges::lower_bound(knots, layout_.inputs[k]);
-      const bool lone = layout_.inputs.size() == 1;
-      const bool on_node = both_interpolate_ && knot != knots.end() && *knot == layout_.inputs[k];
-      if (on_node)
-        std::ranges::copy(replies[knot - knots.begin()].values, decoding.outputs.row(k).begin());
-      if (on_node || lone) {
-        decoding.status[k] = Status::exact;
-        decoding.estimated_errors[k] = 0;
-      }
+Decoding CurveDecoder::decode(std::span<const Reply> replies) const {
+  const auto [knots, values] = place_replies(replies, layout_);
+  Decoding decoding{
+      .outputs = decoder_.fit(knots, values, layout_.inputs),
+      .status = std::vector(layout_.inputs.size(), Status::approximate),
+      .estimated_errors = estimate_curve_errors(decoder_, knots, values, layout_.inputs)};
+  for (std::size_t k = 0; k < layout_.inputs.size(); ++k) {
+    // Every worker gets a lone input itself; otherwise only a worker on the input's node does.
+    const auto knot = std::ranges::lower_bound(knots, layout_.inputs[k]);
+    const bool lone = layout_.inputs.size() == 1;
+    const bool on_node = encoder_.interpolates && decoder_.interpolates && knot != knots.end() &&
+                         *knot == layout_.inputs[k];
+    if (on_node)
+      std::ranges::copy(replies[knot - knots.begin()].values, decoding.outputs.row(k).begin());
+    if (on_node || lone) {
+      decoding.status[k] = Status::exact;
+      decoding.estimated_errors[k] = 0;
     }
-    return decoding;
   }
+  return decoding;
+}
 
- private:
-  Layout layout_;
-  Curve curve_;
-  bool both_interpolate_;
-};
+Matrix CurveDecoder::encoder_at(MatrixView inputs, std::span<const double> points) const {
+  return encoder_.fit(layout_.inputs, inputs, points);
+}
 
-}  // namespace
+Matrix CurveDecoder::decoder_at(std::span<const Reply> replies,
+                                std::span<const double> points) const {
+  const auto [knots, values] = place_replies(replies, layout_);
+  return decoder_.fit(knots, values, points);
+}
 
 Curve cubic_curve(double lambda) {
   return {.fit = [lambda](auto knots, const Rows& values,
@@ -88,10 +83,8 @@ std::pair<std::vector<double>, Rows> place_replies(std::span<const Reply> replie
 }
 
 Encoding encode_on_curve(MatrixView inputs, Layout layout, const Curve& encoder, Curve decoder) {
-  Matrix tasks = encoder.fit(layout.inputs, inputs, layout.workers);
-  return {.tasks = std::move(tasks),
-          .decoder = std::make_shared<CurveDecoder>(std::move(layout), std::move(decoder),
-                                                    encoder.interpolates)};
+  auto curves = std::make_shared<CurveDecoder>(std::move(layout), encoder, std::move(decoder));
+  return {.tasks = curves->encoder_at(inputs, curves->layout().workers), .decoder = curves};
 }
 
 }  // namespace laggard

@@ -47,6 +47,25 @@ void check_nodes(Nodes nodes, std::size_t points, std::size_t workers);
 [[nodiscard]] std::pair<std::vector<double>, Rows> place_replies(std::span<const Reply> replies,
                                                                  const Layout& layout);
 
+class CurveDecoder final : public Decoder {
+ public:
+  CurveDecoder(Layout layout, Curve encoder, Curve decoder)
+      : layout_(std::move(layout)), encoder_(std::move(encoder)), decoder_(std::move(decoder)) {}
+
+  [[nodiscard]] Decoding decode(std::span<const Reply> replies) const override;
+
+  [[nodiscard]] const Layout& layout() const { return layout_; }
+  /// The two curves at any points.
+  [[nodiscard]] Matrix encoder_at(MatrixView inputs, std::span<const double> points) const;
+  [[nodiscard]] Matrix decoder_at(std::span<const Reply> replies,
+                                  std::span<const double> points) const;
+
+ private:
+  Layout layout_;
+  Curve encoder_;
+  Curve decoder_;
+};
+
 [[nodiscard]] Encoding encode_on_curve(MatrixView inputs, Layout layout, const Curve& encoder,
                                        Curve decoder);
 

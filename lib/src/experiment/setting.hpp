@@ -86,4 +86,16 @@ template <class Settings, class Wanted>
   return text;
 }
 
+/// The flags that give those `wanted` settings that are not at their defaults.
+template <class Settings, class Wanted>
+[[nodiscard]] std::vector<std::string> changed_flags(const Settings& settings,
+                                                     const Wanted& wanted) {
+  std::vector<std::string> words;
+  for (const auto* setting : changed(settings, wanted)) {
+    words.push_back("--" + std::string(setting->name));
+    if (!setting->placeholder.empty()) words.push_back(to_text(setting->get(settings)));
+  }
+  return words;
+}
+
 }  // namespace laggard

@@ -55,7 +55,6 @@ void ChromeTrace::add(const Outcome& outcome) {
 }
 
 void ChromeTrace::add_task(const Outcome& outcome, const TaskRecord& task) {
-  constexpr std::array fates{"replied", "failed", "lost", "late"};
   const std::string args =
       fmt::format(R"("round":{},"task":{},"count":{},"worker":{},"attempt":{})", outcome.round,
                   task.task, task.count, task.worker, task.attempt);
@@ -69,8 +68,7 @@ void ChromeTrace::add_task(const Outcome& outcome, const TaskRecord& task) {
 
   message("task", span(task.dispatched, task.delivered));
   if (task.fate == TaskRecord::Fate::never_started) return;
-  slice(workers, task.worker, fates.at(static_cast<std::size_t>(task.fate)),
-        span(task.started, task.ended), args);
+  slice(workers, task.worker, name_of(task.fate), span(task.started, task.ended), args);
   if (const Duration ended = std::min(task.computation.ended, task.ended);
       ended > task.computation.began) {
     slice(workers, task.worker, "f", span(task.computation.began, ended));

@@ -39,7 +39,6 @@ Json latency_tail(const std::vector<RoundScore>& rounds) {
 }
 
 Json timeline_json(const Timeline& timeline, Duration deadline) {
-  constexpr std::array fates{"replied", "failed", "lost", "late"};
   Json tasks = Json::array();
   for (const TaskRecord& task : timeline.tasks) {
     if (task.fate == TaskRecord::Fate::never_started) continue;
@@ -48,7 +47,7 @@ Json timeline_json(const Timeline& timeline, Duration deadline) {
                      {"attempt", task.attempt},
                      {"started_ms", to_ms(task.started)},
                      {"ended_ms", to_ms(task.ended)},
-                     {"fate", fates.at(static_cast<std::size_t>(task.fate))}});
+                     {"fate", name_of(task.fate)}});
   }
   return {{"clock", name_of(Clock::virtual_time)},
           {"stop_ms", to_ms(timeline.stopped)},

@@ -10,18 +10,6 @@
 
 namespace laggard {
 
-/// The flags that give those `wanted` settings that are not at their defaults.
-template <class Settings, class Wanted>
-[[nodiscard]] std::vector<std::string> changed_flags(const Settings& settings,
-                                                     const Wanted& wanted) {
-  std::vector<std::string> words;
-  for (const auto* setting : changed(settings, wanted)) {
-    words.push_back("--" + std::string(setting->name));
-    if (!setting->placeholder.empty()) words.push_back(to_text(setting->get(settings)));
-  }
-  return words;
-}
-
 /// The words, quoted where a shell needs it.
 [[nodiscard]] inline std::string shell_command(const std::vector<std::string>& words) {
   const auto is_plain = [](unsigned char c) {

@@ -12,26 +12,12 @@
 #include "runtime/runtime.hpp"
 
 namespace laggard {
-namespace {
-
-/// Keyed like a delay, so that each scheme meets the same noise.
-Function with_noise(Function f, double sigma, std::uint64_t seed) {
-  if (sigma == 0) return f;
-  return [=](std::span<const double>, const Task& task) {
-    RandomStream random(seed, Purpose::noise, task.round, task.worker, task.attempt);
-    std::vector<double> values = f(task);
-    for (double& value : values) value += sigma * random.normal();
-    return values;
-  };
-}
-
-}  // namespace
 
 class Run::Driver {
  public:
   Driver(RunPlan plan, Options options)
       : plan_(std::move(plan)),
-        f_(with_noise(plan_.f, plan_.settings.noise, plan_.settings.seed)),
+        f_(plan_.noisy_f()),
         options_(std::move(options)),
         runtime_(std::make_shared<Runtime>(
             plan_.cluster_options(), &context_,
@@ -67,22 +53,33 @@ class Run::Driver {
   [[nodiscard]] const std::vector<RoundScore>& scores() const { return scores_; }
 
  private:
+  struct InFlight {
+    Batch batch;
+    std::vector<Story::Frame> frames;
+  };
+
   [[nodiscard]] bool has_next() const {
     return submitted_ < plan_.rounds() && !stop_.stop_requested();
   }
 
   void submit(std::optional<Duration> planned = std::nullopt) {
     const RunSettings& settings = plan_.settings;
-    const auto batch = std::make_shared<const Batch>(
-        plan_.workload.source.batch(settings.seed, submitted_++, settings.points));
+    const auto flight = std::make_shared<InFlight>(
+        InFlight{plan_.workload.source.batch(settings.seed, submitted_++, settings.points)});
+    RoundOptions options = plan_.round_options();
+    if (options_.listener) {
+      options.subscriber = [flight](const Refinement& so_far) {
+        flight->frames.push_back({so_far});
+      };
+    }
     start_round(
-        *runtime_, {plan_.scheme, f_, batch->inputs, plan_.round_options()},
-        [this, batch](std::exception_ptr error, Outcome outcome) {
+        *runtime_, {plan_.scheme, f_, flight->batch.inputs, std::move(options)},
+        [this, flight](std::exception_ptr error, Outcome outcome) {
           if (!plan_.settings.rounds_are_independent() && !plan_.settings.rate && has_next()) {
             submit();
           }
-          scorer_->post([this, batch, error = std::move(error), outcome = std::move(outcome)] {
-            record(*batch, error, outcome);
+          scorer_->post([this, flight, error = std::move(error), outcome = std::move(outcome)] {
+            record(*flight, error, outcome);
           });
         },
         planned);
@@ -98,20 +95,36 @@ class Run::Driver {
     });
   }
 
-  void record(const Batch& batch, const std::exception_ptr& error, const Outcome& outcome) {
+  void record(InFlight& flight, const std::exception_ptr& error, const Outcome& outcome) {
     try {
       if (error) std::rethrow_exception(error);
       if (outcome.stop_reason == StopReason::shutdown) return;
-      RoundScore& scored =
-          scores_.emplace_back(score(outcome, exact_outputs(plan_.workload, batch.inputs),
-                                     batch.labels, plan_.workload.classifier));
+      const Matrix exact = exact_outputs(plan_.workload, flight.batch.inputs);
+      RoundScore& scored = scores_.emplace_back(
+          score(outcome, exact, flight.batch.labels, plan_.workload.classifier));
       scored.modelled_money = plan_.settings.money(scored.worker_ms, scored.bytes);
       scored.modelled_joules = plan_.settings.joules(scored.worker_ms);
       if (options_.observer) options_.observer(outcome, scored);
+      if (options_.listener) tell({flight.batch, exact, outcome, std::move(flight.frames)});
     } catch (...) {
       if (!error_) error_ = std::current_exception();
       stop_.request_stop();
     }
+  }
+
+  void tell(Story story) const {
+    const Outcome& outcome = story.outcome;
+    if (outcome.has_answer()) {
+      std::erase_if(story.frames,
+                    [&](const auto& frame) { return frame.replies >= outcome.arrived.size(); });
+      // An estimate on the wall clock is a little later than its reply.
+      const Duration at = std::max(outcome.arrived.back().at,
+                                   story.frames.empty() ? Duration() : story.frames.back().at);
+      story.frames.push_back({{outcome, std::min(at, outcome.latency), outcome.arrived.size(),
+                               outcome.estimated_mse}});
+    }
+    for (Story::Frame& frame : story.frames) frame.mse = mean_squared_error(frame, story.exact);
+    options_.listener(story);
   }
 
   RunPlan plan_;

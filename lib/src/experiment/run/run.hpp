@@ -7,6 +7,7 @@
 
 #include "experiment/run/run_plan.hpp"
 #include "experiment/run/score.hpp"
+#include "experiment/run/story.hpp"
 
 namespace laggard {
 
@@ -20,6 +21,8 @@ class Run {
     std::function<void(const Outcome&, const RoundScore&)> observer;
     /// Computes `f` and the codes on the calling thread too. Only for the virtual clock.
     bool single_threaded = false;
+    /// Sees each round in full, after the observer. That costs a decoding for most replies.
+    std::function<void(const Story&)> listener;
   };
 
   Run(RunPlan plan, Options options);

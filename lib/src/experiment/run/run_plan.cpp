@@ -94,6 +94,18 @@ ClusterOptions RunPlan::cluster_options() const {
   return options;
 }
 
+Function RunPlan::noisy_f() const {
+  if (settings.noise == 0) return f;
+  return [f = f, sigma = settings.noise, seed = settings.seed](std::span<const double>,
+                                                               const Task& task) {
+    // Keyed like a delay, so that each scheme meets the same noise.
+    RandomStream random(seed, Purpose::noise, task.round, task.worker, task.attempt);
+    std::vector<double> values = f(task);
+    for (double& value : values) value += sigma * random.normal();
+    return values;
+  };
+}
+
 RoundOptions RunPlan::round_options() const {
   return {.deadline = settings.deadline,
           .wait_for = settings.wait_for.value_or(0),

@@ -50,6 +50,7 @@ struct RunPlan {
 
   /// The settings as the user gave them, which is how results are labelled.
   [[nodiscard]] const RunSettings& asked() const { return pick ? pick->asked : settings; }
+  [[nodiscard]] Function noisy_f() const;
   [[nodiscard]] ClusterOptions cluster_options() const;
   [[nodiscard]] RoundOptions round_options() const;
   [[nodiscard]] std::size_t rounds() const { return *settings.rounds; }

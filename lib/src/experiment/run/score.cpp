@@ -19,24 +19,6 @@ std::ptrdiff_t top_class(std::span<const double> outputs) {
   return std::ranges::max_element(outputs) - outputs.begin();
 }
 
-double mean_squared_error(const Outcome& outcome, MatrixView exact, double answered) {
-  if (answered == 0) return none;
-  std::vector<double> stand_in(exact.cols());
-  for (std::size_t k = 0; k < exact.rows(); ++k) {
-    if (outcome.status[k] == Status::missing) continue;
-    for (std::size_t j = 0; j < exact.cols(); ++j) stand_in[j] += outcome.outputs(k, j) / answered;
-  }
-  double sum = 0;
-  for (std::size_t k = 0; k < exact.rows(); ++k) {
-    const bool missing = outcome.status[k] == Status::missing;
-    for (std::size_t j = 0; j < exact.cols(); ++j) {
-      const double error = (missing ? stand_in[j] : outcome.outputs(k, j)) - exact(k, j);
-      sum += error * error;
-    }
-  }
-  return sum / static_cast<double>(exact.values().size());
-}
-
 std::size_t falsely_exact(const Outcome& outcome, MatrixView exact) {
   // Single precision, as in LeNet-5, may round differently for an input that was blended back.
   double slack = 0;
@@ -113,6 +95,26 @@ Matrix exact_outputs(const Workload& workload, MatrixView inputs) {
   return exact;
 }
 
+double mean_squared_error(const Decoding& answer, MatrixView exact) {
+  const auto answered =
+      static_cast<double>(exact.rows() - std::ranges::count(answer.status, Status::missing));
+  if (answered == 0) return none;
+  std::vector<double> stand_in(exact.cols());
+  for (std::size_t k = 0; k < exact.rows(); ++k) {
+    if (answer.status[k] == Status::missing) continue;
+    for (std::size_t j = 0; j < exact.cols(); ++j) stand_in[j] += answer.outputs(k, j) / answered;
+  }
+  double sum = 0;
+  for (std::size_t k = 0; k < exact.rows(); ++k) {
+    const bool missing = answer.status[k] == Status::missing;
+    for (std::size_t j = 0; j < exact.cols(); ++j) {
+      const double error = (missing ? stand_in[j] : answer.outputs(k, j)) - exact(k, j);
+      sum += error * error;
+    }
+  }
+  return sum / static_cast<double>(exact.values().size());
+}
+
 RoundScore score(const Outcome& outcome, MatrixView exact, std::span<const int> labels,
                  bool classifier) {
   const auto count = [](auto n) { return static_cast<double>(n); };
@@ -145,7 +147,7 @@ RoundScore score(const Outcome& outcome, MatrixView exact, std::span<const int> 
       .exact_correct = labels.empty() ? none : 0,
       .estimated_mse = outcome.estimated_mse.value_or(none),
   };
-  score.mse = mean_squared_error(outcome, exact, score.answered);
+  score.mse = mean_squared_error(outcome, exact);
 
   for (std::size_t k = 0; classifier && k < exact.rows(); ++k) {
     const auto truth = top_class(exact.row(k));

@@ -63,6 +63,9 @@ struct RoundScore {
 /// `f` of each input. Throws InputError if one is not finite, as nothing could be scored.
 [[nodiscard]] Matrix exact_outputs(const Workload& workload, MatrixView inputs);
 
+/// NaN if every input is missing.
+[[nodiscard]] double mean_squared_error(const Decoding& answer, MatrixView exact);
+
 [[nodiscard]] RoundScore score(const Outcome& outcome, MatrixView exact,
                                std::span<const int> labels, bool classifier);
 

@@ -100,4 +100,9 @@ std::string_view name_of(StopReason reason) {
   return names.at(static_cast<std::size_t>(reason));
 }
 
+std::string_view name_of(TaskRecord::Fate fate) {
+  constexpr std::array names{"replied", "failed", "lost", "late", "never_started"};
+  return names.at(static_cast<std::size_t>(fate));
+}
+
 }  // namespace laggard

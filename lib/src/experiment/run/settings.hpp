@@ -38,5 +38,6 @@ struct RunSettings : WorkloadOptions, SchemeOptions, ClusterSettings {
 };
 
 [[nodiscard]] std::string_view name_of(StopReason reason);
+[[nodiscard]] std::string_view name_of(TaskRecord::Fate fate);
 
 }  // namespace laggard

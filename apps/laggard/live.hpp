@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <stop_token>
+
+#include "experiment/run/story.hpp"
+
+namespace laggard::cli {
+
+/// Shows each round on standard error once it is over. On a terminal it replays it in place: the
+/// first over two seconds, and each later one faster. Elsewhere it writes a line.
+class LiveDisplay {
+ public:
+  explicit LiveDisplay(std::size_t workers) : workers_(workers) {}
+
+  void show(const Story& story, const std::stop_token& stop_token);
+
+ private:
+  std::size_t workers_;
+  std::size_t rounds_shown_ = 0;
+  std::size_t lines_drawn_ = 0;
+};
+
+}  // namespace laggard::cli

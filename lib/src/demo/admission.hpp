@@ -1,0 +1,31 @@
+// Whom the server answers, and how often.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string_view>
+
+namespace laggard::demo {
+
+/// Whether a Host header names the address and port that the request came to, or localhost on
+/// loopback. Any other name could be a foreign site's that has been pointed at this machine.
+[[nodiscard]] bool is_own_host(std::string_view host, std::string_view address, std::uint16_t port,
+                               bool loopback);
+
+/// Whether a request comes from the server's own page, or from no page at all.
+[[nodiscard]] bool is_own_origin(std::string_view origin, std::string_view host);
+
+/// A token bucket that holds two seconds' worth.
+class RateLimit {
+ public:
+  explicit RateLimit(double per_second) : per_second_(per_second), tokens_(2 * per_second) {}
+
+  [[nodiscard]] bool admits(std::chrono::steady_clock::time_point now);
+
+ private:
+  double per_second_;
+  double tokens_;
+  std::chrono::steady_clock::time_point last_;
+};
+
+}  // namespace laggard::demo

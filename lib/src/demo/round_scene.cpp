@@ -1,0 +1,182 @@
+// One round of each scheme on the same stragglers, reply by reply.
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include <boost/beast/core/detail/base64.hpp>
+
+#include "codes/curve.hpp"
+#include "core/units.hpp"
+#include "demo/scene.hpp"
+#include "experiment/run/plan_maker.hpp"
+#include "experiment/run/run.hpp"
+#include "numerics/nodes.hpp"
+
+namespace laggard::demo {
+namespace {
+
+constexpr std::size_t curve_samples = 200;
+
+/// Grey bytes in base64. A blend's pixels may leave [0, 1].
+std::string picture(std::span<const double> pixels) {
+  namespace base64 = boost::beast::detail::base64;
+  std::vector<unsigned char> bytes(pixels.size());
+  std::ranges::transform(pixels, bytes.begin(), [](double pixel) {
+    return static_cast<unsigned char>(std::lround(255 * std::clamp(pixel, 0.0, 1.0)));
+  });
+  std::string text(base64::encoded_size(bytes.size()), ' ');
+  base64::encode(text.data(), bytes.data(), bytes.size());
+  return text;
+}
+
+Json top_classes(MatrixView outputs) {
+  Json classes = Json::array();
+  for (std::size_t k = 0; k < outputs.rows(); ++k) {
+    const auto row = outputs.row(k);
+    classes.push_back(std::isnan(row[0]) ? Json()
+                                         : Json(std::ranges::max_element(row) - row.begin()));
+  }
+  return classes;
+}
+
+std::vector<double> f_of(const Workload& workload, std::span<const double> xs) {
+  return workload.f(Task{.input = xs});
+}
+
+Json inputs_json(const Workload& workload, const Story& story) {
+  const Matrix& inputs = story.batch.inputs;
+  if (!workload.classifier) {
+    std::vector<double> xs = equispaced(curve_samples);
+    for (double& x : xs) x *= 3;
+    return {{"kind", "numbers"},
+            {"inputs", drawn(inputs.values())},
+            {"truth", drawn(story.exact.values())},
+            {"graph", {{"x", drawn(xs)}, {"y", drawn(f_of(workload, xs))}}}};
+  }
+  Json json{{"kind", "images"},
+            {"side", 32},
+            {"classes",
+             {"T-shirt", "trousers", "pullover", "dress", "coat", "sandal", "shirt", "trainer",
+              "bag", "boot"}},
+            {"truth", top_classes(story.exact)},
+            {"labels", story.batch.labels}};
+  for (std::size_t k = 0; k < inputs.rows(); ++k) json["images"].push_back(picture(inputs.row(k)));
+  return json;
+}
+
+Json blends_json(MatrixView tasks) {
+  const std::size_t count = std::min<std::size_t>(tasks.rows(), 48);
+  Json blends = Json::array();
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::size_t task = i * tasks.rows() / count;
+    blends.push_back({{"task", task}, {"image", picture(tasks.row(task))}});
+  }
+  return blends;
+}
+
+/// What each task's worker would send, noise and all.
+Matrix replies_of(const RunPlan& plan, const Matrix& tasks, const Outcome& outcome) {
+  Matrix replies(tasks.rows(), 1, NAN);
+  const Function f = plan.noisy_f();
+  for (const TaskRecord& r : outcome.timeline) {
+    if (r.attempt > 0) continue;
+    replies(r.task, 0) = f({.index = r.task, .worker = r.worker, .input = tasks.row(r.task)}).at(0);
+  }
+  return replies;
+}
+
+void add_curves(Json& json, const RunPlan& plan, const Story& story, const CurveDecoder& code,
+                const Matrix& replies) {
+  const std::vector<double> z = equispaced(curve_samples);
+  const Matrix u = code.encoder_at(story.batch.inputs, z);
+  json["curve"] = {{"z", drawn(z)},
+                   {"encoder", drawn(u.values())},
+                   {"composed", drawn(f_of(plan.workload, u.values()))},
+                   {"alpha", drawn(code.layout().inputs)},
+                   {"beta", drawn(code.layout().workers)}};
+  for (std::size_t i = 0; i < story.frames.size(); ++i) {
+    std::vector<Reply> so_far;
+    for (const Arrival& arrival : std::span(story.outcome.arrived).first(story.frames[i].replies)) {
+      so_far.push_back({arrival.task, replies.row(arrival.task)});
+    }
+    std::ranges::sort(so_far, {}, &Reply::task);
+    json["frames"][i]["curve"] = drawn(code.decoder_at(so_far, z).values());
+  }
+}
+
+Json frame_json(const Story::Frame& frame, bool classifier) {
+  std::string status;
+  for (const Status one : frame.status) status += "mae"[static_cast<std::size_t>(one)];
+  return {{"at_ms", to_ms(frame.at)},
+          {"replies", frame.replies},
+          {"mse", frame.mse},
+          {"estimated_mse", frame.estimated_mse.value_or(NAN)},
+          {"status", status},
+          {"outputs", classifier ? top_classes(frame.outputs) : drawn(frame.outputs.values())}};
+}
+
+Json scheme_json(const RunPlan& plan, const Story& story) {
+  const Outcome& outcome = story.outcome;
+  const bool classifier = plan.workload.classifier;
+  Json json{{"name", plan.settings.scheme},
+            {"stop_ms", to_ms(outcome.latency)},
+            {"stop_reason", name_of(outcome.stop_reason)},
+            {"mse", story.frames.empty() ? NAN : story.frames.back().mse},
+            {"worker_ms", to_ms(outcome.cost.worker_time)},
+            {"tasks", tasks_json(outcome)},
+            {"frames", Json::array()},
+            {"curve", nullptr}};
+  for (const Story::Frame& frame : story.frames)
+    json["frames"].push_back(frame_json(frame, classifier));
+
+  const Encoding encoding = plan.scheme.code().encode(story.batch.inputs);
+  if (classifier) {
+    json["blends"] = blends_json(encoding.tasks);
+    return json;
+  }
+  const Matrix replies = replies_of(plan, encoding.tasks, outcome);
+  json["task_inputs"] = drawn(encoding.tasks.values());
+  json["task_outputs"] = drawn(replies.values());
+  if (const auto* code = dynamic_cast<const CurveDecoder*>(encoding.decoder.get())) {
+    add_curves(json, plan, story, *code, replies);
+  }
+  return json;
+}
+
+Json command_json(const RunSettings& settings) {
+  return changed_flags(settings,
+                       [&](const Setting& s) { return !ignores(settings.scheme, s.name); });
+}
+
+}  // namespace
+
+Json round_scene(Knobs& knobs, const std::stop_token& stop_token) {
+  std::vector<RunSettings> runs = take_runs(knobs);
+  const RunSettings& first = runs.front();
+  const Meddling meddling = knobs.take_meddling(first.workers);
+  knobs.finish();
+
+  Json json{{"workers", first.workers}, {"deadline_ms", to_ms(first.deadline)}};
+  PlanMaker maker;
+  for (RunSettings& settings : runs) {
+    settings.rounds = 1;
+    RunPlan plan = maker.make(settings);
+    plan.delay = meddling.applied_to(plan.delay);
+    const auto tell = [&](const Story& story) {
+      if (!json.contains("kind")) json.update(inputs_json(plan.workload, story));
+      json["schemes"].push_back(scheme_json(plan, story));
+      json["schemes"].back()["command"] = meddling.is_none() ? command_json(settings) : Json();
+    };
+    Run(plan, {.stop_token = stop_token, .single_threaded = true, .listener = tell}).advance();
+    check_not_stopped(stop_token);
+  }
+
+  const Delay delay = maker.make(first).delay;
+  std::vector<double> draws(first.workers);
+  for (std::size_t j = 0; j < draws.size(); ++j)
+    draws[j] = to_ms(delay->draw({first.seed, 0, j}).time);
+  json["horizon_ms"] = std::max(horizon_ms(std::move(draws)), to_ms(first.deadline));
+  return json;
+}
+
+}  // namespace laggard::demo

@@ -1,0 +1,30 @@
+// What the teaching page shows. A scene is a function of its settings alone: the recording of what
+// the real runtime does with them, on the virtual clock.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <stop_token>
+#include <string>
+#include <string_view>
+
+namespace laggard::demo {
+
+/// {"id": 7, "scene": "round", "settings": {"workers": "40"}}
+struct Request {
+  std::int64_t id = 0;
+  std::string scene;
+  /// Named and written as on the command line.
+  std::map<std::string, std::string> settings;
+  /// Why the message is no request, if it is none.
+  std::string error;
+};
+
+/// Whatever the message holds, `scene` is one that exists, or is empty.
+[[nodiscard]] Request parse_request(std::string_view message);
+
+/// The scene as JSON with the request's `id`, or else that and an `error`. It reads no file, and
+/// its limits keep it to about a second.
+[[nodiscard]] std::string answer(const Request& request, const std::stop_token& stop_token);
+
+}  // namespace laggard::demo

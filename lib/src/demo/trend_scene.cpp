@@ -1,0 +1,44 @@
+// Many rounds of each scheme, against N.
+#include "core/require.hpp"
+#include "demo/scene.hpp"
+#include "experiment/run/metrics.hpp"
+#include "experiment/run/plan_maker.hpp"
+#include "experiment/run/run.hpp"
+
+namespace laggard::demo {
+
+Json trend_scene(Knobs& knobs, const std::stop_token& stop_token) {
+  constexpr std::size_t rounds = 100;
+  const bool together = knobs.take("together") == "true";
+  std::vector<RunSettings> runs = take_runs(knobs);
+  static_cast<void>(knobs.take_meddling(0));
+  knobs.finish();
+  require(runs.front().workload != "lenet5", "a trend of lenet5 takes too long; use laggard sweep");
+
+  Json json{{"rounds", rounds}};
+  PlanMaker maker;
+  for (RunSettings& settings : runs) {
+    require(!together || settings.scheme != "kriging", "kriging is too slow for so many inputs");
+    settings.rounds = rounds;
+    Json points = Json::array();
+    for (settings.workers = together ? 1 : 16; settings.workers <= 256; settings.workers *= 2) {
+      if (together) settings.points = settings.workers;
+      if (settings.workers < settings.points) continue;
+      Run run(maker.make(settings), {.stop_token = stop_token, .single_threaded = true});
+      while (run.advance()) {
+      }
+      check_not_stopped(stop_token);
+      const auto figure = [&](std::string_view name) { return metric(name)(run.scores()); };
+      points.push_back({{"workers", settings.workers},
+                        {"mse", figure("mse")},
+                        {"mse_median", figure("mse_median")},
+                        {"latency_ms", figure("latency_mean_ms")},
+                        {"answered_share", figure("answered_share")},
+                        {"longest_run", figure("longest_run_mean")}});
+    }
+    json["schemes"].push_back({{"name", settings.scheme}, {"points", std::move(points)}});
+  }
+  return json;
+}
+
+}  // namespace laggard::demo

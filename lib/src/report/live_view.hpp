@@ -1,0 +1,25 @@
+// A round as a terminal shows it.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "experiment/run/story.hpp"
+
+namespace laggard {
+
+struct Screen {
+  std::size_t columns = 80;
+  std::size_t rows = 24;
+};
+
+/// The round's timeline and error up to `now`, in lines that fit the screen. How many there are
+/// depends on the screen and on `workers` alone.
+[[nodiscard]] std::vector<std::string> live_picture(const Story& story, std::size_t workers,
+                                                    Duration now, Screen screen);
+
+/// One line on how it ended.
+[[nodiscard]] std::string live_line(const Story& story);
+
+}  // namespace laggard
