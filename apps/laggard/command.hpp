@@ -102,5 +102,6 @@ void check_distinct_files(const Arguments& arguments, const std::vector<std::str
 [[nodiscard]] Command scale_command();
 [[nodiscard]] Command plan_speedup_command();
 [[nodiscard]] Command plan_gradient_command();
+[[nodiscard]] Command plan_round_command();
 
 }  // namespace laggard::cli

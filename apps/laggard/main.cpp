@@ -11,10 +11,11 @@ int main(int argc, char** argv) {
   using namespace laggard::cli;
   ExitStatus status = ExitStatus::failed;
   try {
-    const Command plan{.name = "plan",
-                       .summary = "Work out what to choose, before running",
-                       .examples = "  laggard plan gradient --workers 8",
-                       .subcommands = {plan_gradient_command(), plan_speedup_command()}};
+    const Command plan{
+        .name = "plan",
+        .summary = "Work out what to choose, before running",
+        .examples = "  laggard plan gradient --workers 8",
+        .subcommands = {plan_gradient_command(), plan_speedup_command(), plan_round_command()}};
     const std::array commands{run_command(),
                               compare_command(),
                               encode_command(),

@@ -1,0 +1,88 @@
+#include <algorithm>
+#include <iterator>
+#include <optional>
+
+#include "core/require.hpp"
+#include "experiment/run/plan_maker.hpp"
+#include "process.hpp"
+#include "report/round_plan.hpp"
+#include "results_directory.hpp"
+#include "terminal.hpp"
+
+namespace laggard::cli {
+namespace {
+
+/// Exact schemes fare the same whatever f is, so with no workload the cheapest stands in.
+RunSettings without_workload() {
+  RunSettings settings;
+  settings.workload = "xsinx";
+  return settings;
+}
+
+Goal goal_of(const Arguments& arguments) {
+  Goal goal = arguments.apply_to(Goal());
+  if (arguments.has("workload")) return goal;
+  for (const char* flag :
+       {"target-mse", "target-agreement", "input", "labels", "weights", "degree"}) {
+    require(!arguments.has(flag), "--{} is about a function; name it with --workload", flag);
+  }
+  if (!goal.target_answered) goal.target_answered = 0.99;
+  return goal;
+}
+
+std::optional<RoundChoice> search(const RunSettings& base, const Goal& goal) {
+  check(static_cast<const ClusterSettings&>(base), max_workers);
+  PlanMaker maker;
+  Progress progress;
+  progress.show("planning", 0);
+  return search_rounds(base, goal,
+                       [&](const RunSettings& settings) { return maker.make(settings); },
+                       {.threads = allow_threads(base.threads),
+                        .stop_token = stop_on_interrupt(),
+                        .progress = [&](double share) { progress.show("planning", share); }});
+}
+
+ExitStatus plan(const Arguments& arguments) {
+  const RunSettings base = arguments.apply_to(without_workload());
+  const Goal goal = goal_of(arguments);
+  std::optional<ResultsDirectory> out;
+  if (arguments.has("out")) out.emplace(arguments.get("out"));
+
+  const std::optional<RoundChoice> choice = search(base, goal);
+  if (!choice) {
+    warn("interrupted before a plan was found");
+    return ExitStatus::interrupted;
+  }
+  if (out) out->write(round_plan_results(*choice), round_plan_csv(*choice));
+  if (arguments.has("json")) {
+    print(round_plan_json(*choice));
+  } else {
+    print(round_plan_text(*choice, !out) + '\n' +
+          (out ? out->pointer() : "With --out DIR, a report draws the frontier.\n"));
+  }
+  for (const std::string& warning : choice->warnings) warn(warning);
+  return ExitStatus::done;
+}
+
+}  // namespace
+
+Command plan_round_command() {
+  RunSettings shown;
+  shown.workload.clear();
+  std::vector<Flag> flags = setting_flags(Goal());
+  std::ranges::move(setting_flags(shown, concerns_round_search), std::back_inserter(flags));
+  flags.push_back(out_flag());
+  flags.push_back(json_flag());
+  return {
+      .name = "round",
+      .summary = "The cheapest scheme, workers and stop rule that meet a goal",
+      .examples =
+          R"(  laggard plan round --workload lenet5 --points 20 --delay pareto:5ms,1.5 --drop 0.1 \
+                     --target-mse 0.3 --target-p99 20ms --out plan
+  laggard plan round --workload lenet5 --target-agreement 0.95 --budget 150ms
+  laggard plan round --delay trace:latencies.csv --target-p99 5s)",
+      .flags = std::move(flags),
+      .run = plan};
+}
+
+}  // namespace laggard::cli
