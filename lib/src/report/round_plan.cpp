@@ -121,8 +121,8 @@ std::string hedge_against_code(const RoundChoice& choice) {
   const Candidate* hedge = best(Approach::hedge);
   const Candidate* code = best(Approach::code);
   if (hedge == nullptr && code == nullptr) return "";
-  if (hedge == nullptr) return "No hedge meets it.";
-  if (code == nullptr) return "No code meets it.";
+  if (hedge == nullptr) return "No hedge meets it reliably.";
+  if (code == nullptr) return "No code meets it reliably.";
   return fmt::format("The best code, {}, has {:.2f} times the {} of the best hedge.",
                      code->settings.scheme,
                      code->objective(choice.goal) / hedge->objective(choice.goal),
