@@ -109,6 +109,12 @@ def test_a_goal_out_of_reach_gets_the_nearest(laggard, question, reason):
     assert "Nothing meets the goal" in text and reason in text
 
 
+def test_the_nearest_to_a_tiny_mse_still_answers(laggard):
+    nearest = laggard.json(f"{SMOOTH} --target-mse 1e-12 --target-p99 8ms")["nearest"]
+    assert nearest["failed_rounds"] == 0
+    assert nearest["latency_p99_ms"] <= 8
+
+
 def test_the_text_and_the_report_hold_the_same_command(laggard):
     text = laggard(f"{PLAN} --drop 0.05 --target-p99 50ms --out plan").stdout
     results = json.loads(Path("plan/results.json").read_text())

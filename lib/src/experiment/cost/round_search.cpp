@@ -68,8 +68,8 @@ class Search {
       }
     }
     std::ranges::stable_sort(choice.leaders, {}, [&](const Candidate& leader) {
-      return std::pair(!leader.confirmed,
-                       leader.confirmed ? leader.objective(goal_) : distance(leader));
+      return std::pair(!leader.confirmed, leader.confirmed ? std::pair(0.0, leader.objective(goal_))
+                                                           : distance(leader));
     });
     choice.frontier = candidates_.frontier();
     choice.tried += candidates_.all().size();
@@ -77,8 +77,10 @@ class Search {
   }
 
  private:
-  static double distance(const Candidate& candidate) {
-    return std::max(candidate.quality.bound, candidate.budget.bound);
+  /// From the goal. Giving no answer is no way to come near it.
+  static std::pair<double, double> distance(const Candidate& candidate) {
+    return {unreliability(candidate.rounds),
+            std::max(candidate.quality.bound, candidate.budget.bound)};
   }
 
   [[nodiscard]] std::vector<Candidate> steps_of(const Family& family) const {
