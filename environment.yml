@@ -25,3 +25,4 @@ dependencies:
   - numpy
   - scipy
   - pytest
+  - websocket-client

@@ -30,6 +30,7 @@ foreach(room core numerics io delay codes runtime round workloads)
   set_tests_properties(${room} PROPERTIES LABELS library)
 endforeach()
 add_room_tests(experiment laggard_lab)
+add_room_tests(demo laggard_lab)
 
 # The program, as a user runs it, against NumPy and SciPy.
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
