@@ -1,0 +1,62 @@
+// The line to the server. One request is in flight, and of those that wait only the last is sent.
+
+/** @import { Request } from "#web/demo/protocol.js" */
+
+/** The server limits the rate of messages. */
+const GAP_MS = 50;
+const RETRY_MS = 1500;
+
+/**
+ * @template {Request} R
+ * @param {object} listener
+ * @param {(answer: any, request: R, latest: boolean) => void} listener.onAnswer
+ * @param {() => void} listener.onDrop
+ * @returns {(request: R) => void} Asks for a scene.
+ */
+export function connect({ onAnswer, onDrop }) {
+  /** @type {WebSocket} */
+  let socket;
+  /** @type {R | undefined} */
+  let wanted;
+  /** @type {R | undefined} */
+  let sent;
+  let inFlight = false;
+  let resting = false;
+  let id = 0;
+
+  function send() {
+    if (!wanted || wanted === sent || inFlight || resting) return;
+    if (socket.readyState !== WebSocket.OPEN) return;
+    sent = wanted;
+    inFlight = resting = true;
+    socket.send(JSON.stringify({ id: ++id, scene: sent.scene, settings: sent.settings }));
+    setTimeout(() => {
+      resting = false;
+      send();
+    }, GAP_MS);
+  }
+
+  function open() {
+    socket = new WebSocket(`${location.origin.replace("http", "ws")}/socket`);
+    socket.addEventListener("open", send);
+    socket.addEventListener("message", ({ data }) => {
+      const request = sent;
+      const latest = request === wanted;
+      inFlight = false;
+      send();
+      if (request) onAnswer(JSON.parse(data), request, latest);
+    });
+    socket.addEventListener("close", () => {
+      sent = undefined;
+      inFlight = false;
+      onDrop();
+      setTimeout(open, RETRY_MS);
+    });
+  }
+
+  open();
+  return (request) => {
+    wanted = request;
+    send();
+  };
+}

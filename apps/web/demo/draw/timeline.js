@@ -1,0 +1,111 @@
+// A lane for each worker, with its tasks as they stand at some time.
+import { CROSS, DOT, HOURGLASS, fill, markers, stroke, write } from "#web/demo/draw/pen.js";
+import { colours } from "#web/demo/theme.js";
+
+/**
+ * @import { Box } from "#web/chart/axes.js"
+ * @import { Group } from "#web/chart/text.js"
+ * @import { Look, Point } from "#web/demo/draw/pen.js"
+ * @import { Task } from "#web/demo/protocol.js"
+ * @typedef {{killed: number[], slowed: number[]}} Harmed
+ */
+
+/** @param {string} colour Of a reply. */
+export function fateLooks(colour) {
+  return {
+    computing: { colour: colours.faint, weight: 6 },
+    replied: { colour, weight: 3, marker: DOT },
+    late: { colour: colours.warn, weight: 3, dash: "4 3" },
+    lost: { colour: colours.bad, weight: 1, marker: CROSS, hollow: true },
+    slowed: { colour: colours.warn, marker: HOURGLASS },
+  };
+}
+
+/**
+ * When the picture of the tasks changes in a way worth a step.
+ * @param {{tasks: Task[], stop_ms: number}} recording
+ */
+export function momentsOf({ tasks, stop_ms }) {
+  const replies = tasks.filter(({ fate }) => fate === "replied");
+  return [...replies.map(({ to_ms }) => Math.min(to_ms ?? stop_ms, stop_ms)), stop_ms];
+}
+
+/**
+ * @param {Task} task
+ * @param {number} time
+ * @param {number} stop
+ */
+function fateAt({ to_ms, fate }, time, stop) {
+  if (time < Math.min(to_ms ?? Infinity, stop)) return "computing";
+  return fate === "failed" ? "lost" : fate;
+}
+
+/**
+ * @param {Group} parent
+ * @param {Box} box
+ * @param {object} timeline
+ * @param {{tasks: Task[], stop_ms: number}} timeline.recording
+ * @param {number} timeline.workers
+ * @param {number} timeline.horizon
+ * @param {string} timeline.colour
+ * @param {Harmed} timeline.harmed
+ * @returns {(time: number) => void}
+ */
+export function drawTimeline(parent, box, { recording, workers, horizon, colour, harmed }) {
+  const { left, right, top, bottom } = box;
+  const pitch = (bottom - top) / workers;
+  const x = (/** @type {number} */ time) => left + (right - left) * Math.min(time / horizon, 1);
+  const y = (/** @type {number} */ worker) => top + (worker + 0.5) * pitch;
+  const size = Math.max(0.45, Math.min(pitch / 9, 1.25));
+  const thick = Math.max(0.4, Math.min(0.45 * pitch, 7));
+
+  fill(parent, box, colours.panel);
+  const stride = [1, 2, 5, 10, 20, 50, 100, 200].find((step) => step * pitch >= 19) ?? 500;
+  for (const worker of d3.range(0, workers, stride)) {
+    write(parent, `${worker}`, [left - 17, y(worker)], { anchor: "end" });
+  }
+
+  const looks = fateLooks(colour);
+  /** @type {(worker: number) => Point} */
+  const margin = (worker) => [left - 8, y(worker)];
+  markers(parent, { ...looks.lost, size })(harmed.killed.map(margin));
+  markers(parent, { ...looks.slowed, size })(harmed.slowed.map(margin));
+
+  const layers = /** @type {const} */ (["computing", "late", "lost", "replied"]).map((fate) => {
+    /** @type {Look} */
+    const look = { ...looks[fate], size, weight: fate === "lost" ? Math.min(thick, 1.2) : thick };
+    const group = parent.append("g").attr("class", fate);
+    return { fate, bars: stroke(group, look), mark: look.marker ? markers(group, look) : null };
+  });
+  const splits = stroke(parent, { colour: colours.ink, weight: 2 });
+  const now = stroke(parent, { colour: colours.ink, weight: 1.2 });
+
+  const { tasks, stop_ms: stop } = recording;
+  return (time) => {
+    const until = Math.min(time, stop);
+    const begun = tasks.filter(({ from_ms }) => from_ms <= until);
+    for (const { fate, bars, mark } of layers) {
+      const shown = begun.filter((task) => fateAt(task, time, stop) === fate);
+      /** @type {Point[]} */
+      const ends = shown.map(({ worker, to_ms }) => [
+        x(fate === "computing" ? time : (to_ms ?? horizon)),
+        y(worker),
+      ]);
+      bars.attr(
+        "d",
+        ends.map(([end, y], index) => `M${x(shown[index].from_ms)},${y}H${end}`).join(""),
+      );
+      mark?.(ends);
+    }
+    const sending = begun.filter(({ computed_ms = Infinity }) => computed_ms <= until);
+    splits.attr(
+      "d",
+      sending
+        .map(
+          ({ worker, computed_ms = 0 }) => `M${x(computed_ms)},${y(worker) - thick}v${2 * thick}`,
+        )
+        .join(""),
+    );
+    now.attr("d", `M${x(until)},${top}V${bottom}`);
+  };
+}

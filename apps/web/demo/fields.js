@@ -1,0 +1,105 @@
+// How each setting is offered. Any value can be typed: stops and presets are only suggestions.
+
+/**
+ * @typedef {object} Field
+ * @property {string} label
+ * @property {number[]} [stops] Of its slider.
+ * @property {Record<string, string>} [presets] Names, by value.
+ * @property {boolean} [closed] Only the presets exist.
+ * @property {string[]} [switches] It is a list of these.
+ */
+
+export const MOST_SCHEMES = 4;
+
+const LAMBDAS = [0, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.1, 1];
+
+/** @type {Record<string, Field>} */
+const FIELDS = {
+  schemes: {
+    label: "Schemes",
+    switches: ["uncoded", "replicate", "hedge", "bacc", "letcc", "kriging", "spline"],
+  },
+  workload: {
+    label: "Function f",
+    presets: {
+      xsinx: "x sin x",
+      lenet5: "LeNet-5",
+      "expr:sin(3*x)": "sin 3x",
+      "expr:abs(x)": "|x|, a corner",
+      "expr:sign(x)": "sign x, a jump",
+    },
+  },
+  points: { label: "Inputs K", stops: d3.range(1, 41) },
+  workers: {
+    label: "Workers N",
+    stops: [2, 4, 6, 8, 10, 12, 16, 20, 24, 32, 40, 48, 64, 80, 100, 128, 200, 256, 350, 500],
+  },
+  delay: {
+    label: "Delay",
+    presets: {
+      "const:5ms": "constant",
+      "uniform:2ms,18ms": "uniform",
+      "shifted-exp:2ms,6ms": "exponential",
+      "lognormal:6ms,0.6": "lognormal",
+      "pareto:5ms,1.5": "heavy tail",
+    },
+  },
+  deadline: { label: "Deadline" },
+  drop: { label: "Share lost p", stops: d3.range(17).map((step) => step / 20) },
+  burst: { label: "Burst length", stops: [1, 2, 3, 4, 6, 8, 12, 16] },
+  noise: { label: "Noise in replies", stops: [0, 0.01, 0.03, 0.1, 0.3, 1] },
+  lambda_enc: { label: "Encoder's λ", stops: LAMBDAS },
+  lambda_dec: { label: "Decoder's λ", stops: LAMBDAS },
+  order: { label: "Order", presets: { given: "as given", path: "short path" }, closed: true },
+  together: { label: "Inputs", presets: { true: "one a worker", false: "always K" }, closed: true },
+  tolerate: { label: "Stragglers s", stops: d3.range(16) },
+  split: { label: "Reply shorter by m", stops: d3.range(1, 17) },
+  compute: {
+    label: "Compute",
+    presets: {
+      "shifted-exp:0.4ms,0.3ms": "fast",
+      "shifted-exp:1.6ms,1.25ms": "as the paper",
+      "shifted-exp:8ms,6ms": "slow",
+    },
+  },
+  comm: {
+    label: "Network",
+    presets: {
+      "shifted-exp:0.6ms,1ms": "fast",
+      "shifted-exp:6ms,10ms": "as the paper",
+      "shifted-exp:18ms,10ms": "slow",
+    },
+  },
+  parallel: { label: "Parallel share", stops: [0.6, 0.75, 0.8, 0.9, 0.95, 0.98, 0.99, 0.999] },
+  seed: { label: "Seed" },
+};
+
+/** @type {Record<string, Record<string, Partial<Field>>>} */
+const BY_SCENE = {
+  gradient: { workers: { stops: d3.range(2, 17) } },
+  speedup: {
+    workers: { stops: [1, 2, 3, 4, 6, 8, 12, 16, 24, 30, 40, 60, 80, 120] },
+    delay: {
+      presets: {
+        "const:1ms": "constant",
+        "exp:1ms": "exponential",
+        "pareto:0.5ms,2": "heavy tail",
+      },
+    },
+  },
+};
+
+/**
+ * The fields that mean something in a state, by key.
+ * @param {import("#web/demo/state.js").State} state
+ * @returns {[string, Field][]}
+ */
+export function fieldsOf({ scene, settings }) {
+  const together = settings.together === "true";
+  /** @type {Record<string, Partial<Field>>} */
+  const changes = together ? { workers: { stops: d3.range(1, 41) } } : (BY_SCENE[scene] ?? {});
+  return Object.entries(FIELDS)
+    .filter(([key]) => key in settings)
+    .filter(([key]) => !(key === "points" && together) && !(key === "workers" && scene === "trend"))
+    .map(([key, field]) => [key, { ...field, ...changes[key] }]);
+}

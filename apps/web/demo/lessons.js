@@ -1,0 +1,145 @@
+// The lessons. Each seed is one for which what there is to notice does happen.
+
+/**
+ * @typedef {object} Lesson
+ * @property {string} question
+ * @property {string} attempt
+ * @property {string} notice
+ * @property {string[]} scenes It opens with the first.
+ * @property {string[]} controls The settings that stand beside its text.
+ * @property {import("#web/demo/protocol.js").Settings} settings
+ */
+
+const ROUND = {
+  workload: "xsinx",
+  schemes: "letcc",
+  points: "8",
+  workers: "24",
+  delay: "shifted-exp:2ms,6ms",
+  deadline: "20ms",
+  drop: "0",
+  burst: "1",
+  noise: "0",
+  lambda_enc: "0",
+  lambda_dec: "0",
+  order: "given",
+  seed: "1",
+  killed: "",
+  slowed: "",
+};
+
+/** @type {Lesson[]} */
+export const LESSONS = [
+  {
+    question: "Why is waiting for everyone slow?",
+    attempt: "Each worker has one input. Watch the round, then view many rounds as N grows.",
+    notice:
+      "Most replies come early, but the round lasts as long as its slowest worker. More workers make that one slower.",
+    scenes: ["round", "trend"],
+    controls: ["workers", "delay"],
+    settings: {
+      ...ROUND,
+      schemes: "uncoded",
+      workers: "20",
+      together: "true",
+      delay: "pareto:5ms,1.5",
+      deadline: "100ms",
+    },
+  },
+  {
+    question: "What does encoding do?",
+    attempt:
+      "Click a worker to kill it. Then change f to LeNet-5, and look at what the workers get.",
+    notice:
+      "Workers get points on a curve through the inputs. No reply is essential: its neighbours fill the gap.",
+    scenes: ["round"],
+    controls: ["workload", "points", "workers"],
+    settings: { ...ROUND, points: "5", delay: "uniform:2ms,18ms" },
+  },
+  {
+    question: "What is one more reply worth?",
+    attempt: "Step through the replies. Then drag the deadline to the left and to the right.",
+    notice:
+      "There is an answer from the first reply on, and it tightens as more land. The estimate follows without knowing the truth.",
+    scenes: ["round"],
+    controls: ["schemes", "workers", "noise"],
+    settings: { ...ROUND, workers: "48", deadline: "14ms" },
+  },
+  {
+    question: "Can the error vanish if a fixed share is lost?",
+    attempt:
+      "A fifth of the replies never come. Raise that share, and follow each line as N grows.",
+    notice:
+      "The longest gap grows only as log N while the workers crowd together, so the error still falls: faster for LeTCC.",
+    scenes: ["trend", "round"],
+    controls: ["schemes", "drop", "workers"],
+    settings: {
+      ...ROUND,
+      schemes: "bacc,letcc",
+      workers: "64",
+      drop: "0.2",
+      delay: "uniform:2ms,18ms",
+    },
+  },
+  {
+    question: "Why do bursts hurt, and scattered losses not?",
+    attempt:
+      "Eight scattered workers are dead. Heal them, then drag across eight neighbours in the middle.",
+    notice:
+      "The same number of replies gives a far larger error. The decoder bridges a short gap, but must guess across a long one.",
+    scenes: ["round"],
+    controls: ["drop", "burst"],
+    settings: {
+      ...ROUND,
+      workers: "40",
+      delay: "uniform:2ms,18ms",
+      killed: "2,7,12,17,22,27,32,37",
+    },
+  },
+  {
+    question: "When does plain replication win?",
+    attempt:
+      "Compare the two on LeNet-5. Then change f to x sin x, and raise the share lost to a half.",
+    notice:
+      "A network is rough between images, so copies beat blends. On a smooth f the code wins once an input loses every copy.",
+    scenes: ["round"],
+    controls: ["schemes", "workload", "drop"],
+    settings: {
+      ...ROUND,
+      workload: "lenet5",
+      schemes: "replicate,letcc",
+      points: "10",
+      workers: "30",
+      drop: "0.2",
+      delay: "uniform:2ms,18ms",
+    },
+  },
+  {
+    question: "Can computing more save communication?",
+    attempt: "Raise m to 3, or click a cell of the table. Then kill one worker, and then two.",
+    notice:
+      "Holding d = s + m subsets buys replies 1/m as long, and the exact gradient without the slowest s.",
+    scenes: ["gradient"],
+    controls: ["tolerate", "split", "comm"],
+    settings: {
+      workers: "8",
+      tolerate: "1",
+      split: "1",
+      compute: "shifted-exp:1.6ms,1.25ms",
+      comm: "shifted-exp:6ms,10ms",
+      deadline: "60ms",
+      seed: "1",
+      killed: "",
+      slowed: "",
+    },
+  },
+  {
+    question: "Why do more workers stop helping?",
+    attempt: "Go from 8 workers to 16, and on to 120. Then raise the parallel share.",
+    notice:
+      "Computing shrinks with N, but the link still feeds one worker at a time. That serial 5% caps the speed-up at 20.",
+    scenes: ["speedup"],
+    controls: ["workers", "parallel", "delay"],
+    settings: { workers: "8", parallel: "0.95", delay: "const:1ms", seed: "1" },
+  },
+];

@@ -1,0 +1,78 @@
+// The clock that plays a recording at human speed.
+
+/** How long any recording takes at speed 1. */
+const PLAY_MS = 6000;
+
+export class Player {
+  time = 0;
+  speed = 1;
+  /** The user stopped the clock, so an edit leaves it where it is. */
+  paused = false;
+  /** When something happens, in order. The recording ends with the last. */
+  #moments = [0];
+  #frame = 0;
+  #onTick;
+
+  /** @param {() => void} onTick */
+  constructor(onTick) {
+    this.#onTick = onTick;
+  }
+
+  get end() {
+    return this.#moments[this.#moments.length - 1];
+  }
+
+  get playing() {
+    return !this.paused && this.time < this.end;
+  }
+
+  /**
+   * @param {number[]} moments
+   * @param {"start" | "end" | "here"} from
+   */
+  load(moments, from) {
+    const ended = this.time >= this.end;
+    this.#moments = [0, ...moments].sort(d3.ascending);
+    if (from === "start" && !this.paused) this.#moveTo(0);
+    else this.#moveTo(ended || (from === "end" && !this.paused) ? this.end : this.time);
+  }
+
+  /** @param {number} time */
+  seek(time) {
+    this.paused = time < this.end;
+    this.#moveTo(time);
+  }
+
+  replay() {
+    this.paused = false;
+    this.#moveTo(0);
+  }
+
+  toggle() {
+    if (this.time >= this.end) return this.replay();
+    this.paused = !this.paused;
+    this.#moveTo(this.time);
+  }
+
+  /** From the end, a step goes to the first reply. */
+  step() {
+    const now = this.time < this.end ? this.time : 0;
+    this.seek(this.#moments.find((moment) => moment > now) ?? 0);
+  }
+
+  stepBack() {
+    this.seek(this.#moments.filter((moment) => moment < this.time).pop() ?? 0);
+  }
+
+  /** @param {number} time */
+  #moveTo(time, since = performance.now()) {
+    cancelAnimationFrame(this.#frame);
+    this.time = Math.min(time, this.end);
+    this.#onTick();
+    if (!this.playing) return;
+    this.#frame = requestAnimationFrame((now) => {
+      const share = (Math.max(now - since, 0) * this.speed) / PLAY_MS;
+      this.#moveTo(this.time + share * this.end, now);
+    });
+  }
+}

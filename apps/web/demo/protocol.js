@@ -1,0 +1,86 @@
+// What the server answers for each scene. A number that does not exist is null.
+
+/**
+ * @typedef {Record<string, string>} Settings As on the command line.
+ * @typedef {{scene: string, settings: Settings}} Request
+ *
+ * @typedef {object} Task
+ * @property {number} task
+ * @property {number} worker
+ * @property {number} from_ms
+ * @property {number | null} to_ms Its full time, also beyond the stop.
+ * @property {number} [computed_ms] When computing ends and sending starts.
+ * @property {"replied" | "late" | "lost" | "failed"} fate
+ *
+ * @typedef {object} Frame The decoder's answer after some reply.
+ * @property {number} at_ms
+ * @property {number} replies
+ * @property {number | null} mse
+ * @property {number | null} estimated_mse
+ * @property {string} status A letter an input: exact, approximate or missing.
+ * @property {(number | null)[]} outputs Numbers, or classes.
+ * @property {(number | null)[]} [curve]
+ *
+ * @typedef {object} Curve
+ * @property {number[]} z
+ * @property {number[]} encoder
+ * @property {(number | null)[]} composed
+ * @property {number[]} alpha Where each input sits on z.
+ * @property {number[]} beta Where each task does.
+ *
+ * @typedef {object} Scheme
+ * @property {string} name
+ * @property {string[] | null} command
+ * @property {number} stop_ms
+ * @property {number | null} mse
+ * @property {Task[]} tasks
+ * @property {Frame[]} frames
+ * @property {number[]} task_inputs
+ * @property {(number | null)[]} task_outputs
+ * @property {Curve | null} curve
+ * @property {{task: number, image: string}[]} blends
+ *
+ * @typedef {object} Round
+ * @property {"numbers" | "images"} kind
+ * @property {number} workers
+ * @property {number} deadline_ms
+ * @property {number} horizon_ms
+ * @property {number[]} inputs
+ * @property {number[]} truth
+ * @property {{x: number[], y: (number | null)[]}} graph
+ * @property {number} side
+ * @property {string[]} images Grey bytes, in base64.
+ * @property {string[]} classes
+ * @property {Scheme[]} schemes
+ *
+ * @typedef {"mse" | "mse_median" | "latency_ms" | "longest_run"} Measure
+ * @typedef {{workers: number} & Record<Measure, number | null>} TrendPoint
+ * @typedef {{rounds: number, schemes: {name: string, points: TrendPoint[]}[]}} Trend
+ *
+ * @typedef {{d: number, s: number, m: number}} Code
+ * @typedef {{name: string, iteration_ms: number, curve: {time_ms: number, loss: number}[]}} Run
+ *
+ * @typedef {object} Training
+ * @property {number} workers
+ * @property {number} gradient_length
+ * @property {number} reply_length
+ * @property {number[][]} holds
+ * @property {(Code & {expected_ms: number})[]} table
+ * @property {Code} best
+ * @property {number} deadline_ms
+ * @property {number} horizon_ms
+ * @property {number} stop_ms
+ * @property {Task[]} tasks
+ * @property {Run[]} runs
+ * @typedef {Code & Training} Gradient
+ *
+ * @typedef {object} Speedup
+ * @property {number} workers
+ * @property {number} limit
+ * @property {number} stop_ms
+ * @property {number} horizon_ms
+ * @property {Task[]} tasks
+ * @property {{workers: number, speedup: number, amdahl: number}[]} points
+ */
+
+export {};

@@ -1,0 +1,60 @@
+// The picture of a scene: draws an answer, and saves what is shown.
+import { download } from "#web/chart/download.js";
+import { FONT } from "#web/chart/text.js";
+import { HEIGHT, WIDTH, fill } from "#web/demo/draw/pen.js";
+import { drawGradient } from "#web/demo/scenes/gradient.js";
+import { drawRound } from "#web/demo/scenes/round.js";
+import { drawSpeedup } from "#web/demo/scenes/speedup.js";
+import { drawTrend } from "#web/demo/scenes/trend.js";
+import { colours } from "#web/demo/theme.js";
+
+/**
+ * @import { Group } from "#web/chart/text.js"
+ * @import { Harmed } from "#web/demo/draw/timeline.js"
+ * @import { Layout } from "#web/demo/handles.js"
+ * @import { Settings } from "#web/demo/protocol.js"
+ *
+ * @typedef {object} Context
+ * @property {Settings} settings Those that were answered.
+ * @property {Harmed} harmed
+ * @property {number} [horizon] Holds the time axis still.
+ * @property {(changes: Settings) => void} edit
+ *
+ * @typedef {object} Picture
+ * @property {(time: number) => void} show
+ * @property {number[]} moments The times that a step stops at; none for a still.
+ * @property {string} summary For a screen reader.
+ * @property {Layout} [handles]
+ */
+
+/** @type {Record<string, (parent: Group, answer: any, context: Context) => Picture>} */
+const SCENES = { round: drawRound, trend: drawTrend, gradient: drawGradient, speedup: drawSpeedup };
+
+/** @type {d3.Selection<SVGSVGElement, unknown, HTMLElement, unknown>} */
+export const stage = d3.select("#stage");
+stage.attr("viewBox", `0 0 ${WIDTH} ${HEIGHT}`).attr("font-family", FONT);
+const layer = stage.append("g");
+
+export function clearStage() {
+  layer.selectAll("*").remove();
+}
+
+/**
+ * @param {{scene: string}} answer
+ * @param {Context} context
+ */
+export function drawScene(answer, context) {
+  clearStage();
+  fill(layer, { left: 0, right: WIDTH, top: 0, bottom: HEIGHT }, colours.ground);
+  return SCENES[answer.scene](layer, answer, context);
+}
+
+/** @param {string} name */
+export function saveStage(name) {
+  const copy = d3.create("svg").attr("width", WIDTH).attr("height", HEIGHT);
+  copy.attr("viewBox", stage.attr("viewBox")).attr("font-family", FONT);
+  const svg = /** @type {SVGSVGElement} */ (copy.node());
+  stage.node()?.childNodes.forEach((child) => svg.append(child.cloneNode(true)));
+  copy.selectAll(".unsaved").remove();
+  download(svg, name);
+}
