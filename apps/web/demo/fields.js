@@ -46,7 +46,7 @@ const FIELDS = {
   },
   deadline: { label: "Deadline" },
   drop: { label: "Share lost p", stops: d3.range(17).map((step) => step / 20) },
-  burst: { label: "Burst length", stops: [1, 2, 3, 4, 6, 8, 12, 16] },
+  burst: { label: "Lost in bursts of", stops: [0, 2, 3, 4, 6, 8, 12, 16] },
   noise: { label: "Noise in replies", stops: [0, 0.01, 0.03, 0.1, 0.3, 1] },
   lambda_enc: { label: "Encoder's λ", stops: LAMBDAS },
   lambda_dec: { label: "Decoder's λ", stops: LAMBDAS },

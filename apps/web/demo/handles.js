@@ -6,6 +6,7 @@ import { colours } from "#web/demo/theme.js";
 
 /**
  * @import { Box } from "#web/chart/axes.js"
+ * @import { Group } from "#web/chart/text.js"
  *
  * @typedef {object} Layout
  * @property {Box[]} lanes Each has a row for every worker.
@@ -19,6 +20,8 @@ import { colours } from "#web/demo/theme.js";
 const MARGIN = 44;
 /** The deadline's positions along the time axis, by key. */
 const STEPS = 40;
+/** A deadline that is dragged past the end of the axis lengthens it, by up to this factor. */
+const FURTHEST = 1.5;
 
 /** @type {(value: number, low: number, high: number) => number} */
 const within = (value, low, high) => Math.max(low, Math.min(value, high));
@@ -149,7 +152,7 @@ export class Handles {
     if (!this.#layout) return;
     const { lanes, workers } = this.#layout;
     if (this.heldHorizon) {
-      const share = within((x - lanes[0].left) / (lanes[0].right - lanes[0].left), 0.01, 1);
+      const share = within((x - lanes[0].left) / (lanes[0].right - lanes[0].left), 0.01, FURTHEST);
       return this.#setDeadline(this.#layout, share * this.heldHorizon);
     }
     const box = this.#sweeping ?? this.#lanesAt([x, y]);
@@ -208,7 +211,7 @@ export class Handles {
   }
 
   /**
-   * @param {import("#web/chart/text.js").Group} parent
+   * @param {Group} parent
    * @param {string} text
    * @param {number} x
    * @param {number} y

@@ -14,7 +14,9 @@
  */
 function isTaken({ target, key }) {
   const focused = /** @type {Element} */ (target);
-  if (focused.closest("dialog, input[type=text]")) return true;
+  if (focused.closest("dialog")) return true;
+  if (key === "Escape") return false;
+  if (focused.matches("input[type=text]")) return true;
   if (focused.matches("select, button") && key === " ") return true;
   return focused.matches("select, input") && /^(Arrow|Page|Home|End)/.test(key);
 }

@@ -18,7 +18,7 @@ const ROUND = {
   delay: "shifted-exp:2ms,6ms",
   deadline: "20ms",
   drop: "0",
-  burst: "1",
+  burst: "0",
   noise: "0",
   lambda_enc: "0",
   lambda_dec: "0",
@@ -34,7 +34,7 @@ export const LESSONS = [
     question: "Why is waiting for everyone slow?",
     attempt: "Each worker has one input. Watch the round, then view many rounds as N grows.",
     notice:
-      "Most replies come early, but the round lasts as long as its slowest worker. More workers make that one slower.",
+      "Most replies come early, but the round lasts as long as its slowest worker. The more workers, the slower that one.",
     scenes: ["round", "trend"],
     controls: ["workers", "delay"],
     settings: {
@@ -60,17 +60,17 @@ export const LESSONS = [
     question: "What is one more reply worth?",
     attempt: "Step through the replies. Then drag the deadline to the left and to the right.",
     notice:
-      "There is an answer from the first reply on, and it tightens as more land. The estimate follows without knowing the truth.",
+      "There is an answer from the first reply on. Not every reply helps, but the error falls, and its estimate follows without knowing the truth.",
     scenes: ["round"],
     controls: ["schemes", "workers", "noise"],
-    settings: { ...ROUND, workers: "48", deadline: "14ms" },
+    settings: { ...ROUND, points: "5", workers: "48", deadline: "9ms", seed: "4" },
   },
   {
     question: "Can the error vanish if a fixed share is lost?",
     attempt:
       "A fifth of the replies never come. Raise that share, and follow each line as N grows.",
     notice:
-      "The longest gap grows only as log N while the workers crowd together, so the error still falls: faster for LeTCC.",
+      "The longest gap grows only as log\u00a0N while the workers crowd together, so the error still falls: faster for LeTCC.",
     scenes: ["trend", "round"],
     controls: ["schemes", "drop", "workers"],
     settings: {
@@ -91,32 +91,34 @@ export const LESSONS = [
     controls: ["drop", "burst"],
     settings: {
       ...ROUND,
-      workers: "40",
+      points: "5",
+      workers: "48",
       delay: "uniform:2ms,18ms",
-      killed: "2,7,12,17,22,27,32,37",
+      killed: "2,8,14,20,26,32,38,44",
     },
   },
   {
     question: "When does plain replication win?",
     attempt:
-      "Compare the two on LeNet-5. Then change f to x sin x, and raise the share lost to a half.",
+      "Compare the two. Then take x\u00a0sin\u00a0x on a short path, and lose half the replies.",
     notice:
-      "A network is rough between images, so copies beat blends. On a smooth f the code wins once an input loses every copy.",
+      "A network is rough between images, so copies beat blends. On a smooth f the code can win, once an input loses every copy.",
     scenes: ["round"],
-    controls: ["schemes", "workload", "drop"],
+    controls: ["workload", "drop", "order"],
     settings: {
       ...ROUND,
       workload: "lenet5",
       schemes: "replicate,letcc",
       points: "10",
-      workers: "30",
-      drop: "0.2",
+      workers: "24",
+      drop: "0.3",
+      seed: "11",
       delay: "uniform:2ms,18ms",
     },
   },
   {
     question: "Can computing more save communication?",
-    attempt: "Raise m to 3, or click a cell of the table. Then kill one worker, and then two.",
+    attempt: "Lower m to 1, or click a cell of the table. Then kill one worker, and then two.",
     notice:
       "Holding d = s + m subsets buys replies 1/m as long, and the exact gradient without the slowest s.",
     scenes: ["gradient"],
@@ -124,10 +126,10 @@ export const LESSONS = [
     settings: {
       workers: "8",
       tolerate: "1",
-      split: "1",
+      split: "3",
       compute: "shifted-exp:1.6ms,1.25ms",
       comm: "shifted-exp:6ms,10ms",
-      deadline: "60ms",
+      deadline: "100ms",
       seed: "1",
       killed: "",
       slowed: "",

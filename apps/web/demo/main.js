@@ -49,12 +49,12 @@ const handles = new Handles({
 });
 const ask = connect({
   onAnswer: receive,
-  onDrop: () => complain("the connection to laggard demo is lost; trying again"),
+  onDrop: () => complain("The connection to laggard demo is lost. Trying again."),
 });
 
 /** @param {string} sentence */
 function complain(sentence) {
-  d3.select("#problem").text(sentence && `${sentence[0].toUpperCase()}${sentence.slice(1)}.`);
+  d3.select("#problem").text(sentence);
 }
 
 /**
@@ -64,7 +64,7 @@ function complain(sentence) {
  */
 function receive(answer, wish, latest) {
   if (wish.lesson !== state.lesson || wish.scene !== state.scene) return;
-  complain(answer.error ?? "");
+  complain(answer.error ? `Cannot show this: ${answer.error}.` : "");
   if (!answer.error) shown = { answer, wish };
   else if (shown?.wish.lesson !== wish.lesson) shown = undefined;
   draw(answer.error ? "here" : wish.from);
@@ -238,7 +238,15 @@ listenForKeys([
     meaning: "kill or slow the selected, or undo that",
     act: (slow) => harm(slow ? "slowed" : "killed"),
   },
-  { keys: ["Escape"], name: "Esc", meaning: "select none", act: () => handles.deselect() },
+  {
+    keys: ["Escape"],
+    name: "Esc",
+    meaning: "leave a control, and select no worker",
+    act() {
+      handles.deselect();
+      stage.node()?.focus();
+    },
+  },
   { keys: ["h"], name: "H", meaning: "heal all workers", act: actions.heal },
   {
     keys: ["[", "]"],

@@ -58,7 +58,13 @@
  * @typedef {{rounds: number, schemes: {name: string, points: TrendPoint[]}[]}} Trend
  *
  * @typedef {{d: number, s: number, m: number}} Code
- * @typedef {{name: string, iteration_ms: number, curve: {time_ms: number, loss: number}[]}} Run
+ *
+ * @typedef {object} Run
+ * @property {string} name
+ * @property {number} iteration_ms
+ * @property {number} iterations
+ * @property {number} exact_iterations
+ * @property {{time_ms: number, loss: number}[]} curve
  *
  * @typedef {object} Training
  * @property {number} workers

@@ -85,7 +85,7 @@ export function axisUnder(parent, { left, right, bottom }, axis) {
   } = axis;
   stroke(parent, { colour: colours.faint }, `M${left},${bottom}H${right}`);
   const name = write(parent, title, [right, bottom + 15], { anchor: "end", colour: colours.ink });
-  const free = right - (name.node()?.getComputedTextLength() ?? 0) - 20;
+  const free = title ? right - (name.node()?.getComputedTextLength() ?? 0) - 20 : Infinity;
   for (const tick of ticks) {
     stroke(parent, { colour: colours.faint }, `M${x(tick.value)},${bottom}v5`);
     if ((x(tick.value) ?? 0) < free)

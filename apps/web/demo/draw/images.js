@@ -105,7 +105,7 @@ export function drawPredictions(parent, box, round, scheme) {
       frame?.status[index] === "m" ? null : (frame?.outputs[index] ?? null),
     );
     const agreed = outputs.filter((output, index) => output === truth[index]).length;
-    title.text(`${scheme.name}: ${agreed} of ${truth.length} as the exact network`);
+    title.text(`${scheme.name}: ${agreed} of ${truth.length} match the exact f`);
     for (const [index, { room, ground, sign, name }] of cells.entries()) {
       const output = outputs[index];
       const right = output === truth[index];

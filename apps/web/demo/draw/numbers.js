@@ -1,6 +1,7 @@
 // What a scheme does with numbers: its encoder's curve, its replies, and its answers.
 import { around, chart } from "#web/demo/draw/chart.js";
-import { DOT, heading, legend } from "#web/demo/draw/pen.js";
+import { CROSS, DOT, heading, legend } from "#web/demo/draw/pen.js";
+import { fateAt } from "#web/demo/draw/timeline.js";
 import { colours } from "#web/demo/theme.js";
 
 /**
@@ -68,6 +69,7 @@ export function drawDecoder(parent, box, round, scheme, colour) {
     exact: { colour: colours.faint, weight: 2, dash: "5 3" },
     decoder: { colour, weight: 2.5 },
     reply: { colour, marker: DOT, size: dotSize(scheme) },
+    missing: { colour: colours.bad, marker: CROSS, hollow: true, size: dotSize(scheme) },
     truth: ring(),
     answer: { colour: colours.ink, marker: ANSWER },
   };
@@ -75,6 +77,7 @@ export function drawDecoder(parent, box, round, scheme, colour) {
   const keys = [
     [curve ? "f∘u" : "f", looks.exact],
     ["reply", looks.reply],
+    ["none", looks.missing],
     ["truth", looks.truth],
     ["answer", looks.answer],
   ];
@@ -89,18 +92,25 @@ export function drawDecoder(parent, box, round, scheme, colour) {
   const across = { ...around(along, 0.02), title: curve ? "z" : "x" };
   const { series } = chart(parent, plotArea(box), across, around([...exact, ...round.truth], 0.15));
   series(looks.exact)(along, exact);
-  const [decoder, replies] = [series(looks.decoder), series(looks.reply)];
+  const [decoder, gaps, replies] = [looks.decoder, looks.missing, looks.reply].map((look) =>
+    series(look),
+  );
   series(looks.truth)(inputs, round.truth);
   const answers = series(looks.answer);
 
   return (frame, time) => {
-    const arrived = scheme.tasks.filter(
-      ({ fate, to_ms }) => fate === "replied" && (to_ms ?? 0) <= time,
-    );
-    replies(
-      arrived.map(({ task }) => places[task]),
-      arrived.map(({ task }) => scheme.task_outputs[task]),
-    );
+    /** @type {(fates: string[]) => [number[], (number | null)[]]} */
+    const tasksThatAre = (fates) => {
+      const tasks = scheme.tasks.filter((task) =>
+        fates.includes(fateAt(task, time, scheme.stop_ms)),
+      );
+      return [
+        tasks.map(({ task }) => places[task]),
+        tasks.map(({ task }) => scheme.task_outputs[task]),
+      ];
+    };
+    replies(...tasksThatAre(["replied"]));
+    gaps(...tasksThatAre(["late", "lost"]));
     decoder(along, frame?.curve ?? []);
     answers(inputs, frame?.outputs ?? []);
   };

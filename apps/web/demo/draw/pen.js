@@ -144,11 +144,9 @@ export function legend(parent, keys, [left, y], right) {
  */
 export function rowsOf(box, count, gap) {
   const pitch = (box.bottom - box.top + gap) / count;
-  return d3
-    .range(count)
-    .map((row) => ({
-      ...box,
-      top: box.top + row * pitch,
-      bottom: box.top + (row + 1) * pitch - gap,
-    }));
+  return d3.range(count).map((row) => ({
+    ...box,
+    top: box.top + row * pitch,
+    bottom: box.top + (row + 1) * pitch - gap,
+  }));
 }

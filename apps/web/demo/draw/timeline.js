@@ -15,7 +15,7 @@ export function fateLooks(colour) {
   return {
     computing: { colour: colours.faint, weight: 6 },
     replied: { colour, weight: 3, marker: DOT },
-    late: { colour: colours.warn, weight: 3, dash: "4 3" },
+    late: { colour: colours.faint, weight: 4, dash: "4 3" },
     lost: { colour: colours.bad, weight: 1, marker: CROSS, hollow: true },
     slowed: { colour: colours.warn, marker: HOURGLASS },
   };
@@ -35,7 +35,7 @@ export function momentsOf({ tasks, stop_ms }) {
  * @param {number} time
  * @param {number} stop
  */
-function fateAt({ to_ms, fate }, time, stop) {
+export function fateAt({ to_ms, fate }, time, stop) {
   if (time < Math.min(to_ms ?? Infinity, stop)) return "computing";
   return fate === "failed" ? "lost" : fate;
 }

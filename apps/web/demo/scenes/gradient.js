@@ -111,7 +111,7 @@ function drawTable(parent, gradient, edit) {
   }
   for (const [code, look, inset] of /** @type {const} */ ([
     [gradient, outlines.chosen, 0],
-    [best, outlines.best, same(best, gradient) ? 2.5 : 0],
+    [best, outlines.best, same(best, gradient) ? -3 : 0],
   ])) {
     const { left, right, top, bottom } = cellOf(code);
     stroke(
@@ -140,18 +140,22 @@ function drawLoss(parent, { runs }) {
   const box = { ...LOSS, top: LOSS.top - 20 };
   const { series } = chart(parent, box, across, around(points.map(({ loss }) => loss)));
   const looks = looksOf(runs.map(({ name }) => name));
-  for (const [index, { name, iteration_ms, curve }] of runs.entries()) {
+  for (const [
+    index,
+    { name, iteration_ms, iterations, exact_iterations, curve },
+  ] of runs.entries()) {
     const look = { colour: looks[index].colour, weight: 3, dash: DASHES[index] };
     series(look)(
       curve.map(({ time_ms }) => time_ms),
       curve.map(({ loss }) => loss),
     );
-    legend(
-      parent,
-      [[`${name}: ${formatTime(iteration_ms)} an iteration`, look]],
-      [box.left + 120, box.top + 14 + 22 * index],
-      box.right,
-    );
+    const [left, y] = [box.left + 135, box.top + 8 + 42 * index];
+    const exact =
+      exact_iterations < iterations ? `${exact_iterations} of ${iterations} exact` : "all exact";
+    legend(parent, [[name, look]], [left, y], box.right);
+    write(parent, `${formatTime(iteration_ms)} a step, ${exact}`, [left + 25, y + 18], {
+      colour: colours.ink,
+    });
   }
 }
 

@@ -14,7 +14,7 @@ import {
   rowsOf,
   write,
 } from "#web/demo/draw/pen.js";
-import { drawTimeline, fateLooks, momentsOf } from "#web/demo/draw/timeline.js";
+import { drawTimeline, fateAt, fateLooks, momentsOf } from "#web/demo/draw/timeline.js";
 import { colours, looksOf } from "#web/demo/theme.js";
 
 /**
@@ -26,10 +26,11 @@ import { colours, looksOf } from "#web/demo/theme.js";
  */
 
 const TIME = { left: 54, right: 490 };
-const LANES = { ...TIME, top: 26, bottom: 428 };
-const ERRORS = { ...TIME, top: 486, bottom: HEIGHT - 26 };
+const LANES = { ...TIME, top: 26, bottom: 404 };
+const ERRORS = { ...TIME, top: 466, bottom: HEIGHT - 26 };
 const ANSWERS = { left: 520, right: WIDTH - 10, top: 2, bottom: HEIGHT - 2 };
-const STRIP = 10;
+/** The most images in a strip of tasks. */
+const STRIP = 12;
 
 /** @type {(scheme: Scheme, time: number) => Frame[]} */
 const framesBy = ({ frames }, time) => frames.filter(({ at_ms }) => at_ms <= time);
@@ -112,8 +113,9 @@ function drawAnswers(parent, box, round, scheme, colour) {
     drawBlends(parent, { ...upper, top: upper.top + 26 }, round, blends);
     return drawPredictions(parent, lower, round, scheme);
   }
+  const sample = blends.filter((_, index) => index % Math.ceil(blends.length / STRIP) === 0);
   write(parent, "What some of the workers get", [box.left, box.bottom - 52]);
-  drawBlends(parent, { ...box, top: box.bottom - 40 }, round, blends.slice(0, STRIP));
+  drawBlends(parent, { ...box, top: box.bottom - 40 }, round, sample);
   return drawPredictions(parent, { ...box, bottom: box.bottom - 64 }, round, scheme);
 }
 
@@ -137,7 +139,7 @@ function drawScore(parent, y, scheme, look) {
   }).attr("class", "error");
   return (frame, time) => {
     const replies = scheme.tasks.filter(
-      ({ fate, to_ms }) => fate === "replied" && (to_ms ?? 0) <= time,
+      (task) => fateAt(task, time, scheme.stop_ms) === "replied",
     ).length;
     progress.text(
       `${replies} ${replies === 1 ? "reply" : "replies"} in ${formatTime(Math.min(time, scheme.stop_ms))}`,

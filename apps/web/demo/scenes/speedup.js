@@ -39,7 +39,7 @@ export function drawSpeedup(parent, speedup, { harmed }) {
   const { series } = chart(
     parent,
     PLOT,
-    { domain: [0, most], title: "workers" },
+    { domain: [0, 1.03 * most], title: "workers" },
     { domain: [0, 1.1 * highest] },
   );
   series(looks.ideal)([0, most], [0, most]);
@@ -59,7 +59,7 @@ export function drawSpeedup(parent, speedup, { harmed }) {
 
   const { computing, replied } = fateLooks(colours.accent);
   heading(parent, "Each waits its turn on the link", [LANES.left, 16]);
-  legend(parent, Object.entries({ computing, replied }), [LANES.left, 41], LANES.right);
+  legend(parent, Object.entries({ computing, done: replied }), [LANES.left, 41], LANES.right);
   const clock = write(parent, "", [LANES.right, 41], { anchor: "end", colour: colours.ink }).attr(
     "class",
     "progress",

@@ -15,7 +15,7 @@ import { colours, looksOf } from "#web/demo/theme.js";
 /** @type {Record<string, Panel>} */
 const PANELS = {
   error: { title: "Error (mse)", measure: "mse", median: "mse_median" },
-  latency: { title: "Time to answer (ms)", measure: "latency_ms" },
+  latency: { title: "Time to answer (ms), cut off at the deadline", measure: "latency_ms" },
   run: { title: "Longest run of stragglers", measure: "longest_run" },
 };
 const PLOT = { top: 76, bottom: HEIGHT - 52 };
@@ -34,14 +34,14 @@ const MEDIAN = { weight: 2, dash: "5 4" };
  */
 export function drawTrend(parent, { rounds, schemes }, { settings }) {
   const together = settings.together === "true";
-  const panels = together ? [PANELS.latency, PANELS.error] : [PANELS.error, PANELS.run];
+  const { error, latency, run } = PANELS;
+  const alone = together && schemes.length === 1;
+  const panels = alone ? [latency] : together ? [latency, error] : [error, run];
   const looks = looksOf(schemes.map(({ name }) => name));
   /** @type {[string, Look][]} */
   const keys = schemes.map(({ name }, index) => [name, { ...looks[index], ...MEAN }]);
-  keys.push(
-    [`mean of ${rounds} rounds`, { colour: colours.ink, ...MEAN }],
-    ["median", { colour: colours.ink, ...MEDIAN }],
-  );
+  keys.push([`mean of ${rounds} rounds`, { colour: colours.ink, ...MEAN }]);
+  if (!alone) keys.push(["median", { colour: colours.ink, ...MEDIAN }]);
   legend(parent, keys, [BOXES[0].left, 16], WIDTH - 12);
 
   const points = schemes.flatMap((scheme) => scheme.points);
@@ -57,7 +57,7 @@ export function drawTrend(parent, { rounds, schemes }, { settings }) {
   };
 
   for (const [side, { title, measure, median }] of panels.entries()) {
-    const box = BOXES[side];
+    const box = alone ? { ...BOXES[0], right: BOXES[1].right } : BOXES[side];
     const values = points.flatMap((point) => [point[measure], point[median ?? measure]]);
     const up = median
       ? errorAxis(values, 9)
