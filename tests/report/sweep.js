@@ -7,7 +7,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import d3 from "d3";
 import { chromium } from "playwright-core";
 
-const program =
+export const program =
   process.env.LAGGARD ?? fileURLToPath(new URL("../../build/bin/laggard", import.meta.url));
 
 export function launchChromium() {
