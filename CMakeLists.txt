@@ -7,6 +7,7 @@ project(
 
 option(LAGGARD_BUILD_PROGRAM "Build the laggard program" ${PROJECT_IS_TOP_LEVEL})
 option(LAGGARD_BUILD_TESTS "Build the tests and the examples" OFF)
+option(LAGGARD_BUILD_PYTHON "Build the Python package" OFF)
 option(LAGGARD_WERROR "Treat compiler warnings as errors" $ENV{LAGGARD_WERROR})
 set(LAGGARD_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
@@ -14,20 +15,28 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+if(LAGGARD_BUILD_TESTS OR LAGGARD_BUILD_PYTHON)
+  set(LAGGARD_BUILD_PROGRAM ON)
+endif()
+
 include(GNUInstallDirs)
 include(cmake/compiler.cmake)
 include(cmake/embed.cmake)
 
 add_subdirectory(lib)
-if(LAGGARD_BUILD_PROGRAM OR LAGGARD_BUILD_TESTS)
+if(LAGGARD_BUILD_PROGRAM)
   add_subdirectory(apps/laggard)
+endif()
+if(LAGGARD_BUILD_PYTHON)
+  add_subdirectory(lib/python)
 endif()
 if(LAGGARD_BUILD_TESTS)
   enable_testing()
   add_subdirectory(apps/examples)
   add_subdirectory(tests)
 endif()
+include(cmake/install.cmake)
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(bench)
+  include(cmake/package.cmake)
 endif()
-include(cmake/install.cmake)

@@ -1,4 +1,4 @@
-# What ./dev installs where there is no apt.
+# What ./dev installs where there is no apt. pip can build the Python package in it too.
 name: laggard
 channels:
   - conda-forge
@@ -26,3 +26,12 @@ dependencies:
   - scipy
   - pytest
   - websocket-client
+  - pybind11
+  - scikit-build-core
+  - pip
+  - pandas
+  - matplotlib-base
+  - scikit-learn
+  - distributed
+  - mpi4py
+  - mpich

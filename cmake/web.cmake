@@ -39,11 +39,25 @@ if(CMAKE_SCRIPT_MODE_FILE)
   return()
 endif()
 
-find_path(
-  LAGGARD_D3_DIR dist/d3.min.js
-  PATHS /usr/share/nodejs/d3 "${PROJECT_SOURCE_DIR}/node_modules/d3"
-  DOC "The folder of the d3 package, version 5"
-  NO_DEFAULT_PATH)
+macro(find_d3)
+  find_path(
+    LAGGARD_D3_DIR dist/d3.min.js
+    PATHS /usr/share/nodejs/d3 "${PROJECT_BINARY_DIR}/node_modules/d3"
+    DOC "The folder of the d3 package, version 5"
+    NO_DEFAULT_PATH)
+endmacro()
+
+find_d3()
+find_program(LAGGARD_NPM npm)
+if(NOT LAGGARD_D3_DIR AND LAGGARD_NPM)
+  message(NOTICE "Installing d3 into the build directory, with npm")
+  file(COPY "${PROJECT_SOURCE_DIR}/package.json" "${PROJECT_SOURCE_DIR}/package-lock.json"
+       DESTINATION "${PROJECT_BINARY_DIR}")
+  execute_process(
+    COMMAND "${LAGGARD_NPM}" ci --omit=dev --ignore-scripts --loglevel=error --no-audit --no-fund
+    WORKING_DIRECTORY "${PROJECT_BINARY_DIR}" OUTPUT_QUIET)
+  find_d3()
+endif()
 find_file(
   LAGGARD_D3_LICENCE
   NAMES LICENSE copyright
@@ -52,7 +66,7 @@ find_file(
   NO_DEFAULT_PATH)
 if(NOT LAGGARD_D3_DIR OR NOT LAGGARD_D3_LICENCE)
   message(FATAL_ERROR "The reports are drawn with d3, which was not found. Run `apt install node-d3`, "
-                      "or `npm ci --omit=dev` in ${PROJECT_SOURCE_DIR}, or set LAGGARD_D3_DIR.")
+                      "or install npm, or set LAGGARD_D3_DIR.")
 endif()
 
 function(laggard_embed_page target name page)

@@ -44,7 +44,7 @@ laggard_embed(laggard lenet5_labels data/labels.idx.gz)
 laggard_embed(laggard shirts data/shirts.idx.gz)
 laggard_embed(laggard shirt_labels data/shirt_labels.idx.gz)
 
-if(NOT LAGGARD_BUILD_PROGRAM AND NOT LAGGARD_BUILD_TESTS)
+if(NOT LAGGARD_BUILD_PROGRAM)
   return()
 endif()
 

@@ -32,12 +32,20 @@ endforeach()
 add_room_tests(experiment laggard_lab)
 add_room_tests(demo laggard_lab)
 
-# The program, as a user runs it, against NumPy and SciPy.
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
-add_test(
-  NAME program
-  COMMAND Python3::Interpreter -m pytest -q -p no:cacheprovider tests
-  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
-set_property(
-  TEST program PROPERTY ENVIRONMENT "LAGGARD=$<TARGET_FILE:laggard_program>"
-                        "LAGGARD_BUILD_DIR=${PROJECT_BINARY_DIR}" PYTHONDONTWRITEBYTECODE=1)
+# The program and the package, as a user runs them, against NumPy and SciPy.
+find_package(Python REQUIRED COMPONENTS Interpreter)
+function(add_pytest name)
+  add_test(
+    NAME ${name}
+    COMMAND Python::Interpreter -m pytest -q -p no:cacheprovider ${ARGN}
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_property(
+    TEST ${name}
+    PROPERTY ENVIRONMENT "LAGGARD=$<TARGET_FILE:laggard_program>" PYTHONDONTWRITEBYTECODE=1
+             "LAGGARD_BUILD_DIR=${PROJECT_BINARY_DIR}" "PYTHONPATH=${PROJECT_BINARY_DIR}/python")
+endfunction()
+
+add_pytest(program program workloads)
+if(LAGGARD_BUILD_PYTHON)
+  add_pytest(python python)
+endif()

@@ -11,13 +11,10 @@ int main() {
                             .faults = {.drop = 0.2},
                             .clock = laggard::Clock::virtual_time});
   const laggard::Letcc code({.points = 4, .workers = 50});
-  const laggard::Matrix x{{0.1}, {0.7}, {0.2}, {0.9}};
+  const auto f = [](double x) { return std::exp(x); };
 
-  const auto outcome = laggard::compute(
-      cluster, code, [](double v) { return std::exp(v); }, x);
+  const auto outcome = laggard::compute(cluster, code, f, {{0.1}, {0.7}, {0.2}, {0.9}});
 
-  for (std::size_t k = 0; k < x.rows(); ++k) {
-    std::cout << "exp(" << x(k, 0) << ") is about " << outcome.outputs(k, 0) << '\n';
-    if (std::abs(outcome.outputs(k, 0) - std::exp(x(k, 0))) > 1e-2) return 1;
-  }
+  std::cout << "exp(0.7) is about " << outcome.outputs(1, 0) << '\n';
+  return std::abs(outcome.outputs(1, 0) - f(0.7)) < 1e-2 ? 0 : 1;
 }

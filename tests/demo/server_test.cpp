@@ -15,7 +15,8 @@ TEST_CASE("only the server's own address and port are its host") {
   for (const char* host : {"127.0.0.1:81", "localhost:81", "LocalHost:81"}) {
     CHECK(is_own_host(host, "127.0.0.1", 81, true));
   }
-  for (const char* host : {"", "127.0.0.1", "127.0.0.1:181", "other.test:81", "localhost.other.test:81"}) {
+  for (const char* host :
+       {"", "127.0.0.1", "127.0.0.1:181", "other.test:81", "localhost.other.test:81"}) {
     CHECK(!is_own_host(host, "127.0.0.1", 81, true));
   }
   CHECK(is_own_host("[::1]:81", "::1", 81, true));

@@ -22,7 +22,8 @@ TEST_CASE("a round is scored against the exact outputs") {
   outcome.arrived = {{.task = 0}, {.task = 3}};
   outcome.timeline = {{.task = 0}, {.task = 4}};
   const Matrix exact{{1, 3}, {2, 0}, {0, 1}};
-  const RoundScore s = score(outcome, exact, std::vector{1, 0, 0}, true);
+  const RoundScore s = score(outcome, exact, {.labels = {1, 0, 0}},
+                             {.f = [](double x) { return x; }, .classifier = true});
 
   // The missing row stands in as (3, 2).
   CHECK(s.mse == Approx((1 + 4 + 25) / 6.0));
@@ -32,7 +33,7 @@ TEST_CASE("a round is scored against the exact outputs") {
   CHECK(s.correct == 2);
   CHECK(s.exact_correct == 2);
   CHECK(s.longest_run == 2);
-  CHECK(std::isnan(score(outcome, exact, {}, false).agreeing));
+  CHECK(std::isnan(score(outcome, exact, {}, {.f = [](double x) { return x; }}).agreeing));
 }
 
 TEST_CASE("metrics leave out rounds with no answer from the error, but not from the latency") {

@@ -66,7 +66,10 @@ def test_scale_measures_real_work_and_says_what_it_cannot_fit(laggard):
     for row in threads["measurements"]:
         assert 0 < row["utilisation"] <= 1
         assert sum(row["breakdown_ms"].values()) == pytest.approx(row["latency_mean_ms"], rel=0.01)
-    assert len(list(csv.DictReader(Path("laggard-scale/results.csv").open()))) == 5 + 1 + 4 * 2
+    assert (
+        len(list(csv.DictReader(Path("laggard-scale/results.csv").read_text().splitlines())))
+        == 5 + 1 + 4 * 2
+    )
     assert "needs a --delay" in laggard.refusal("scale --clock virtual")
 
 

@@ -109,7 +109,9 @@ def test_inexact_gradients_are_told(laggard):
 
     run = laggard.json("train --scheme ignore --tolerate 2 --check --record r.csv")
     assert run["approximate_iterations"] == 100 and run["gradient_error_max"] > 1e-3
-    assert {row["arrived"] for row in csv.DictReader(Path("r.csv").open())} == {"6"}
+    assert {row["arrived"] for row in csv.DictReader(Path("r.csv").read_text().splitlines())} == {
+        "6"
+    }
 
     run = laggard.json("train --deadline 1us --iterations 3")
     assert run["failed_iterations"] == 3 and run["loss"] == pytest.approx(np.log(2))
@@ -135,7 +137,10 @@ def test_a_training_cell_is_the_run_of_its_settings(laggard, table):
     run = laggard.json("train --input t.csv --comm exp:9ms --iterations 30 --output w.npy")
     assert results["cells"][3]["curve"] == run["curve"]
     np.testing.assert_array_equal(np.load("out/w-3.npy"), np.load("w.npy"))
-    assert float(list(csv.DictReader(Path("out/results.csv").open()))[3]["auc"]) == run["auc"]
+    assert (
+        float(list(csv.DictReader(Path("out/results.csv").read_text().splitlines()))[3]["auc"])
+        == run["auc"]
+    )
     assert "no flag --points" in laggard.refusal("sweep s.toml --out out --points 3")
 
 

@@ -19,6 +19,7 @@ const METRICS = {
   accuracy: { title: "Accuracy", kind: "share" },
   exact_accuracy: { title: "Accuracy of exact f", kind: "share" },
   relative_accuracy: { title: "Relative accuracy", kind: "share" },
+  metric: { title: "Your metric" },
   answered_share: { title: "Inputs answered", kind: "share" },
   exact_share: { title: "Inputs exact", kind: "share" },
   latency_mean_ms: { title: "Mean latency (ms)", kind: "time" },

@@ -1,7 +1,5 @@
 #include "report/coding_json.hpp"
 
-#include <array>
-
 #include "report/json.hpp"
 
 namespace laggard {
@@ -19,10 +17,9 @@ std::string coding_json(const RunSettings& settings, MatrixView result, const De
   json["rows"] = result.rows();
   json["width"] = result.cols();
   if (decoded.decoding != nullptr) {
-    constexpr std::array names{"missing", "approximate", "exact"};
     json["arrived"] = std::vector(decoded.arrived.begin(), decoded.arrived.end());
     for (const Status status : decoded.decoding->status) {
-      json["status"].push_back(names.at(static_cast<std::size_t>(status)));
+      json["status"].push_back(name_of(status));
     }
     json["estimated_errors"] = decoded.decoding->estimated_errors;
   }

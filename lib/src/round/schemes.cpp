@@ -45,6 +45,11 @@ CodePointer lagrange(const SchemeOptions& o) {
   require(o.degree.has_value(), "lagrange is for a polynomial f; give its degree with --degree");
   return share<Lagrange>({o.points, tasks(o), *o.degree});
 }
+CodePointer own(const SchemeOptions& o) {
+  const auto found = o.own_codes.find(o.scheme);
+  if (found == o.own_codes.end()) refuse_name("scheme", o.scheme, scheme_names());
+  return found->second(o.points, tasks(o));
+}
 CodePointer unsettled(const SchemeOptions& /*options*/) {
   refuse("auto picks a scheme by trying them on f, so it needs a run; name a scheme here");
 }
@@ -73,6 +78,12 @@ constexpr std::array schemes{
     Entry{auto_scheme, unsettled, "degree"},
 };
 
+/// Any other name may be that of a caller's own code.
+Entry entry_for(std::string_view name) {
+  const auto* found = std::ranges::find(schemes, name, &Entry::name);
+  return found != schemes.end() ? *found : Entry{name, own, "tasks balance grain"};
+}
+
 bool lists(const Entry& entry, std::string_view option) {
   return std::ranges::count(split(entry.options, ' '), option) > 0;
 }
@@ -80,7 +91,7 @@ bool lists(const Entry& entry, std::string_view option) {
 }  // namespace
 
 Scheme make_scheme(const SchemeOptions& options, const Delay& delay) {
-  const Entry entry = find_named(schemes, "scheme", options.scheme);
+  const Entry entry = entry_for(options.scheme);
   if (options.tasks && lists(entry, "tasks")) check_count("tasks", *options.tasks);
   CodePointer code = entry.make_code(options);
   if (options.order == Order::path && lists(entry, "order")) code = std::make_shared<Ordered>(code);
@@ -102,7 +113,7 @@ bool is_scheme_option(std::string_view option) {
 }
 
 bool ignores(std::string_view scheme, std::string_view option) {
-  return is_scheme_option(option) && !lists(find_named(schemes, "scheme", scheme), option);
+  return is_scheme_option(option) && !lists(entry_for(scheme), option);
 }
 
 }  // namespace laggard

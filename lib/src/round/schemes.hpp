@@ -2,6 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -44,6 +47,11 @@ struct SchemeOptions {
   std::optional<std::size_t> tasks;
   Balance::Rule balance = Balance::Rule::in_turn;
   std::size_t grain = 1;
+
+  /// The caller's own codes, by the names that `scheme` may then have.
+  std::map<std::string,
+           std::function<std::shared_ptr<const Code>(std::size_t points, std::size_t tasks)>>
+      own_codes;
 };
 
 /// `delay` is what a percentile refers to. Throws InputError.

@@ -72,6 +72,7 @@ Task Job::task(std::size_t i) const {
           .cost = context_->tasks->costs[index],
           .input = context_->tasks->input(index),
           .payload = context_->tasks,
+          .batch = context_->tasks->payloads,
           .stop_token = context_->stop_token};
 }
 

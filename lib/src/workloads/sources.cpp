@@ -14,7 +14,7 @@ namespace laggard {
 namespace {
 
 Batch pick(const Batch& data, const std::vector<std::size_t>& rows) {
-  Batch batch{Matrix::uninitialized(rows.size(), data.inputs.cols())};
+  Batch batch{Matrix::uninitialized(rows.size(), data.inputs.cols()), {}, rows};
   for (std::size_t i = 0; i < rows.size(); ++i) {
     std::ranges::copy(data.inputs.row(rows[i]), batch.inputs.row(i).begin());
     if (!data.labels.empty()) batch.labels.push_back(data.labels[rows[i]]);
@@ -99,8 +99,13 @@ Source from_file(const WorkloadOptions& options, std::size_t classes,
     data.labels = to_labels(read(options.labels).values, options, data.inputs.rows(), classes);
   }
 
-  Source source = describe(std::filesystem::path(options.input).filename(), data);
+  Source source = from_rows(std::filesystem::path(options.input).filename(), std::move(data));
   source.notes = std::move(notes);
+  return source;
+}
+
+Source from_rows(std::string name, Batch data) {
+  Source source = describe(std::move(name), data);
   source.rows = data.inputs.rows();
   const auto all = std::make_shared<const Batch>(std::move(data));
   source.others = [all, name = source.name](std::size_t used) {

@@ -9,8 +9,10 @@
 
 namespace laggard {
 
-/// The rows that `prepare` makes of `options.input`, with `options.labels` if there are any. Rounds
-/// take consecutive batches, and start over after the last, short one.
+/// Rounds take consecutive batches, and start over after the last, short one.
+[[nodiscard]] Source from_rows(std::string name, Batch data);
+
+/// The same for the rows that `prepare` makes of `options.input`, with `options.labels` if any.
 [[nodiscard]] Source from_file(const WorkloadOptions& options, std::size_t classes,
                                const std::function<Matrix(Array&)>& prepare);
 

@@ -82,6 +82,7 @@ constexpr std::array workloads{
 }  // namespace
 
 Workload make_workload(const WorkloadOptions& options) {
+  if (options.own_workload) return *options.own_workload;
   for (const Entry& entry : workloads) {
     const bool takes_text = entry.name.find(':') != std::string_view::npos;
     if (takes_text ? split_spec(entry.name).first == split_spec(options.workload).first

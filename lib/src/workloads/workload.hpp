@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,6 +16,8 @@
 
 namespace laggard {
 
+struct Workload;
+
 struct WorkloadOptions {
   std::string workload = "lenet5";
   /// Files; each may be empty.
@@ -22,12 +25,16 @@ struct WorkloadOptions {
   std::string input;
   std::string labels;
   std::uint64_t max_memory = default_max_memory();
+  /// The caller's own, for which `workload` is then only a name.
+  std::shared_ptr<const Workload> own_workload;
 };
 
 /// Inputs, a row each, and their classes if they are known.
 struct Batch {
   Matrix inputs;
   std::vector<int> labels;
+  /// Which rows of their source they are, if it has rows.
+  std::vector<std::size_t> rows;
 };
 
 /// Where the rounds' inputs come from. A batch depends on its arguments alone.
@@ -55,6 +62,8 @@ struct Workload {
   /// Known if `f` is a polynomial.
   std::optional<std::size_t> degree;
   Source source;
+  /// The caller's own score for a round that has an answer, if any.
+  std::function<double(MatrixView outputs, MatrixView exact, const Batch& batch)> metric;
 };
 
 /// Reads the files that the options name. Throws InputError.

@@ -6,6 +6,8 @@
 #include <span>
 #include <stop_token>
 
+#include <laggard/core/matrix.hpp>
+
 namespace laggard {
 
 /// One call of `f`, on one worker.
@@ -20,6 +22,8 @@ struct Task {
   /// The coded input, which `payload` keeps alive however long the task outlives its round.
   std::span<const double> input;
   std::shared_ptr<const void> payload;
+  /// All of the round's coded inputs, of which `input` is one. `payload` keeps them alive too.
+  MatrixView batch;
   /// Signals that the reply is no longer wanted. A long `f` should look at it now and then.
   std::stop_token stop_token;
 };

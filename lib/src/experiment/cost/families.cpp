@@ -106,6 +106,7 @@ std::vector<Family> families(const RunSettings& base, const Goal& goal,
     add_code(scheme("spline", own, Order::path));
     add_code(scheme("bacc", own, Order::path));
   }
+  for (const auto& [name, code] : base.own_codes) add_code(scheme(name.c_str(), own));
   return all;
 }
 

@@ -48,6 +48,7 @@ std::span<const Metric> all_metrics() {
       {"accuracy", ratio, &S::correct, &S::inputs},
       {"exact_accuracy", ratio, &S::exact_correct, &S::inputs},
       {"relative_accuracy", ratio, &S::correct, &S::exact_correct},
+      {"metric", weighted_mean, &S::metric},
       {"latency_mean_ms", ratio, &S::latency_ms},
       {"latency_p50_ms", percentile, &S::latency_ms, nullptr, 0.5},
       {"latency_p90_ms", percentile, &S::latency_ms, nullptr, 0.9},

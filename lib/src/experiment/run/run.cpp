@@ -100,8 +100,8 @@ class Run::Driver {
       if (error) std::rethrow_exception(error);
       if (outcome.stop_reason == StopReason::shutdown) return;
       const Matrix exact = exact_outputs(plan_.workload, flight.batch.inputs);
-      RoundScore& scored = scores_.emplace_back(
-          score(outcome, exact, flight.batch.labels, plan_.workload.classifier));
+      RoundScore& scored =
+          scores_.emplace_back(score(outcome, exact, flight.batch, plan_.workload));
       scored.modelled_money = plan_.settings.money(scored.worker_ms, scored.bytes);
       scored.modelled_joules = plan_.settings.joules(scored.worker_ms);
       if (options_.observer) options_.observer(outcome, scored);

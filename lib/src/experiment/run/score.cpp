@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <memory>
 #include <vector>
 
 #include "core/finite.hpp"
@@ -79,14 +80,20 @@ std::span<const Field<RoundScore>> score_fields() {
       {"exact_correct", &S::exact_correct},
       {"mse", &S::mse},
       {"estimated_mse", &S::estimated_mse},
+      {"metric", &S::metric},
   });
   return fields;
 }
 
 Matrix exact_outputs(const Workload& workload, MatrixView inputs) {
   Matrix exact = Matrix::uninitialized(inputs.rows(), workload.output_width);
+  // An `f` that works on whole batches tells them apart by their payloads.
+  const auto identity = std::make_shared<char>();
   for (std::size_t k = 0; k < inputs.rows(); ++k) {
-    const std::vector<double> outputs = workload.f(Task{.index = k, .input = inputs.row(k)});
+    const std::vector<double> outputs =
+        workload.f(Task{.index = k, .input = inputs.row(k), .payload = identity, .batch = inputs});
+    require(outputs.size() == exact.cols(),
+            "f returned {} values for one input, and {} for another", exact.cols(), outputs.size());
     require(all_finite(outputs),
             "f is not finite at an input that starts with {}, so no error can be measured there",
             inputs(k, 0));
@@ -115,8 +122,10 @@ double mean_squared_error(const Decoding& answer, MatrixView exact) {
   return sum / static_cast<double>(exact.values().size());
 }
 
-RoundScore score(const Outcome& outcome, MatrixView exact, std::span<const int> labels,
-                 bool classifier) {
+RoundScore score(const Outcome& outcome, MatrixView exact, const Batch& batch,
+                 const Workload& workload) {
+  const std::vector<int>& labels = batch.labels;
+  const bool classifier = workload.classifier;
   const auto count = [](auto n) { return static_cast<double>(n); };
   RoundScore score{
       .round = outcome.round,
@@ -148,6 +157,8 @@ RoundScore score(const Outcome& outcome, MatrixView exact, std::span<const int> 
       .estimated_mse = outcome.estimated_mse.value_or(none),
   };
   score.mse = mean_squared_error(outcome, exact);
+  if (workload.metric && score.answered > 0)
+    score.metric = workload.metric(outcome.outputs, exact, batch);
 
   for (std::size_t k = 0; classifier && k < exact.rows(); ++k) {
     const auto truth = top_class(exact.row(k));

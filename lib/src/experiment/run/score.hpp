@@ -56,6 +56,8 @@ struct RoundScore {
   /// A missing input is scored as the mean of the outputs that there are.
   double mse = 0;
   double estimated_mse = 0;
+  /// The workload's own.
+  double metric = NAN;
 };
 
 [[nodiscard]] std::span<const Field<RoundScore>> score_fields();
@@ -66,7 +68,7 @@ struct RoundScore {
 /// NaN if every input is missing.
 [[nodiscard]] double mean_squared_error(const Decoding& answer, MatrixView exact);
 
-[[nodiscard]] RoundScore score(const Outcome& outcome, MatrixView exact,
-                               std::span<const int> labels, bool classifier);
+[[nodiscard]] RoundScore score(const Outcome& outcome, MatrixView exact, const Batch& batch,
+                               const Workload& workload);
 
 }  // namespace laggard

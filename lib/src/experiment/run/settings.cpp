@@ -105,4 +105,9 @@ std::string_view name_of(TaskRecord::Fate fate) {
   return names.at(static_cast<std::size_t>(fate));
 }
 
+std::string_view name_of(Status status) {
+  constexpr std::array names{"missing", "approximate", "exact"};
+  return names.at(static_cast<std::size_t>(status));
+}
+
 }  // namespace laggard

@@ -38,6 +38,7 @@ struct RunSettings : WorkloadOptions, SchemeOptions, ClusterSettings {
 };
 
 [[nodiscard]] std::string_view name_of(StopReason reason);
+[[nodiscard]] std::string_view name_of(Status status);
 [[nodiscard]] std::string_view name_of(TaskRecord::Fate fate);
 
 }  // namespace laggard

@@ -25,8 +25,7 @@ void add_candidates(Cell& cell, const Key& key) {
   cell.candidates = std::move(candidates);
 }
 
-Cell make_cell(const Case& one, const Choice& choice) {
-  RunSettings settings;
+Cell make_cell(RunSettings settings, const Case& one, const Choice& choice) {
   for (const auto& [key, value] : choice) {
     if (key->setting->name == "scheme") key->apply(settings, value);
   }
@@ -103,7 +102,7 @@ std::vector<Cell> make_cells(const Scenario& scenario) {
   std::set<std::pair<std::string, std::string>> seen;
   for (const Case& one : scenario.cases) {
     for (const Choice& choice : product(scenario, one)) {
-      Cell cell = make_cell(one, choice);
+      Cell cell = make_cell(scenario.base, one, choice);
       if (seen.emplace(cell.series, describe(cell.place)).second) cells.push_back(std::move(cell));
       require(cells.size() <= max_cells, "{}: a sweep has at most {} cells", scenario.file,
               max_cells);

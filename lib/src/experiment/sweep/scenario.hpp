@@ -51,6 +51,8 @@ struct Scenario {
   std::string output;
   std::string record;
 
+  /// What the keys of `run` change.
+  RunSettings base;
   /// At least one. The only case of a scenario with none has no name.
   std::vector<Case> cases;
 

@@ -1,0 +1,59 @@
+// What the parts of laggard._core share. The module knows only rows of doubles and settings as
+// text; shapes, dtypes and threads for `f` are the business of the Python beside it.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <tuple>
+#include <utility>
+
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include "experiment/run/settings.hpp"
+
+namespace laggard::python {
+
+namespace py = pybind11;
+using WithoutGil = py::call_guard<py::gil_scoped_release>;
+
+/// Keywords as the text of flags.
+using Keywords = std::map<std::string, std::string>;
+
+/// Throws InputError for a keyword that is no setting.
+[[nodiscard]] RunSettings to_settings(const Keywords& keywords);
+
+/// By name: the keywords of a built-in scheme, and Python functions or None to replace its encoder
+/// and its decoder.
+using OwnSchemes = std::map<std::string, std::tuple<Keywords, py::object, py::object>>;
+void add_own_schemes(SchemeOptions& options, const OwnSchemes& schemes);
+
+/// A C-contiguous, two-dimensional buffer of doubles, in place. It needs the GIL to be made and to
+/// go.
+class Borrowed {
+ public:
+  explicit Borrowed(const py::buffer& buffer);
+  operator MatrixView() const { return view_; }
+
+ private:
+  py::buffer_info info_;
+  MatrixView view_;
+};
+
+/// A Python object that any thread may copy or drop.
+using Shared = std::shared_ptr<const py::object>;
+[[nodiscard]] Shared share(py::object object);
+
+/// Calls a function that returns rows, and copies them. It takes the GIL.
+template <class... Args>
+[[nodiscard]] Matrix call_for_rows(const Shared& function, Args&&... args) {
+  const py::gil_scoped_acquire gil;
+  return Matrix(Borrowed((*function)(std::forward<Args>(args)...)));
+}
+
+void bind_codes(py::module_& module);
+void bind_cluster(py::module_& module);
+void bind_experiments(py::module_& module);
+
+}  // namespace laggard::python

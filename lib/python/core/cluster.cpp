@@ -1,0 +1,165 @@
+// A cluster whose jobs and outcomes wait for Python to fetch them. So the event loop never needs
+// the GIL, and no thread of C++ is ever inside a straggler's `f`.
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include <laggard/runtime/executor.hpp>
+
+#include "bindings.hpp"
+#include "core/require.hpp"
+#include "experiment/run/run_plan.hpp"
+
+namespace laggard::python {
+namespace {
+
+template <class Item>
+class Mailbox {
+ public:
+  void put(Item item) {
+    const std::scoped_lock lock(mutex_);
+    items_.push_back(std::move(item));
+    changed_.notify_one();
+  }
+
+  /// Waits. Nothing once it is closed and empty.
+  std::optional<Item> take() {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [this] { return closed_ || !items_.empty(); });
+    if (items_.empty()) return std::nullopt;
+    std::optional<Item> item = std::move(items_.front());
+    items_.pop_front();
+    return item;
+  }
+
+  void close() {
+    const std::scoped_lock lock(mutex_);
+    closed_ = true;
+    changed_.notify_all();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::deque<Item> items_;
+  bool closed_ = false;
+};
+
+struct Jobs final : Executor {
+  void submit(std::vector<Job> jobs) override { mailbox.put(std::move(jobs)); }
+  Mailbox<std::vector<Job>> mailbox;
+};
+
+struct Ended {
+  std::uint64_t round;
+  std::exception_ptr error;
+  Outcome outcome;
+};
+
+class FetchedCluster {
+ public:
+  explicit FetchedCluster(const Keywords& keywords) {
+    const RunSettings settings = to_settings(keywords);
+    check(settings);
+    delay_ = parse_delay(settings.delay, settings.trace_options());
+    ClusterOptions options = settings.cluster_options(settings.workers, delay_);
+    options.executor = jobs_;
+    options.mailbox = max_workers;
+    options.shutdown_wait = {};
+    cluster_.emplace(options);
+  }
+
+  /// `round` counts the calls that did not throw. The keywords include the cluster's own.
+  void submit(std::uint64_t round, const Keywords& keywords, const OwnSchemes& own,
+              const py::buffer& inputs, const std::stop_source& stop) {
+    RunSettings settings = to_settings(keywords);
+    add_own_schemes(settings, own);
+    const Borrowed borrowed(inputs);
+    const py::gil_scoped_release released;
+    Matrix rows(borrowed);
+    check(settings);
+    const Function elsewhere = [](double x) { return x; };
+    const RunPlan plan =
+        make_plan(settings, {.f = elsewhere, .source = {.width = rows.cols()}}, delay_, nullptr);
+    RoundOptions options = plan.round_options();
+    options.stop_token = stop.get_token();
+    detail::start_round(cluster_.value(),
+                        {plan.scheme, elsewhere, std::move(rows), std::move(options)},
+                        [this, round](std::exception_ptr error, Outcome outcome) {
+                          ended_.put({round, std::move(error), std::move(outcome)});
+                        });
+  }
+
+  std::optional<std::vector<Job>> next_jobs() { return jobs_->mailbox.take(); }
+  std::optional<Ended> next_ended() { return ended_.take(); }
+
+  void close() {
+    cluster_.reset();
+    jobs_->mailbox.close();
+    ended_.close();
+  }
+
+ private:
+  Delay delay_;
+  std::shared_ptr<Jobs> jobs_ = std::make_shared<Jobs>();
+  Mailbox<Ended> ended_;
+  std::optional<Cluster> cluster_;
+};
+
+double seconds(std::chrono::duration<double> time) { return time.count(); }
+
+Matrix inputs_of(const Job& job) {
+  return Matrix(MatrixView(job.task().input.data(), job.size(), job.task().input.size()));
+}
+
+py::dict to_dict(Ended& ended) {
+  using namespace py::literals;
+  if (ended.error) std::rethrow_exception(ended.error);
+  Outcome& outcome = ended.outcome;
+  py::list arrived;
+  py::list failed;
+  py::list timeline;
+  for (const Arrival& arrival : outcome.arrived) arrived.append(arrival.task);
+  for (const Failure& f : outcome.failed)
+    failed.append(py::make_tuple(f.task, f.worker, f.message));
+  for (const TaskRecord& t : outcome.timeline) {
+    timeline.append(
+        py::make_tuple(t.task, t.worker, seconds(t.started), seconds(t.ended), name_of(t.fate)));
+  }
+  return py::dict("arrived"_a = arrived, "failed"_a = failed, "timeline"_a = timeline,
+                  "latency"_a = seconds(outcome.latency),
+                  "worker_time"_a = seconds(outcome.cost.worker_time),
+                  "stop_reason"_a = name_of(outcome.stop_reason),
+                  "clock"_a = name_of(outcome.clock), "estimated_mse"_a = outcome.estimated_mse,
+                  "decoding"_a = std::move(static_cast<Decoding&>(outcome)));
+}
+
+}  // namespace
+
+void bind_cluster(py::module_& module) {
+  py::class_<Job>(module, "Job")
+      .def_property_readonly("round", [](const Job& job) { return job.task().round; })
+      .def_property_readonly("task", [](const Job& job) { return job.task().index; })
+      .def_property_readonly("worker", [](const Job& job) { return job.task().worker; })
+      .def("inputs", inputs_of)
+      .def("reply",
+           [](Job& job, const py::buffer& rows) {
+             const Borrowed borrowed(rows);
+             const auto values = MatrixView(borrowed).values();
+             job.reply({values.begin(), values.end()});
+           })
+      .def("fail", [](Job& job, const std::string& message) {
+        job.fail(std::make_exception_ptr(Error(message)));
+      });
+  py::class_<Ended>(module, "Ended").def_readonly("round", &Ended::round).def("take", to_dict);
+  py::class_<FetchedCluster>(module, "Cluster")
+      .def(py::init<const Keywords&>())
+      .def("submit", &FetchedCluster::submit)
+      .def("next_jobs", &FetchedCluster::next_jobs, WithoutGil())
+      .def("next_ended", &FetchedCluster::next_ended, WithoutGil())
+      .def("close", &FetchedCluster::close, WithoutGil());
+}
+
+}  // namespace laggard::python

@@ -1,0 +1,118 @@
+#include <algorithm>
+#include <vector>
+
+#include <laggard/codes/gradient.hpp>
+
+#include "bindings.hpp"
+#include "core/limits.hpp"
+#include "core/require.hpp"
+#include "core/text.hpp"
+
+namespace laggard::python {
+namespace {
+
+using Arrived = std::vector<std::size_t>;
+
+/// Of a Code or an Encoding.
+template <class Decodes>
+Decoding decode(const Decodes& decodes, const py::buffer& replies, const Arrived& arrived) {
+  const Borrowed rows(replies);
+  const py::gil_scoped_release released;
+  return decodes.decode(rows, arrived);
+}
+
+Matrix as_row(const std::vector<double>& values) {
+  return Matrix(MatrixView(values.data(), 1, values.size()));
+}
+
+void bind_approximate_codes(py::module_& module) {
+  py::class_<Decoding>(module, "Decoding")
+      .def_readonly("outputs", &Decoding::outputs)
+      .def_readonly("estimated_errors", &Decoding::estimated_errors)
+      .def_property_readonly("status", [](const Decoding& decoding) {
+        std::vector<std::string_view> names(decoding.status.size());
+        std::ranges::transform(decoding.status, names.begin(),
+                               [](Status one) { return name_of(one); });
+        return names;
+      });
+  py::class_<Encoding>(module, "Encoding")
+      .def_readonly("tasks", &Encoding::tasks)
+      .def("decode", decode<Encoding>);
+
+  py::class_<Scheme>(module, "Code")
+      .def(py::init([](const Keywords& keywords, const OwnSchemes& own) {
+        RunSettings settings = to_settings(keywords);
+        add_own_schemes(settings, own);
+        return make_scheme(settings, parse_delay(settings.delay));
+      }))
+      .def_property_readonly("points", [](const Scheme& s) { return s.code().points(); })
+      .def_property_readonly("workers", [](const Scheme& s) { return s.code().workers(); })
+      .def_property_readonly("needs_inputs",
+                             [](const Scheme& s) { return s.code().needs_inputs(); })
+      .def("encode",
+           [](const Scheme& scheme, const py::buffer& inputs) {
+             const Borrowed borrowed(inputs);
+             const MatrixView rows = borrowed;
+             const py::gil_scoped_release released;
+             check_memory("the coded inputs",
+                          static_cast<double>(scheme.code().workers()) *
+                              static_cast<double>(rows.cols() * sizeof(double)),
+                          default_max_memory());
+             return scheme.code().encode(rows);
+           })
+      .def("decode", [](const Scheme& scheme, const py::buffer& replies, const Arrived& arrived) {
+        return decode(scheme.code(), replies, arrived);
+      });
+}
+
+GradientCode make_gradient_code(std::size_t workers, std::size_t tolerate, std::size_t split,
+                                std::size_t subsets, std::size_t load,
+                                std::string_view construction) {
+  const std::vector<std::string_view> names{"stable", "vandermonde", "fractional"};
+  const auto found = std::ranges::find(names, construction);
+  if (found == names.end()) refuse_name("construction", construction, names);
+  return GradientCode({workers, tolerate, split, subsets, load,
+                       static_cast<GradientCode::Construction>(found - names.begin())});
+}
+
+void bind_gradient_code(py::module_& module) {
+  py::class_<GradientCode>(module, "GradientCode")
+      .def(py::init(&make_gradient_code))
+      .def_property_readonly("subsets",
+                             [](const GradientCode& code) { return code.options().subsets; })
+      .def_property_readonly("load", [](const GradientCode& code) { return code.options().load; })
+      .def("subsets_of",
+           [](const GradientCode& code, std::size_t worker) {
+             const auto held = code.subsets_of(worker);
+             return std::vector(held.begin(), held.end());
+           })
+      .def("encode",
+           [](const GradientCode& code, std::size_t worker, const py::buffer& held) {
+             const Borrowed borrowed(held);
+             const MatrixView rows = borrowed;
+             const py::gil_scoped_release released;
+             const auto subsets = code.subsets_of(worker);
+             require(rows.rows() == subsets.size(), "worker {} holds {} subsets, not {}", worker,
+                     subsets.size(), rows.rows());
+             return as_row(code.encode(worker, rows.cols(), [&](std::size_t subset) {
+               const auto row = rows.row(std::ranges::find(subsets, subset) - subsets.begin());
+               return std::vector(row.begin(), row.end());
+             }));
+           })
+      .def("decode", [](const GradientCode& code, const py::buffer& messages,
+                        const Arrived& arrived, std::size_t length) {
+        const Borrowed rows(messages);
+        const py::gil_scoped_release released;
+        const GradientCode::Sum sum = code.decode(rows, arrived, length);
+        return std::tuple(as_row(sum.values), sum.status == Status::exact, sum.error_bound);
+      });
+}
+
+}  // namespace
+
+void bind_codes(py::module_& module) {
+  bind_approximate_codes(module);
+  bind_gradient_code(module);
+}
+
+}  // namespace laggard::python

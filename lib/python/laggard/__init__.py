@@ -1,0 +1,35 @@
+"""Coded computing: answers on time from the workers that made it.
+
+    outcome = laggard.run(f, x, scheme="letcc", workers=100, delay="exp:5ms", deadline="20ms")
+
+Keywords are the flags of `laggard run --help`, with underscores. A time is text with a unit, or a
+`timedelta`. Bad input raises `InputError`, which is a `ValueError`.
+"""
+
+from laggard._cluster import Cluster, run, run_async
+from laggard._codes import Code, Decoding, GradientCode, Sum, code
+from laggard._core import InputError
+from laggard._core import version as __version__
+from laggard._experiments import Plan, Results, plan, sweep
+from laggard._outcome import Failure, Outcome, TaskRecord, save_trace
+
+__all__ = [
+    "Cluster",
+    "Code",
+    "Decoding",
+    "Failure",
+    "GradientCode",
+    "InputError",
+    "Outcome",
+    "Plan",
+    "Results",
+    "Sum",
+    "TaskRecord",
+    "__version__",
+    "code",
+    "plan",
+    "run",
+    "run_async",
+    "save_trace",
+    "sweep",
+]

@@ -1,0 +1,92 @@
+"""Arrays of any trailing shape, to and from the rows of doubles that the core works on."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from laggard._core import InputError
+
+Array = NDArray[Any]
+Rows = NDArray[np.float64]
+
+
+def to_array(values: object, what: str) -> Array:
+    """A tensor that is on a device or tracks gradients is taken too."""
+    if hasattr(values, "detach"):
+        values = values.detach().cpu()
+    try:
+        array = np.asarray(values)
+    except ValueError as error:
+        raise InputError(f"{what} must all have one shape") from error
+    if array.dtype.kind not in "biuf":
+        raise InputError(f"{what} must be real numbers, not {array.dtype}")
+    return array
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What one row is as an array."""
+
+    shape: tuple[int, ...]
+    dtype: type[np.floating[Any]]
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    def restore(self, rows: object) -> Array:
+        """A view, if it is float64."""
+        array = np.asarray(rows)
+        return array.reshape(len(array), *self.shape).astype(self.dtype, copy=False)
+
+
+def flatten(values: object, what: str) -> tuple[Rows, Layout]:
+    """A row for each entry of the first axis. C-contiguous float64 is not copied."""
+    array = to_array(values, what)
+    if array.ndim == 0:
+        raise InputError(f"{what} need a first axis, with an entry for each")
+    layout = Layout(array.shape[1:], np.float32 if array.dtype == np.float32 else np.float64)
+    rows = np.require(array, np.float64, ["C", "A"]).reshape(len(array), layout.size)
+    return rows, layout
+
+
+def to_indices(values: object, what: str) -> list[int]:
+    array = to_array(list(values) if isinstance(values, range | set) else values, what)
+    if array.ndim != 1 or (array.size > 0 and (array.dtype.kind not in "iu" or array.min() < 0)):
+        raise InputError(
+            f"{what} must be a list of whole numbers from 0; for a mask, see np.flatnonzero"
+        )
+    return [int(index) for index in array]
+
+
+class Shapes:
+    """The layouts of an experiment's rows. Those of what `f` and `encode` return are learnt."""
+
+    def __init__(self, inputs: Layout) -> None:
+        self.inputs = inputs
+        self.coded = {inputs.size: inputs}
+        self.outputs: dict[int, Layout] = {}
+
+    def restore_coded(self, rows: object) -> Array:
+        return self._restore(self.coded, rows)
+
+    def restore_outputs(self, rows: object) -> Array:
+        return self._restore(self.outputs, rows)
+
+    def flatten_coded(self, values: object) -> Rows:
+        rows, layout = flatten(values, "the coded inputs")
+        self.coded.setdefault(layout.size, Layout(layout.shape, self.inputs.dtype))
+        return rows
+
+    def flatten_outputs(self, values: object) -> Rows:
+        rows, layout = flatten(values, "the results of f")
+        self.outputs.setdefault(layout.size, layout)
+        return rows
+
+    @staticmethod
+    def _restore(known: dict[int, Layout], rows: object) -> Array:
+        array = np.asarray(rows)
+        return known[array.shape[1]].restore(array) if array.shape[1] in known else array

@@ -1,0 +1,225 @@
+"""Many rounds: sweeps and plans."""
+
+import contextlib
+import html
+import json
+import os
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from laggard import _core, _keywords, _schemes
+from laggard._arrays import Layout, Shapes
+from laggard._function import F, Metric, Problem, interruptibly
+
+
+class _Report:
+    """The files that the program writes with --out."""
+
+    def __init__(self, files: list[str]) -> None:
+        self._files = dict(zip(["results.json", "results.csv", "report.html"], files, strict=True))
+        #: All of results.json.
+        self.json: dict[str, Any] = json.loads(files[0])
+
+    def save(self, directory: str | os.PathLike[str]) -> None:
+        """Writes report.html, results.csv and results.json."""
+        Path(directory).mkdir(parents=True, exist_ok=True)
+        for name, text in self._files.items():
+            _core.write_file(str(Path(directory) / name), text)
+
+    def _repr_html_(self) -> str:
+        page = html.escape(self._files["report.html"])
+        return (
+            f'<iframe srcdoc="{page}" sandbox="allow-scripts allow-downloads" title="Laggard report"'
+            ' style="width: 100%; height: 48em; border: 0; background: white"></iframe>'
+        )
+
+
+class Results(_Report, list[dict[str, Any]]):
+    """A dict for each cell of a sweep, so `pandas.DataFrame(results)` is its table.
+
+    Each holds the cell's `series`, its settings, and every figure with its `_low` and `_high`.
+    In Jupyter it displays as the report.
+    """
+
+    def __init__(self, files: list[str]) -> None:
+        super().__init__(files)
+        for cell in self.json["cells"]:
+            row = {"series": cell["series"], **cell["config"]}
+            row |= {f"{axis}_ms": at["number"] for axis, at in cell["at"].items() if _is_time(at)}
+            row |= {key: cell[key] for key in ("rounds", "failed_rounds", "picked", "warnings")}
+            for name, figure in cell["metrics"].items():
+                for suffix, key in [("", "value"), ("_low", "low"), ("_high", "high")]:
+                    row[name + suffix] = np.nan if figure[key] is None else figure[key]
+            self.append(row)
+
+    def __repr__(self) -> str:
+        found = [
+            f"{one['where']}: {one['text']}".removeprefix(": ") for one in self.json["findings"]
+        ]
+        return "\n".join([f"<Results of {len(self)} cells>", *found, *self.json["warnings"]])
+
+
+def _is_time(at: Mapping[str, Any]) -> bool:
+    return at["number"] is not None and at["text"][-1].isalpha()
+
+
+class Plan(_Report):
+    """What `plan` found. It prints as the program's text, and displays in Jupyter as the report.
+
+    Attributes:
+        met: Whether anything meets the goal.
+        best: The keywords of `run` for the cheapest that does, or else None.
+    """
+
+    def __init__(self, files: list[str], text: str, schemes: Mapping[str, object]) -> None:
+        super().__init__(files)
+        self._text = text
+        self.met: bool = self.json["met"]
+        self.best: dict[str, Any] | None = None
+        if self.met:
+            self.best = {}
+            for word in self.json["best"]["args"]:
+                if word.startswith("--"):
+                    key = word[2:].replace("-", "_")
+                self.best[key] = True if word.startswith("--") else _typed(word)
+            known = _keywords.CLUSTER | _keywords.ROUND
+            self.best = {key: value for key, value in self.best.items() if key in known}
+            if self.best.get("scheme") in schemes:
+                self.best["scheme"] = schemes[self.best["scheme"]]
+
+    def __repr__(self) -> str:
+        return self._text
+
+
+def _typed(word: str) -> object:
+    try:
+        return json.loads(word)
+    except ValueError:
+        return word
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{key} = {_toml(one)}" for key, one in value.items()) + "}"
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return "[" + ", ".join(_toml(one) for one in value) + "]"
+    return json.dumps(_keywords.to_text(value), ensure_ascii=False)
+
+
+class _Experiment:
+    """What a sweep and a plan share."""
+
+    def __init__(
+        self,
+        f: F | str,
+        x: ArrayLike | None,
+        batched: bool,
+        labels: ArrayLike | None,
+        metric: Metric | None,
+        settings: dict[str, Any],
+    ) -> None:
+        self.settings = {key: value for key, value in settings.items() if value is not None}
+        self.own: _schemes.OwnSchemes = {}
+        self.problem: Problem | None = None
+        # More threads would only queue for the GIL.
+        self.threads = int(
+            self.settings.get("threads", os.cpu_count() or 1 if isinstance(f, str) else 1)
+        )
+        if not isinstance(f, str):
+            if x is None:
+                raise TypeError("a function of your own needs its inputs, x")
+            self.problem = Problem.of(f, x, batched, labels, metric)
+        elif x is not None or metric:
+            raise TypeError("a built-in workload takes no x and no metric; input= names a file")
+        elif labels is not None:
+            self.settings["labels"] = labels
+        self.settings["workload"] = f if self.problem is None else "python:" + self.problem.name
+        self._shapes = self.problem.shapes if self.problem else Shapes(Layout((-1,), np.float64))
+
+    def enrol(self, scheme: object) -> str:
+        return _schemes.enrol(scheme, self._shapes, self.own)
+
+    @contextlib.contextmanager
+    def workload(self, classifier: bool) -> Iterator[_core.Workload | None]:
+        if self.problem is None:
+            yield None
+            return
+        wall = "wall" in _toml(self.settings.get("clock"))
+        with self.problem.workload(wall=wall, classifier=classifier) as workload:
+            yield workload
+
+
+def sweep(
+    f: F | str,
+    x: ArrayLike | None = None,
+    *,
+    batched: bool = False,
+    labels: ArrayLike | None = None,
+    metric: Metric | None = None,
+    classifier: bool = False,
+    **settings: Any,
+) -> Results:
+    """Runs a grid of settings against the same stragglers, as `laggard sweep` does.
+
+    Args:
+        f: As for `run`, or the name of a built-in workload.
+        x: The inputs. Rounds take consecutive batches of `points`, once through unless `rounds`
+            asks for more.
+        batched: As for `run`.
+        labels: One for each input. Classes give `accuracy`, and anything can go to `metric`.
+        metric: `metric(outputs, targets)` scores a round, from the labels or else the exact
+            outputs. A missing output is NaN. Its mean is the figure "metric".
+        classifier: The largest output names a class, so there is an `agreement` without labels.
+        **settings: The keys of a scenario. A list is an axis, and a dict is a range or a `best`.
+    """
+    _keywords.check(settings, _keywords.SWEEP, "sweep")
+    experiment = _Experiment(f, x, batched, labels, metric, settings)
+    keys = {"name": f"A sweep of {experiment.settings['workload']}", **experiment.settings}
+    if metric:
+        keys.setdefault("plot", ["metric"])
+
+    def named(scheme: object) -> object:
+        if isinstance(scheme, Mapping):
+            return {key: one if key == "by" else named(one) for key, one in scheme.items()}
+        if isinstance(scheme, list | tuple):
+            return [named(one) for one in scheme]
+        return experiment.enrol(scheme)
+
+    keys["scheme"] = named(keys.get("scheme", "letcc"))
+    text = "".join(f"{key} = {_toml(value)}\n" for key, value in keys.items())
+    with experiment.workload(classifier) as workload, tempfile.TemporaryDirectory() as scratch:
+        own, threads = experiment.own, experiment.threads
+        return Results(
+            interruptibly(lambda stop: _core.sweep(text, workload, own, scratch, threads, stop))
+        )
+
+
+def plan(
+    f: F | str,
+    x: ArrayLike | None = None,
+    *,
+    batched: bool = False,
+    schemes: Iterable[object] = (),
+    **settings: Any,
+) -> Plan:
+    """The cheapest scheme, workers and stop rule that meet a goal, as in `laggard plan round`.
+
+    Args:
+        f, x, batched: As for `sweep`.
+        schemes: Schemes of your own, to try beside the built-in ones.
+        **settings: The flags of `laggard plan round`, such as `points`, `delay`, `target_mse` and
+            `target_p99`.
+    """
+    _keywords.check(settings, _keywords.PLAN, "plan")
+    experiment = _Experiment(f, x, batched, None, None, settings)
+    named = {experiment.enrol(scheme): scheme for scheme in schemes}
+    flags = _keywords.as_flags(experiment.settings)
+    with experiment.workload("target_agreement" in flags) as workload:
+        own, threads = experiment.own, experiment.threads
+        files, text = interruptibly(lambda stop: _core.plan(flags, workload, own, threads, stop))
+    return Plan(files, text, named)

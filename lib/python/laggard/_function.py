@@ -1,0 +1,125 @@
+"""The user's `f` and inputs, as an experiment in the core takes them."""
+
+import contextlib
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from laggard import _core
+from laggard._arrays import Array, Rows, Shapes, flatten, to_array
+
+F = Callable[[Any], Any]
+Metric = Callable[[Array, Array], float]
+T = TypeVar("T")
+
+
+@dataclass
+class Problem:
+    """A function, its inputs, and how to judge an answer."""
+
+    f: F
+    rows: Rows
+    shapes: Shapes
+    batched: bool
+    labels: Array | None
+    metric: Metric | None
+
+    @classmethod
+    def of(
+        cls, f: F, x: ArrayLike, batched: bool, labels: ArrayLike | None, metric: Metric | None
+    ) -> "Problem":
+        if not callable(f):
+            raise TypeError(f"f must be callable, not {f!r}")
+        rows, layout = flatten(x, "the inputs")
+        if rows.size == 0 or not np.isfinite(rows).all():
+            raise _core.InputError("the inputs must be finite numbers, and at least one")
+        targets = None if labels is None else np.asarray(labels)
+        if targets is not None and targets.shape[:1] != (len(rows),):
+            raise _core.InputError(
+                f"there are {len(rows)} inputs, but labels of shape {targets.shape}"
+            )
+        return cls(f, rows, Shapes(layout), batched, targets, metric)
+
+    @property
+    def name(self) -> str:
+        return str(getattr(self.f, "__name__", type(self.f).__name__))
+
+    def to_rows(self, results: list[object], count: int) -> Rows:
+        """What the calls of `f` for `count` inputs returned."""
+        arrays = [to_array(result, "the results of f") for result in results]
+        rows = self.shapes.flatten_outputs(arrays[0] if self.batched else arrays)
+        if len(rows) != count:
+            raise _core.InputError(f"a batched f returned {len(rows)} results for {count} inputs")
+        return rows
+
+    def arguments(self, rows: object) -> list[Any]:
+        """One for each call of `f`."""
+        x = self.shapes.restore_coded(rows)
+        return [x] if self.batched else list(x)
+
+    def __call__(self, rows: object) -> Rows:
+        return self.to_rows([self.f(x) for x in self.arguments(rows)], len(np.asarray(rows)))
+
+    @contextlib.contextmanager
+    def workload(self, *, wall: bool = False, classifier: bool = False) -> Iterator[_core.Workload]:
+        width = self(self.rows[:1].copy()).shape[1]
+        classes = self._classes(width)
+        native = _core.Workload(
+            "the given inputs",
+            self,
+            self.batched and not wall,
+            self.rows,
+            width,
+            classifier or bool(classes),
+            classes,
+            self._measure if self.metric else None,
+        )
+        try:
+            yield native
+        finally:
+            native.close()
+
+    def _classes(self, width: int) -> list[int]:
+        """The labels, if each is the place of one of `width` outputs."""
+        labels = self.labels
+        if labels is None:
+            return []
+        if width > 1 and labels.ndim == 1 and np.isin(labels, np.arange(width)).all():
+            return [int(label) for label in labels]
+        if self.metric is None:
+            raise _core.InputError(
+                f"labels that are not classes from 0 to {width - 1}, one for each of f's {width}"
+                " outputs, need a metric"
+            )
+        return []
+
+    def _measure(self, outputs: _core.Matrix, exact: _core.Matrix, rows: list[int]) -> float:
+        assert self.metric
+        restore = self.shapes.restore_outputs
+        targets = self.labels[rows] if self.labels is not None and rows else restore(exact)
+        return float(self.metric(restore(outputs), targets))
+
+
+def interruptibly(work: Callable[[_core.Stop], T]) -> T:
+    """Runs it on another thread, so that this one is free for Ctrl-C."""
+    stop = _core.Stop()
+    future: Future[T] = Future()
+
+    def settle() -> None:
+        try:
+            future.set_result(work(stop))
+        except BaseException as error:
+            future.set_exception(error)
+
+    thread = threading.Thread(target=settle, name="laggard-experiment")
+    thread.start()
+    try:
+        return future.result()
+    finally:
+        stop.request()
+        thread.join()

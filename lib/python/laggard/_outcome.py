@@ -1,0 +1,77 @@
+"""How a round went."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from laggard import _core
+from laggard._arrays import Array
+from laggard._codes import Decoding
+
+
+class Failure(NamedTuple):
+    """A worker that answered with nothing usable. `exception` is what `f` raised, if anything."""
+
+    task: int
+    worker: int
+    message: str
+    exception: BaseException | None
+
+
+class TaskRecord(NamedTuple):
+    """In seconds since submission. `fate` is replied, failed, lost, late or never_started."""
+
+    task: int
+    worker: int
+    started: float
+    ended: float
+    fate: str
+
+
+@dataclass(frozen=True, repr=False)
+class Outcome(Decoding):
+    """A round's answer, and how it came about.
+
+    Attributes:
+        arrived: The tasks whose replies were decoded, in order of arrival. Task i is worker i's if
+            there are as many of each.
+        latency: Seconds from submission to the answer, by the `clock`.
+        worker_time: Seconds for which tasks occupied workers.
+        stop_reason: Why collection stopped, which says nothing of the answer's quality.
+        estimated_mse: The mean of `estimated_errors`, if there are any.
+        scores: With `labels` or `metric`, those of "mse", "agreement", "accuracy" and "metric" that
+            apply.
+    """
+
+    arrived: Array
+    latency: float
+    worker_time: float
+    clock: str
+    stop_reason: str
+    estimated_mse: float | None
+    failed: list[Failure]
+    timeline: list[TaskRecord]
+    scores: dict[str, float]
+
+    def __repr__(self) -> str:
+        return (
+            f"<Outcome: outputs {self.outputs.shape}, {len(self.arrived)} replies,"
+            f" {len(self.failed)} failures, {1000 * self.latency:.3g} ms by the {self.clock} clock,"
+            f" stopped by {self.stop_reason}>"
+        )
+
+
+def save_trace(path: str | os.PathLike[str], outcomes: Iterable[Outcome] | Outcome) -> None:
+    """Writes how long each task took, as a CSV file that `delay="trace:FILE"` replays.
+
+    A task with no reply by its round's stop is a lost reply there. To measure the whole tail, use a
+    late deadline and a scheme that waits for every task, such as "uncoded".
+    """
+    lines = ["latency_ms"]
+    for outcome in [outcomes] if isinstance(outcomes, Outcome) else outcomes:
+        for task in outcome.timeline:
+            if task.fate != "never_started":
+                took = f"{1000 * (task.ended - task.started):.6f}"
+                lines.append(took if task.fate == "replied" else "NaN")
+    _core.write_file(os.fspath(path), "\n".join(lines) + "\n")

@@ -1,0 +1,84 @@
+"""A researcher's own scheme: any object with `encode`, `decode` or both."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from laggard import _core
+from laggard._arrays import Rows, Shapes, flatten
+
+Half = Callable[..., Rows] | None
+OwnSchemes = dict[str, tuple[Mapping[str, str], Half, Half]]
+
+
+class Named:
+    """A built-in scheme with options, which is what a Code is as a scheme."""
+
+    _flags: dict[str, str]
+
+
+def _call(function: Callable[..., object], *arguments: object, **offered: object) -> object:
+    """Passes those of `offered` that the function has a parameter for."""
+    wanted = list(inspect.signature(function).parameters)[len(arguments) :]
+    return function(*arguments, **{key: offered[key] for key in wanted if key in offered})
+
+
+def _encoder(scheme: Any, shapes: Shapes) -> Half:
+    def encode(inputs: _core.Matrix, workers: int) -> Rows:
+        x = shapes.inputs.restore(inputs)
+        return shapes.flatten_coded(_call(scheme.encode, x, points=len(x), workers=workers))
+
+    return encode if hasattr(scheme, "encode") else None
+
+
+def _decoder(scheme: Any, shapes: Shapes) -> Half:
+    def decode(
+        replies: _core.Matrix, arrived: list[int], inputs: _core.Matrix, tasks: _core.Matrix
+    ) -> Rows:
+        x, coded = shapes.inputs.restore(inputs), shapes.restore_coded(tasks)
+        outputs = _call(
+            scheme.decode,
+            shapes.restore_outputs(replies),
+            np.array(arrived),
+            points=len(x),
+            workers=len(coded),
+            inputs=x,
+            coded=coded,
+        )
+        return flatten(outputs, "the decoded outputs")[0]
+
+    return decode if hasattr(scheme, "decode") else None
+
+
+def wants_inputs(scheme: object) -> bool:
+    if isinstance(scheme, str | Named) or not hasattr(scheme, "decode"):
+        return False
+    return not {"inputs", "coded"}.isdisjoint(inspect.signature(scheme.decode).parameters)
+
+
+def enrol(scheme: object, shapes: Shapes, own: OwnSchemes) -> str:
+    """The name by which the core knows a scheme, which is added to `own` if it is not built in."""
+    if isinstance(scheme, str):
+        return scheme
+    if isinstance(scheme, type):
+        raise TypeError(f"the scheme is a class; pass {scheme.__name__}()")
+    if isinstance(scheme, Named):
+        options = [f"{key} {value}" for key, value in scheme._flags.items() if key != "scheme"]
+        name, parts = ", ".join([scheme._flags["scheme"], *options]), (scheme._flags, None, None)
+        return _add(name, parts, own)
+    if not hasattr(scheme, "encode") and not hasattr(scheme, "decode"):
+        raise TypeError(f"a scheme is a name, or an object with encode or decode, not {scheme!r}")
+    base = getattr(scheme, "base", "letcc")
+    flags = base._flags if isinstance(base, Named) else {"scheme": base}
+    name = str(getattr(scheme, "name", type(scheme).__name__))
+    return _add(name, (flags, _encoder(scheme, shapes), _decoder(scheme, shapes)), own)
+
+
+def _add(name: str, parts: tuple[Mapping[str, str], Half, Half], own: OwnSchemes) -> str:
+    taken = {*own, *_core.scheme_names()}
+    numbered = (f"{name} ({number})" for number in range(2, len(taken) + 3))
+    name = next(one for one in (name, *numbered) if one not in taken)
+    own[name] = parts
+    return name

@@ -1,0 +1,45 @@
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+EXAMPLES = Path(__file__).parents[2] / "apps" / "examples" / "python"
+
+
+def output_of(name, directory):
+    command = [sys.executable, EXAMPLES / name]
+    env = {**os.environ, "MPLBACKEND": "agg"}
+    result = subprocess.run(
+        command, cwd=directory, env=env, capture_output=True, text=True, check=False
+    )
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+def test_torch_model(tmp_path):
+    pytest.importorskip("torch")
+    assert float(output_of("torch_model.py", tmp_path).split()[-1]) < 0.3
+
+
+def test_own_scheme(tmp_path):
+    pytest.importorskip("torch")
+    rows = [line.split() for line in output_of("own_scheme.py", tmp_path).splitlines()]
+    assert rows[0] == ["series", "Pchip", "bacc", "letcc"] and float(rows[-1][1]) < float(
+        rows[2][1]
+    )
+    assert (tmp_path / "own_scheme.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_sklearn_model(tmp_path):
+    text = output_of("sklearn_model.py", tmp_path)
+    accuracy = {
+        name: float(re.search(rf"{name} +(\S+)", text)[1]) for name in ("uncoded", "kriging")
+    }
+    assert accuracy["kriging"] > 0.9 > accuracy["uncoded"] and "--scheme" in text
+
+
+def test_dask_cluster(tmp_path):
+    assert "900 replies" in output_of("dask_cluster.py", tmp_path)
