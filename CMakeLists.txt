@@ -8,6 +8,7 @@ project(
 option(LAGGARD_BUILD_PROGRAM "Build the laggard program" ${PROJECT_IS_TOP_LEVEL})
 option(LAGGARD_BUILD_TESTS "Build the tests and the examples" OFF)
 option(LAGGARD_BUILD_PYTHON "Build the Python package" OFF)
+option(LAGGARD_UNITY "Compile each directory as one file, which is faster from cold" ON)
 option(LAGGARD_WERROR "Treat compiler warnings as errors" $ENV{LAGGARD_WERROR})
 set(LAGGARD_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 

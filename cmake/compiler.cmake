@@ -29,3 +29,24 @@ if(LAGGARD_SANITIZE)
   # Asio has fences, which ThreadSanitizer does not model; what they order is also under locks.
   add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
 endif()
+
+# Nearly all of the compiler's time goes on headers, so a target's sources are compiled a directory at
+# a time. File-local names must therefore differ within a directory. Any further arguments are files
+# to compile alone.
+function(laggard_compile_by_directory target)
+  if(NOT LAGGARD_UNITY)
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source FILENAME name)
+    cmake_path(GET source PARENT_PATH directory)
+    cmake_path(IS_PREFIX CMAKE_CURRENT_SOURCE_DIR "${source}" is_ours)
+    if(is_ours AND NOT name IN_LIST ARGN)
+      cmake_path(RELATIVE_PATH directory)
+      string(MAKE_C_IDENTIFIER "${directory}" group)
+      set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+endfunction()

@@ -38,6 +38,9 @@ target_link_libraries(
           $<BUILD_INTERFACE:${LAGGARD_MUPARSER_LIBRARY}>
           $<BUILD_INTERFACE:laggard_private>)
 
+# Highway includes each kernel's file once for every instruction set.
+laggard_compile_by_directory(laggard barycentric.cpp combine.cpp compact_products.cpp cubic_spline.cpp
+                             dense.cpp lenet5_forward.cpp)
 laggard_embed(laggard lenet5_weights data/lenet5.weights)
 laggard_embed(laggard lenet5_images data/images.idx.gz)
 laggard_embed(laggard lenet5_labels data/labels.idx.gz)
@@ -59,6 +62,8 @@ target_link_libraries(
   laggard_lab
   PUBLIC laggard laggard_private
   PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+
+laggard_compile_by_directory(laggard_lab server.cpp)
 
 include(../cmake/web.cmake)
 laggard_embed_page(laggard_lab report_page report)

@@ -20,6 +20,7 @@ function(add_room_tests room)
   file(GLOB sources CONFIGURE_DEPENDS ${room}/*.cpp)
   add_executable(${room}_tests ${sources})
   target_link_libraries(${room}_tests PRIVATE ${ARGN} test_support)
+  laggard_compile_by_directory(${room}_tests)
   add_test(NAME ${room} COMMAND ${room}_tests)
 endfunction()
 

@@ -8,6 +8,8 @@ target_link_libraries(laggard_program PRIVATE laggard_lab CLI11::CLI11 spdlog::s
 # Dependencies from outside the system's directories, such as conda's, are found after installing.
 set_target_properties(laggard_program PROPERTIES OUTPUT_NAME laggard INSTALL_RPATH_USE_LINK_PATH ON)
 
+laggard_compile_by_directory(laggard_program command_line.cpp)
+
 foreach(scenario convergence gradient-coding load-balancing longest-run tail-latency)
   string(REPLACE - _ name ${scenario})
   laggard_embed(laggard_program ${name} ../examples/${scenario}.toml)

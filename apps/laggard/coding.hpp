@@ -9,7 +9,7 @@
 #include "command.hpp"
 #include "io/array.hpp"
 #include "io/output_file.hpp"
-#include "report/coding_json.hpp"
+#include "report/run/coding_json.hpp"
 
 namespace laggard::cli {
 

@@ -2,7 +2,7 @@
 #include "core/require.hpp"
 #include "core/text.hpp"
 #include "experiment/run/plan_maker.hpp"
-#include "report/run_report.hpp"
+#include "report/run/run_report.hpp"
 #include "running.hpp"
 #include "terminal.hpp"
 

@@ -11,7 +11,7 @@
 #include <thread>
 
 #include "core/units.hpp"
-#include "report/live_view.hpp"
+#include "report/run/live_view.hpp"
 
 namespace laggard::cli {
 namespace {

@@ -1,13 +1,13 @@
 #include "command.hpp"
 #include "core/require.hpp"
 #include "core/text.hpp"
-#include "report/gradient_plan.hpp"
+#include "report/train/gradient_plan.hpp"
 #include "terminal.hpp"
 
 namespace laggard::cli {
 namespace {
 
-ExitStatus plan(const Arguments& arguments) {
+ExitStatus plan_gradient(const Arguments& arguments) {
   const TrainSettings settings = arguments.apply_to(TrainSettings());
   std::optional<std::size_t> rounds;
   try {
@@ -35,7 +35,7 @@ Command plan_gradient_command() {
           R"(  laggard plan gradient --workers 8 --compute shifted-exp:1.6s,1.25s --comm shifted-exp:6s,10s
   laggard plan gradient --workers 20 --compute const:2ms --comm trace:latencies.csv)",
       .flags = std::move(flags),
-      .run = plan};
+      .run = plan_gradient};
 }
 
 }  // namespace laggard::cli

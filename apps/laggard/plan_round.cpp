@@ -5,7 +5,7 @@
 #include "core/require.hpp"
 #include "experiment/run/plan_maker.hpp"
 #include "process.hpp"
-#include "report/round_plan.hpp"
+#include "report/cost/round_plan.hpp"
 #include "results_directory.hpp"
 #include "terminal.hpp"
 
@@ -42,7 +42,7 @@ std::optional<RoundChoice> search(const RunSettings& base, const Goal& goal) {
                         .progress = [&](double share) { progress.show("planning", share); }});
 }
 
-ExitStatus plan(const Arguments& arguments) {
+ExitStatus plan_round(const Arguments& arguments) {
   const RunSettings base = arguments.apply_to(without_workload());
   const Goal goal = goal_of(arguments);
   std::optional<ResultsDirectory> out;
@@ -82,7 +82,7 @@ Command plan_round_command() {
   laggard plan round --workload lenet5 --target-agreement 0.95 --budget 150ms
   laggard plan round --delay trace:latencies.csv --target-p99 5s)",
       .flags = std::move(flags),
-      .run = plan};
+      .run = plan_round};
 }
 
 }  // namespace laggard::cli

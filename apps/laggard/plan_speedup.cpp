@@ -1,11 +1,11 @@
 #include "command.hpp"
-#include "report/speedup_report.hpp"
+#include "report/cost/speedup_report.hpp"
 #include "terminal.hpp"
 
 namespace laggard::cli {
 namespace {
 
-ExitStatus plan(const Arguments& arguments) {
+ExitStatus plan_speedup(const Arguments& arguments) {
   const SpeedupModel model = arguments.apply_to(SpeedupModel());
   model.check();
   print(arguments.has("json") ? speedup_json(model) : speedup_text(model));
@@ -22,7 +22,7 @@ Command plan_speedup_command() {
           .examples = R"(  laggard plan speedup --parallel 0.95 --workers 64
   laggard plan speedup --parallel 0.99 --time 10s --worker-overhead 2ms --target-time 500ms)",
           .flags = std::move(flags),
-          .run = plan};
+          .run = plan_speedup};
 }
 
 }  // namespace laggard::cli

@@ -2,8 +2,8 @@
 
 #include "experiment/run/outputs.hpp"
 #include "experiment/run/plan_maker.hpp"
-#include "report/chrome_trace.hpp"
-#include "report/run_report.hpp"
+#include "report/run/chrome_trace.hpp"
+#include "report/run/run_report.hpp"
 #include "running.hpp"
 #include "terminal.hpp"
 

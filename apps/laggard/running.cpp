@@ -13,7 +13,7 @@
 #include "experiment/run/pilot.hpp"
 #include "live.hpp"
 #include "process.hpp"
-#include "report/run_report.hpp"
+#include "report/run/run_report.hpp"
 #include "terminal.hpp"
 
 namespace laggard::cli {

@@ -1,7 +1,7 @@
 #include <optional>
 
 #include "process.hpp"
-#include "report/scale_report.hpp"
+#include "report/cost/scale_report.hpp"
 #include "results_directory.hpp"
 #include "terminal.hpp"
 

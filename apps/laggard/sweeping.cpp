@@ -11,9 +11,9 @@
 #include "process.hpp"
 #include "report/prose.hpp"
 #include "report/results_files.hpp"
-#include "report/run_report.hpp"
-#include "report/train_report.hpp"
-#include "report/train_study.hpp"
+#include "report/run/run_report.hpp"
+#include "report/train/train_report.hpp"
+#include "report/train/train_study.hpp"
 #include "results_directory.hpp"
 #include "terminal.hpp"
 
@@ -93,7 +93,7 @@ void print_warnings(const SomeResults& results) {
 }
 
 template <class SomeSweep>
-ExitStatus run(Scenario scenario, const Arguments& arguments) {
+ExitStatus carry_out(Scenario scenario, const Arguments& arguments) {
   const std::filesystem::path out = arguments.get("out");
   const std::size_t threads = allow_threads(wanted_threads(scenario, arguments));
   std::optional<Progress> progress(std::in_place);
@@ -143,8 +143,8 @@ std::vector<Flag> sweep_flags() {
 ExitStatus run_sweep(Scenario scenario, const Arguments& arguments) {
   require(!arguments.get("out").empty(), "--out must name a directory for the results");
   apply_flags(scenario, arguments);
-  return scenario.trains ? run<TrainSweep>(std::move(scenario), arguments)
-                         : run<Sweep>(std::move(scenario), arguments);
+  return scenario.trains ? carry_out<TrainSweep>(std::move(scenario), arguments)
+                         : carry_out<Sweep>(std::move(scenario), arguments);
 }
 
 }  // namespace laggard::cli

@@ -7,8 +7,8 @@
 #include "io/array_writer.hpp"
 #include "io/output_file.hpp"
 #include "process.hpp"
-#include "report/chrome_trace.hpp"
-#include "report/train_report.hpp"
+#include "report/run/chrome_trace.hpp"
+#include "report/train/train_report.hpp"
 #include "terminal.hpp"
 
 namespace laggard::cli {
@@ -25,7 +25,7 @@ Training train_with_progress(const TrainPlan& plan, std::optional<ChromeTrace>& 
   return train(plan, {stop_on_interrupt(), watch});
 }
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus train_model(const Arguments& arguments) {
   TrainSettings settings = arguments.apply_to(TrainSettings());
   check(settings, settings.workers);
   // The defaults must not make a tiny cluster infeasible.
@@ -94,7 +94,7 @@ Command train_command() {
   laggard train --input images.idx.gz --labels labels.idx.gz --classes 0,6 --clock wall
   laggard train --input access.csv --label-column ACTION --categorical all --output w.csv)",
           .flags = std::move(flags),
-          .run = run};
+          .run = train_model};
 }
 
 }  // namespace laggard::cli

@@ -4,6 +4,7 @@ find_package(pybind11 2.10 CONFIG REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp)
 pybind11_add_module(laggard_python NO_EXTRAS ${sources})
 target_link_libraries(laggard_python PRIVATE laggard_lab)
+laggard_compile_by_directory(laggard_python)
 # It only passes things on, and pybind11 is slow to optimise.
 target_compile_options(laggard_python PRIVATE -O1)
 

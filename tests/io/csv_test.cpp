@@ -22,49 +22,49 @@ std::string widen(std::string_view ascii, std::string_view before, std::string_v
 }
 
 const std::string plain = "1.5,-2\n3,1200\n";
-const std::string values = "1.5 -2; 3 1200";
+const std::string expected_values = "1.5 -2; 3 1200";
 
 }  // namespace
 
 TEST_CASE("encodings and line ends make no difference") {
-  check_all_read_as(values, {
-                                plain,
-                                "1.5,-2\r\n3,1200",
-                                "1.5,-2\r3,1200\r",
-                                "\xef\xbb\xbf" + plain,
-                                "\xff\xfe" + widen(plain, "", "\0"s),
-                                "\xfe\xff" + widen(plain, "\0"s, ""),
-                                "\xff\xfe\0\0"s + widen(plain, "", "\0\0\0"s),
-                                widen(plain, "", "\0"s),
-                                "\xb5,\xe9\n" + plain + "\x1a",
-                            });
+  check_all_read_as(expected_values, {
+                                         plain,
+                                         "1.5,-2\r\n3,1200",
+                                         "1.5,-2\r3,1200\r",
+                                         "\xef\xbb\xbf" + plain,
+                                         "\xff\xfe" + widen(plain, "", "\0"s),
+                                         "\xfe\xff" + widen(plain, "\0"s, ""),
+                                         "\xff\xfe\0\0"s + widen(plain, "", "\0\0\0"s),
+                                         widen(plain, "", "\0"s),
+                                         "\xb5,\xe9\n" + plain + "\x1a",
+                                     });
   CHECK(Table("\xb5s\n1\n", "f").columns().front().name == "µs");
   CHECK(Table("\xff\xfe\x3d\xd8\x00\xde\n\0\x31\0"s, "f").columns().front().name == "\U0001f600");
 }
 
 TEST_CASE("separators and quotes make no difference") {
-  check_all_read_as(values, {
-                                "1.5;-2\n3;1200\n",
-                                "1.5\t-2\n3\t1200\n",
-                                "1.5|-2\n3|1200\n",
-                                "1.5,\t-2\n3,\t1200\n",
-                                "  1.5    -2\n    3  1200\n",
-                                "sep=#\n#1.5#-2\n#3#1200\n",
-                                "\"1.5\", \"-2\"\n\"3\" ,1200\n",
-                                "x,y,\n1.5,-2,\n3,1200,\n",
-                                ",1.5,-2,,\n,3,1200,,\n,,,,\n",
-                            });
+  check_all_read_as(expected_values, {
+                                         "1.5;-2\n3;1200\n",
+                                         "1.5\t-2\n3\t1200\n",
+                                         "1.5|-2\n3|1200\n",
+                                         "1.5,\t-2\n3,\t1200\n",
+                                         "  1.5    -2\n    3  1200\n",
+                                         "sep=#\n#1.5#-2\n#3#1200\n",
+                                         "\"1.5\", \"-2\"\n\"3\" ,1200\n",
+                                         "x,y,\n1.5,-2,\n3,1200,\n",
+                                         ",1.5,-2,,\n,3,1200,,\n,,,,\n",
+                                     });
 }
 
 TEST_CASE("numbers are read as spreadsheets spell them") {
-  check_all_read_as(values, {
-                                "+1.5,−2\n3.0,1.2E+03\n",
-                                "１．５,(2)\n3,\"1,200\"\n",
-                                "1.5,2-\n3,1'200\n",
-                                "1,5;-2\n3;1.200\n",
-                                "1,5\t-2\n3\t1\u00a0200,0\n",
-                                "\"1,5\",-2\n3,\"1,2e3\"\n",
-                            });
+  check_all_read_as(expected_values, {
+                                         "+1.5,−2\n3.0,1.2E+03\n",
+                                         "１．５,(2)\n3,\"1,200\"\n",
+                                         "1.5,2-\n3,1'200\n",
+                                         "1,5;-2\n3;1.200\n",
+                                         "1,5\t-2\n3\t1\u00a0200,0\n",
+                                         "\"1,5\",-2\n3,\"1,2e3\"\n",
+                                     });
   CHECK(contents("1.234\n2.345\n") == "1.234; 2.345");
   CHECK(contents("x\n1,5\n3\n") == "1.5; 3");
   CHECK(contents("sep=;\n1,5\n3,5\n") == "1.5; 3.5");
@@ -73,25 +73,25 @@ TEST_CASE("numbers are read as spreadsheets spell them") {
 }
 
 TEST_CASE("what stands around the data is left out") {
-  check_all_read_as(values, {
-                                "x,y\n" + plain,
-                                "\nx,y\n\n1.5,-2\n  \n,\n3,1200\n\n",
-                                "Report 2024,\n,\nx,y\n" + plain,
-                                "Report\n" + plain,
-                                "Exported,2024-05-01\nRuns,12\n\nx,y\n" + plain,
-                                "Values,\nx,y\n(m),[kg]\n" + plain,
-                                "# x y\n1.5 -2\n3 1200\n# end\n",
-                                "```csv\n" + plain + "```\n",
-                                ",x,y\n7,1.5,-2\n4,3,1200\n",
-                                ",0,1\n0,1.5,-2\n1,3,1200\n",
-                                "0,1\n1.5,-2.0\n3.0,1200.0\n",
-                                "id,x,y\n1,1.5,-2\n2,3,1200\n",
-                                "x,y,remarks\n1.5,-2,a;b\n3,1200,c;d\n",
-                            });
+  check_all_read_as(expected_values, {
+                                         "x,y\n" + plain,
+                                         "\nx,y\n\n1.5,-2\n  \n,\n3,1200\n\n",
+                                         "Report 2024,\n,\nx,y\n" + plain,
+                                         "Report\n" + plain,
+                                         "Exported,2024-05-01\nRuns,12\n\nx,y\n" + plain,
+                                         "Values,\nx,y\n(m),[kg]\n" + plain,
+                                         "# x y\n1.5 -2\n3 1200\n# end\n",
+                                         "```csv\n" + plain + "```\n",
+                                         ",x,y\n7,1.5,-2\n4,3,1200\n",
+                                         ",0,1\n0,1.5,-2\n1,3,1200\n",
+                                         "0,1\n1.5,-2.0\n3.0,1200.0\n",
+                                         "id,x,y\n1,1.5,-2\n2,3,1200\n",
+                                         "x,y,remarks\n1.5,-2,a;b\n3,1200,c;d\n",
+                                     });
   CHECK(contents("Some report\n\"\"\n1\n2\n") == "1; 2");
 
   const Array array = parse_array("name,x,y\na,1.5,-2\nb,3,1200\n\nTotal,4.5,1198\n", "f");
-  CHECK(show(array.values) == values);
+  CHECK(show(array.values) == expected_values);
   CHECK(array.notes ==
         std::vector<std::string>{"f, line 5: left out the row 'Total'",
                                  "f: left out column 1 ('name'), which holds no numbers"});

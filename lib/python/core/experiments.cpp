@@ -4,9 +4,9 @@
 #include "experiment/run/pilot.hpp"
 #include "experiment/sweep/sweep.hpp"
 #include "own_workload.hpp"
+#include "report/cost/round_plan.hpp"
 #include "report/html.hpp"
 #include "report/results_files.hpp"
-#include "report/round_plan.hpp"
 
 namespace laggard::python {
 namespace {

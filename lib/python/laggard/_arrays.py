@@ -31,7 +31,7 @@ class Layout:
     """What one row is as an array."""
 
     shape: tuple[int, ...]
-    dtype: type[np.floating[Any]]
+    single: bool = False
 
     @property
     def size(self) -> int:
@@ -40,7 +40,7 @@ class Layout:
     def restore(self, rows: object) -> Array:
         """A view, if it is float64."""
         array = np.asarray(rows)
-        return array.reshape(len(array), *self.shape).astype(self.dtype, copy=False)
+        return (array.astype(np.float32) if self.single else array).reshape(len(array), *self.shape)
 
 
 def flatten(values: object, what: str) -> tuple[Rows, Layout]:
@@ -48,7 +48,7 @@ def flatten(values: object, what: str) -> tuple[Rows, Layout]:
     array = to_array(values, what)
     if array.ndim == 0:
         raise InputError(f"{what} need a first axis, with an entry for each")
-    layout = Layout(array.shape[1:], np.float32 if array.dtype == np.float32 else np.float64)
+    layout = Layout(array.shape[1:], single=array.dtype == np.float32)
     rows = np.require(array, np.float64, ["C", "A"]).reshape(len(array), layout.size)
     return rows, layout
 
@@ -78,7 +78,7 @@ class Shapes:
 
     def flatten_coded(self, values: object) -> Rows:
         rows, layout = flatten(values, "the coded inputs")
-        self.coded.setdefault(layout.size, Layout(layout.shape, self.inputs.dtype))
+        self.coded.setdefault(layout.size, Layout(layout.shape, self.inputs.single))
         return rows
 
     def flatten_outputs(self, values: object) -> Rows:

@@ -39,7 +39,7 @@ class Code(_schemes.Named):
         self._scheme = scheme
         self._sizes = {key: flags.pop(key) for key in ("points", "workers") if key in flags}
         self._flags = {"scheme": scheme if isinstance(scheme, str) else "letcc", **flags}
-        native = self._native(Shapes(Layout((), np.float64)))
+        native = self._native(Shapes(Layout(())))
         self.points = native.points
         self.workers = native.workers
         #: Whether `decode` needs the inputs too.
@@ -70,7 +70,8 @@ class Code(_schemes.Named):
         shapes = Shapes(layout)
         values, workers = shapes.flatten_outputs(replies), to_indices(arrived, "arrived")
         native = self._native(shapes)
-        found = (native if inputs is None else native.encode(rows)).decode(values, workers)
+        decode = native.decode if inputs is None else native.encode(rows).decode
+        found = decode(values, workers)
         return Decoding(
             shapes.restore_outputs(found.outputs), found.status, np.array(found.estimated_errors)
         )
@@ -145,6 +146,6 @@ class GradientCode:
         values, exact, bound = self._native.decode(
             rows, to_indices(arrived, "arrived"), math.prod(sizes)
         )
-        if layout.dtype is np.float32:
+        if layout.single:
             exact, bound = False, math.inf
         return Sum(np.asarray(values).reshape(sizes), exact, bound)

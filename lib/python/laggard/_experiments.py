@@ -34,8 +34,8 @@ class _Report:
     def _repr_html_(self) -> str:
         page = html.escape(self._files["report.html"])
         return (
-            f'<iframe srcdoc="{page}" sandbox="allow-scripts allow-downloads" title="Laggard report"'
-            ' style="width: 100%; height: 48em; border: 0; background: white"></iframe>'
+            f'<iframe srcdoc="{page}" sandbox="allow-scripts allow-downloads"'
+            ' title="Laggard report" style="width: 100%; height: 48em; background: white"></iframe>'
         )
 
 
@@ -139,7 +139,7 @@ class _Experiment:
         elif labels is not None:
             self.settings["labels"] = labels
         self.settings["workload"] = f if self.problem is None else "python:" + self.problem.name
-        self._shapes = self.problem.shapes if self.problem else Shapes(Layout((-1,), np.float64))
+        self._shapes = self.problem.shapes if self.problem else Shapes(Layout((-1,)))
 
     def enrol(self, scheme: object) -> str:
         return _schemes.enrol(scheme, self._shapes, self.own)
@@ -179,7 +179,10 @@ def sweep(
     """
     _keywords.check(settings, _keywords.SWEEP, "sweep")
     experiment = _Experiment(f, x, batched, labels, metric, settings)
-    keys = {"name": f"A sweep of {experiment.settings['workload']}", **experiment.settings}
+    keys: dict[str, object] = {
+        "name": f"A sweep of {experiment.settings['workload']}",
+        **experiment.settings,
+    }
     if metric:
         keys.setdefault("plot", ["metric"])
 

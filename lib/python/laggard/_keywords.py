@@ -32,7 +32,7 @@ def to_text(value: object) -> str:
         return "true" if value else "false"
     if isinstance(value, timedelta):
         return f"{value // timedelta(microseconds=1)}us"
-    return os.fspath(value) if isinstance(value, os.PathLike) else str(value)
+    return str(os.fspath(value) if isinstance(value, os.PathLike) else value)
 
 
 def check(given: Mapping[str, object], known: Collection[str], caller: str) -> None:

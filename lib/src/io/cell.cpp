@@ -10,7 +10,6 @@ namespace laggard {
 namespace {
 
 constexpr std::string_view digits = "0123456789";
-constexpr auto npos = std::string_view::npos;
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
@@ -60,11 +59,11 @@ std::string to_ascii(std::string_view text) {
 /// The digits of a whole number, if its separators stand between groups of three.
 std::optional<std::string> ungroup(std::string_view whole, DecimalMark mark) {
   const std::size_t first = whole.find_first_not_of(digits);
-  if (first == npos) return std::string(whole);
+  if (first == std::string_view::npos) return std::string(whole);
   const char separator = whole[first];
   const std::string_view separators = mark == DecimalMark::point ? ", '" : ". '";
-  if (separators.find(separator) == npos || first == 0 || first > 3 || whole.front() == '0' ||
-      (whole.size() - first) % 4 != 0) {
+  if (separators.find(separator) == std::string_view::npos || first == 0 || first > 3 ||
+      whole.front() == '0' || (whole.size() - first) % 4 != 0) {
     return std::nullopt;
   }
   std::string joined(whole.substr(0, first));
@@ -94,7 +93,7 @@ std::optional<double> parse_magnitude(std::string_view text, DecimalMark mark) {
 }  // namespace
 
 std::optional<double> parse_cell(std::string_view cell, DecimalMark mark) {
-  if (mark == DecimalMark::point || cell.find('.') == npos) {
+  if (mark == DecimalMark::point || cell.find('.') == std::string_view::npos) {
     if (const auto value = parse_plain(cell)) return value;
   }
   const std::string ascii =
@@ -136,8 +135,9 @@ bool is_missing(std::string_view cell) {
 
 bool is_error_value(std::string_view cell) {
   if (!cell.starts_with('#') || cell.size() < 4) return false;
-  if (cell.find_first_not_of('#') == npos) return true;  // a column too narrow for its number
-  return cell.find_first_of("abcdefghijklmnopqrstuvwxyz ") == npos &&
+  if (cell.find_first_not_of('#') == std::string_view::npos)
+    return true;  // a column too narrow for its number
+  return cell.find_first_of("abcdefghijklmnopqrstuvwxyz ") == std::string_view::npos &&
          (cell.ends_with('!') || cell.ends_with('?') || cell == "#N/A");
 }
 
@@ -149,7 +149,7 @@ bool looks_like_value(std::string_view cell) {
     if (rest.starts_with(currency)) rest.remove_prefix(currency.size());
   }
   const std::size_t first = rest.find_first_not_of("+-.,([$~<>=' ");
-  return first != npos && is_digit(rest[first]);
+  return first != std::string_view::npos && is_digit(rest[first]);
 }
 
 Quantity split_unit(std::string_view cell) {

@@ -11,8 +11,6 @@
 namespace laggard {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 bool is_number(std::string_view cell) { return !is_missing(cell) && parse_cell(cell); }
 
 /// "about 1.5" is a damaged value, but "worker 1" and "10.0.0.1" are names.
@@ -20,7 +18,7 @@ bool is_unlike_name(std::string_view cell) {
   if (std::ranges::count(cell, '.') == 3) return false;
   const std::string_view last_word = cell.substr(cell.rfind(' ') + 1);
   return is_missing(cell) || looks_like_value(cell) ||
-         (last_word.find('.') != npos && is_number(last_word));
+         (last_word.find('.') != std::string_view::npos && is_number(last_word));
 }
 
 bool is_data(const Records& records, std::size_t record) {
@@ -102,7 +100,8 @@ bool is_numbered_header(const Records& records, std::size_t record, std::string_
   bool has_whole_float = false;
   for (std::size_t i = record + 1; i < std::min(records.size(), record + 200); ++i) {
     for (const std::string_view cell : records.filled(i)) {
-      if (is_number(cell)) ++(cell.find_first_of(".,eE") == npos ? integers : floats);
+      if (is_number(cell))
+        ++(cell.find_first_of(".,eE") == std::string_view::npos ? integers : floats);
       has_whole_float |= cell.ends_with(".0") || cell.ends_with(",0");
     }
   }
@@ -137,7 +136,7 @@ Heading heading_at(const Records& records, std::size_t header) {
 /// The header that numpy.savetxt writes as a comment, if it has a name for each column.
 std::vector<std::string> names_in_comment(const Records& records, std::size_t width) {
   const std::string& comment = records.opening_comment();
-  if (comment.find(':') != npos) return {};
+  if (comment.find(':') != std::string_view::npos) return {};
   for (const char separator : {records.separator(), ',', ' '}) {
     std::vector<std::string_view> names = split(comment, separator);
     if (separator == ' ') std::erase(names, "");

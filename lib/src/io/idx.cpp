@@ -7,7 +7,7 @@
 namespace laggard {
 namespace {
 
-constexpr std::size_t word = 4;
+constexpr std::size_t word_size = 4;
 
 std::optional<Element> element_of(char type) {
   using enum Element::Kind;
@@ -32,18 +32,18 @@ std::optional<Element> element_of(char type) {
 }  // namespace
 
 bool is_idx(std::string_view bytes) {
-  return bytes.size() >= word && bytes[0] == 0 && bytes[1] == 0 && element_of(bytes[2]);
+  return bytes.size() >= word_size && bytes[0] == 0 && bytes[1] == 0 && element_of(bytes[2]);
 }
 
 PackedArray parse_idx(std::string_view bytes, std::string_view name) {
   const std::size_t rank = static_cast<unsigned char>(bytes[3]);
-  const std::size_t header_size = word * (1 + rank);
+  const std::size_t header_size = word_size * (1 + rank);
   require(bytes.size() >= header_size, "{} is cut off at byte {}, in its IDX header; copy it again",
           name, bytes.size());
 
   Packing packing{.element = element_of(bytes[2]).value()};
-  for (std::size_t first = word; first < header_size; first += word) {
-    packing.shape.push_back(load_unsigned(bytes.substr(first, word), std::endian::big));
+  for (std::size_t first = word_size; first < header_size; first += word_size) {
+    packing.shape.push_back(load_unsigned(bytes.substr(first, word_size), std::endian::big));
   }
   return {bytes.substr(header_size), packing, name};
 }

@@ -13,7 +13,6 @@
 namespace laggard {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::size_t max_index = std::numeric_limits<std::int32_t>::max();
 /// A column costs nothing here, but whoever uses the rows keeps several doubles for each.
 constexpr std::size_t bytes_per_column = 8 * sizeof(double);
@@ -36,7 +35,9 @@ std::string_view take_word(std::string_view& line) {
 
 bool looks_like_entry(std::string_view word) {
   const std::size_t colon = word.find(':');
-  if (colon == npos || colon == 0 || word.find_first_of(":,;|\"", colon + 1) != npos) return false;
+  if (colon == std::string_view::npos || colon == 0 ||
+      word.find_first_of(":,;|\"", colon + 1) != std::string_view::npos)
+    return false;
   return word.starts_with("qid:") || word.find_first_not_of("-0123456789") == colon;
 }
 
@@ -94,7 +95,7 @@ class Parser {
   }
 
   void check_label(std::string_view label) const {
-    if (label.find(',') != npos) {
+    if (label.find(',') != std::string_view::npos) {
       refuse_line(fmt::format("{} is several labels; give each row one", excerpt(label)));
     }
     if (!std::isfinite(parse_cell(label, DecimalMark::point).value_or(NAN))) {
@@ -105,7 +106,7 @@ class Parser {
 
   [[nodiscard]] Entry read_entry(std::string_view word) const {
     const std::size_t colon = word.find(':');
-    if (colon == npos) {
+    if (colon == std::string_view::npos) {
       refuse_line(fmt::format("{} is no index:value; write one like 3:0.5, with no blanks in it",
                               excerpt(word)));
     }
@@ -117,7 +118,7 @@ class Parser {
     }
     const std::string_view number = word.substr(colon + 1);
     const auto value = parse_cell(number, DecimalMark::point);
-    if (!value || !std::isfinite(*value) || number.find(',') != npos) {
+    if (!value || !std::isfinite(*value) || number.find(',') != std::string_view::npos) {
       refuse_line(fmt::format("the value of {} must be a finite number, such as -12.5 or 1e-3",
                               excerpt(word)));
     }

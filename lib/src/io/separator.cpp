@@ -11,8 +11,6 @@
 namespace laggard {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 struct Line {
   std::size_t number;
   std::string text;
@@ -22,9 +20,9 @@ using Sample = std::vector<Line>;
 /// Replaces each quoted cell by "0" or "x", so that the separators inside it do not count.
 std::string mask_quotes(std::string_view line) {
   std::string masked;
-  for (std::size_t open = line.find('"'); open != npos; open = line.find('"')) {
+  for (std::size_t open = line.find('"'); open != std::string_view::npos; open = line.find('"')) {
     const std::size_t close = line.find('"', open + 1);
-    if (close == npos) break;
+    if (close == std::string_view::npos) break;
     masked += line.substr(0, open);
     masked += looks_like_value(line.substr(open + 1, close - open - 1)) ? '0' : 'x';
     line.remove_prefix(close + 1);
@@ -51,7 +49,7 @@ bool is_column_of_decimal_commas(const Sample& sample, std::string_view name) {
   const auto first =
       std::ranges::find_if(sample, [](const Line& line) { return looks_like_value(line.text); });
   const bool has_heading = first != sample.begin();
-  if (has_heading && std::prev(first)->text.find(',') != npos) return false;
+  if (has_heading && std::prev(first)->text.find(',') != std::string_view::npos) return false;
 
   const Line* example = nullptr;
   bool unlike_two_columns = false;
@@ -62,8 +60,9 @@ bool is_column_of_decimal_commas(const Sample& sample, std::string_view name) {
       return false;
     }
     const std::size_t comma = text.find(',');
-    if (comma != npos && example == nullptr) example = &*line;
-    unlike_two_columns |= comma == npos || (text[comma + 1] == '0' && comma + 2 < text.size());
+    if (comma != std::string_view::npos && example == nullptr) example = &*line;
+    unlike_two_columns |=
+        comma == std::string_view::npos || (text[comma + 1] == '0' && comma + 2 < text.size());
   }
   if (example == nullptr) return false;
   require(has_heading == unlike_two_columns,
@@ -113,7 +112,7 @@ char find_separator(std::string_view text, std::string_view name) {
   if (is_column_of_decimal_commas(sample, name)) return no_separator;
 
   const auto lacks_digits = [](const Line& line) {
-    return line.text.find_first_of("0123456789") == npos;
+    return line.text.find_first_of("0123456789") == std::string_view::npos;
   };
   if (!std::ranges::all_of(sample, lacks_digits)) std::erase_if(sample, lacks_digits);
 
@@ -121,7 +120,9 @@ char find_separator(std::string_view text, std::string_view name) {
   std::size_t most_numbers = 0;
   // The comma loses ties, since it also occurs inside numbers.
   for (const char candidate : {'\t', ';', '|', ','}) {
-    if (!half_of(sample, [&](std::string_view line) { return line.find(candidate) != npos; })) {
+    if (!half_of(sample, [&](std::string_view line) {
+          return line.find(candidate) != std::string_view::npos;
+        })) {
       continue;
     }
     if (const std::size_t numbers = count_numbers(sample, candidate);

@@ -38,7 +38,7 @@ SumScheme ignoring(const SumOptions& o) {
   return {uncoded(o).code, o.tolerate};
 }
 
-struct Entry {
+struct SumEntry {
   std::string_view name;
   SumScheme (*make)(const SumOptions&);
   /// The options that it heeds, beyond workers and subsets.
@@ -49,29 +49,30 @@ struct Entry {
   }
 };
 
-constexpr std::array schemes{
-    Entry{"uncoded", uncoded, ""},
-    Entry{"ignore", ignoring, "tolerate"},
-    Entry{"tandon", tandon, "tolerate load construction"},
-    Entry{"fractional", repeated, "tolerate"},
-    Entry{"ye-abbe", ye_abbe, "tolerate split load construction"},
+constexpr std::array sum_schemes{
+    SumEntry{"uncoded", uncoded, ""},
+    SumEntry{"ignore", ignoring, "tolerate"},
+    SumEntry{"tandon", tandon, "tolerate load construction"},
+    SumEntry{"fractional", repeated, "tolerate"},
+    SumEntry{"ye-abbe", ye_abbe, "tolerate split load construction"},
 };
 
 }  // namespace
 
 SumScheme make_sum_scheme(const SumOptions& options) {
   require(options.subsets != 0U && options.load != 0U, "subsets and load must be 1 or more");
-  return find_named(schemes, "scheme", options.scheme).make(options);
+  return find_named(sum_schemes, "scheme", options.scheme).make(options);
 }
 
-std::vector<std::string_view> sum_scheme_names() { return names_of(schemes); }
+std::vector<std::string_view> sum_scheme_names() { return names_of(sum_schemes); }
 
 bool is_sum_option(std::string_view option) {
-  return std::ranges::any_of(schemes, [&](const Entry& entry) { return entry.lists(option); });
+  return std::ranges::any_of(sum_schemes,
+                             [&](const SumEntry& entry) { return entry.lists(option); });
 }
 
 bool ignores(const SumOptions& options, std::string_view option) {
-  return is_sum_option(option) && !find_named(schemes, "scheme", options.scheme).lists(option);
+  return is_sum_option(option) && !find_named(sum_schemes, "scheme", options.scheme).lists(option);
 }
 
 }  // namespace laggard

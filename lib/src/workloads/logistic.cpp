@@ -56,7 +56,7 @@ Logistic::Logistic(std::shared_ptr<const Dataset> data, double holdout, std::uin
   const Split split = split_rows(data_->positive, holdout, seed);
   training_ = part(split.training);
   test_ = part(split.test);
-  scaling_ = Scaling(training_.values, data_->is_images);
+  scaling_ = FeatureScaling(training_.values, data_->is_images);
   curvature_ = find_curvature();
 }
 

@@ -58,7 +58,7 @@ class Logistic {
   std::shared_ptr<const Dataset> data_;
   Part training_;
   Part test_;
-  Scaling scaling_;
+  FeatureScaling scaling_;
   double curvature_ = 0;
 };
 

@@ -46,7 +46,7 @@ std::vector<Moments> moments_of(const Rows& rows) {
 
 }  // namespace
 
-Scaling::Scaling(const Features& training, bool is_images) {
+FeatureScaling::FeatureScaling(const Features& training, bool is_images) {
   auto features = std::visit([](const auto& rows) { return moments_of(rows); }, training);
   const auto count =
       static_cast<double>(std::visit([](const auto& rows) { return rows.rows(); }, training));
@@ -68,7 +68,7 @@ Scaling::Scaling(const Features& training, bool is_images) {
   }
 }
 
-std::vector<double> Scaling::unscale(std::span<const double> weights) const {
+std::vector<double> FeatureScaling::unscale(std::span<const double> weights) const {
   require(weights.size() == factors_.size() + 1, "the model has {} weights, not {}",
           factors_.size() + 1, weights.size());
   std::vector<double> plain(weights.begin(), weights.end());
@@ -81,7 +81,7 @@ std::vector<double> Scaling::unscale(std::span<const double> weights) const {
   return plain;
 }
 
-void Scaling::scale(std::span<double> sum) const {
+void FeatureScaling::scale(std::span<double> sum) const {
   const double total = sum.back();
   for (std::size_t j = 0; j < factors_.size(); ++j) {
     sum[j] = (sum[j] - total * means_[j]) * factors_[j];

@@ -11,12 +11,12 @@ namespace laggard {
 ///
 /// It is applied to weights and gradients and never to the rows, so bytes stay bytes and sparse
 /// rows stay sparse. In both kinds of vector the bias comes last.
-class Scaling {
+class FeatureScaling {
  public:
-  Scaling() = default;
+  FeatureScaling() = default;
   /// Measurements get a variance of 1. That would blow up rare features, so they and indicators get
   /// a range of 1, and pixels all get the factor of the widest. A constant feature gets 0.
-  Scaling(const Features& training, bool is_images);
+  FeatureScaling(const Features& training, bool is_images);
 
   /// The weights that give the same scores on the rows as they are.
   [[nodiscard]] std::vector<double> unscale(std::span<const double> weights) const;

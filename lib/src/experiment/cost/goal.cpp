@@ -25,7 +25,7 @@ struct Spelling<std::variant<Duration, double>> {
 
 namespace {
 
-SettingRows<Goal> make_rows() {
+SettingRows<Goal> goal_rows() {
   SettingRows<Goal> rows;
   rows.group("Goal");
   rows.add<&Goal::target_mse>("target-mse", "E", "The most mean squared error");
@@ -53,7 +53,7 @@ void check_share(std::string_view name, std::optional<double> share) {
 }  // namespace
 
 SettingTable<Goal> Goal::table() {
-  static const auto rows = make_rows();
+  static const auto rows = goal_rows();
   return rows;
 }
 

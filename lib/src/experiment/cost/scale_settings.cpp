@@ -48,7 +48,7 @@ void sort_once_each(Counts& counts) {
   counts.erase(std::unique(counts.begin(), counts.end()), counts.end());
 }
 
-SettingRows<ScaleSettings> make_rows() {
+SettingRows<ScaleSettings> scale_rows() {
   using S = ScaleSettings;
   SettingRows<S> rows;
   rows.group("What to vary");
@@ -63,7 +63,7 @@ SettingRows<ScaleSettings> make_rows() {
 }  // namespace
 
 SettingTable<ScaleSettings> ScaleSettings::table() {
-  static const auto rows = make_rows();
+  static const auto rows = scale_rows();
   return rows;
 }
 

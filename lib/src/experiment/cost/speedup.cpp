@@ -28,7 +28,7 @@ struct Terms {
   double each;
 };
 
-SettingRows<SpeedupModel> make_rows() {
+SettingRows<SpeedupModel> speedup_rows() {
   using S = SpeedupModel;
   SettingRows<S> rows;
   rows.group("The job");
@@ -48,7 +48,7 @@ SettingRows<SpeedupModel> make_rows() {
 }  // namespace
 
 SettingTable<SpeedupModel> SpeedupModel::table() {
-  static const auto rows = make_rows();
+  static const auto rows = speedup_rows();
   return rows;
 }
 

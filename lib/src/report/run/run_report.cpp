@@ -1,4 +1,4 @@
-#include "report/run_report.hpp"
+#include "report/run/run_report.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "report/gradient_plan.hpp"
+#include "report/train/gradient_plan.hpp"
 
 #include <algorithm>
 

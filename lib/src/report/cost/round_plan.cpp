@@ -1,4 +1,4 @@
-#include "report/round_plan.hpp"
+#include "report/cost/round_plan.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -54,15 +54,15 @@ std::string goal_text(const RoundChoice& choice) {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-struct Cell {
+struct NamedCell {
   std::string name;
   std::string text;
 };
 
 /// The figures that bear on the goal, and the flags.
-std::vector<Cell> cells_of(const Candidate& one, const Goal& goal) {
+std::vector<NamedCell> cells_of(const Candidate& one, const Goal& goal) {
   const auto figure = [&](std::string_view name) { return metric(name)(one.rounds); };
-  std::vector<Cell> cells;
+  std::vector<NamedCell> cells;
   if (goal.target_mse) cells.push_back({"mse", fmt::format("{:.3g}", figure("mse"))});
   if (goal.target_agreement) cells.push_back({"agreement", percent(figure("agreement"))});
   cells.push_back(
@@ -82,7 +82,7 @@ TextTable table_of(const std::vector<Candidate>& candidates, const Goal& goal,
   TextTable table{std::move(header)};
   for (const Candidate& one : candidates) {
     std::vector<std::string> row{std::string(name_of(one.approach)), remark(one)};
-    for (const Cell& cell : cells_of(one, goal)) {
+    for (const NamedCell& cell : cells_of(one, goal)) {
       if (table.rows.empty()) table.header.push_back(cell.name);
       row.push_back(cell.text);
     }

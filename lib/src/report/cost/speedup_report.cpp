@@ -1,4 +1,4 @@
-#include "report/speedup_report.hpp"
+#include "report/cost/speedup_report.hpp"
 
 #include <set>
 

@@ -1,4 +1,4 @@
-#include "report/live_view.hpp"
+#include "report/run/live_view.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "report/json.hpp"
-#include "report/train_report.hpp"
+#include "report/train/train_report.hpp"
 
 namespace laggard {
 

@@ -1,7 +1,7 @@
 #include "experiment/run/breakdown.hpp"
 #include "experiment/run/metrics.hpp"
 #include "report/json.hpp"
-#include "report/run_report.hpp"
+#include "report/run/run_report.hpp"
 
 namespace laggard {
 namespace {

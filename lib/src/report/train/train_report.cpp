@@ -1,11 +1,11 @@
-#include "report/train_report.hpp"
+#include "report/train/train_report.hpp"
 
 #include "core/units.hpp"
 #include "experiment/train/train_summary.hpp"
 #include "report/csv_row.hpp"
 #include "report/prose.hpp"
 #include "report/text_table.hpp"
-#include "report/train_object.hpp"
+#include "report/train/train_object.hpp"
 
 namespace laggard {
 namespace {

@@ -1,8 +1,8 @@
 #include <utility>
 
 #include "core/units.hpp"
+#include "report/cost/round_plan.hpp"
 #include "report/csv_row.hpp"
-#include "report/round_plan.hpp"
 #include "report/study_json.hpp"
 
 namespace laggard {

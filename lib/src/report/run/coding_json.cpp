@@ -1,4 +1,4 @@
-#include "report/coding_json.hpp"
+#include "report/run/coding_json.hpp"
 
 #include "report/json.hpp"
 

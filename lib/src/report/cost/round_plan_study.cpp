@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "core/units.hpp"
+#include "report/cost/round_plan.hpp"
 #include "report/prose.hpp"
-#include "report/round_plan.hpp"
 
 namespace laggard {
 namespace {

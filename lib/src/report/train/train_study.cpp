@@ -1,4 +1,4 @@
-#include "report/train_study.hpp"
+#include "report/train/train_study.hpp"
 
 #include <algorithm>
 #include <optional>
@@ -6,18 +6,18 @@
 
 #include "core/units.hpp"
 #include "experiment/train/train_summary.hpp"
-#include "report/gradient_plan.hpp"
 #include "report/prose.hpp"
+#include "report/train/gradient_plan.hpp"
 
 namespace laggard {
 namespace {
 
-using Cell = TrainResults::Cell;
-using Cells = std::vector<const Cell*>;
+using Trained = TrainResults::Cell;
+using Cells = std::vector<const Trained*>;
 
-std::vector<Cells> by_place(const std::vector<Cell>& cells) {
+std::vector<Cells> by_place(const std::vector<Trained>& cells) {
   std::vector<Cells> places;
-  for (const Cell& cell : cells) {
+  for (const Trained& cell : cells) {
     const auto same = std::ranges::find(places, cell.place, [](auto& at) { return at[0]->place; });
     (same == places.end() ? places.emplace_back() : *same).push_back(&cell);
   }
@@ -25,13 +25,13 @@ std::vector<Cells> by_place(const std::vector<Cell>& cells) {
 }
 
 /// Weights of zero have a loss of ln 2.
-bool has_learnt(const Cell& cell) {
+bool has_learnt(const Trained& cell) {
   return summarize(cell.iterations).train_loss < std::log(2) - 1e-9;
 }
 
 /// The uncoded run that ends with the least training loss, or with no uncoded run, any that does.
-const Cell& baseline_of(const Cells& cells) {
-  return **std::ranges::min_element(cells, {}, [](const Cell* cell) {
+const Trained& baseline_of(const Cells& cells) {
+  return **std::ranges::min_element(cells, {}, [](const Trained* cell) {
     const double loss = summarize(cell->iterations).train_loss;
     return std::tuple(!has_learnt(*cell), cell->plan.settings.scheme != "uncoded",
                       has_learnt(*cell) ? loss : 0);
@@ -39,7 +39,7 @@ const Cell& baseline_of(const Cells& cells) {
 }
 
 /// When a run first got to the training loss that the baseline ends with, rounding aside.
-std::optional<double> time_to_match(const Cell& cell, const Cell& baseline) {
+std::optional<double> time_to_match(const Trained& cell, const Trained& baseline) {
   const double goal = summarize(baseline.iterations).train_loss * (1 + 1e-6);
   const auto found = std::ranges::find_if(
       cell.iterations, [&](const Iteration& iteration) { return iteration.train_loss <= goal; });
@@ -47,8 +47,8 @@ std::optional<double> time_to_match(const Cell& cell, const Cell& baseline) {
 }
 
 std::string finding(const Cells& cells) {
-  const Cell& baseline = baseline_of(cells);
-  const auto time = [&](const Cell* cell) {
+  const Trained& baseline = baseline_of(cells);
+  const auto time = [&](const Trained* cell) {
     return time_to_match(*cell, baseline).value_or(HUGE_VAL);
   };
   Cells order = cells;
@@ -59,7 +59,7 @@ std::string finding(const Cells& cells) {
       fmt::format("{} is the first to reach a training loss of {:#.4g}, after {}", order[0]->series,
                   summarize(baseline.iterations).train_loss, time_text(time(order[0])));
   const char* joint = ": ";
-  for (const Cell* other : order) {
+  for (const Trained* other : order) {
     if (other == order[0] || std::isinf(time(other))) continue;
     if (other != &baseline && other != order[1]) continue;
     text += fmt::format("{}{} {}", std::exchange(joint, ", and "),
@@ -73,7 +73,7 @@ Figure curves(const Cells& cells, const std::string& title, const std::string& l
   const TrainSettings& settings = cells.front()->plan.settings;
   const TimeUnit unit(summarize(baseline_of(cells).iterations).time_ms);
   Plot plot{{fmt::format("time ({})", unit.name)}, {label}};
-  for (const Cell* cell : cells) {
+  for (const Trained* cell : cells) {
     Plot::Series& series = plot.series.emplace_back(Plot::Series{cell->series, Plot::Style::line});
     for (const Iteration& i : cell->iterations) {
       // A run that diverges would flatten the others' curves.
@@ -91,10 +91,10 @@ Figure curves(const Cells& cells, const std::string& title, const std::string& l
 }
 
 Figure table(const Cells& cells) {
-  const Cell& baseline = baseline_of(cells);
+  const Trained& baseline = baseline_of(cells);
   TextTable table{{"scheme (d, s, m)", "an iteration", "time to match", "training loss",
                    "held-out loss", "accuracy", "AUC", "exact gradients", "worker time"}};
-  for (const Cell* cell : cells) {
+  for (const Trained* cell : cells) {
     const TrainSummary s = summarize(cell->iterations);
     const auto matched = time_to_match(*cell, baseline);
     table.rows.push_back(
@@ -173,7 +173,7 @@ Study train_study(const TrainResults& results) {
     study.sections.push_back(training_section(cells));
   }
   if (!codes.figures.empty()) study.sections.push_back(std::move(codes));
-  for (const Cell& cell : results.cells) {
+  for (const Trained& cell : results.cells) {
     for (const std::string& warning : cell.warnings) {
       study.warnings.push_back(fmt::format("with {}{}{}, {}", cell.series,
                                            cell.place.empty() ? "" : " at ", cell.place, warning));

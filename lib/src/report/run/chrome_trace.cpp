@@ -1,4 +1,4 @@
-#include "report/chrome_trace.hpp"
+#include "report/run/chrome_trace.hpp"
 
 #include <algorithm>
 #include <array>

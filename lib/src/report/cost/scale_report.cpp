@@ -1,4 +1,4 @@
-#include "report/scale_report.hpp"
+#include "report/cost/scale_report.hpp"
 
 #include <algorithm>
 

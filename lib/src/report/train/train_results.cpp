@@ -2,8 +2,8 @@
 #include "report/csv_row.hpp"
 #include "report/results_files.hpp"
 #include "report/study_json.hpp"
-#include "report/train_object.hpp"
-#include "report/train_study.hpp"
+#include "report/train/train_object.hpp"
+#include "report/train/train_study.hpp"
 
 namespace laggard {
 
