@@ -60,7 +60,7 @@ TEST_CASE("a percentile is a value that occurred, by nearest rank") {
 }
 
 TEST_CASE("a mean that a few rounds carry gets a warning") {
-  std::vector<RoundScore> rounds(200, {.arrived = 1, .mse = 1});
+  std::vector<RoundScore> rounds(200, {.arrived = 1, .inputs = 1, .mse = 1});
   CHECK(run_warnings(any_plan(), rounds).empty());
   rounds[7].mse = 1000;
   CHECK_THAT(run_warnings(any_plan(), rounds).at(0), mentions("carry 84% of the mean"));
