@@ -10,7 +10,8 @@ Bacc::Bacc(const Options& options) : Code(options.points, options.workers), opti
 }
 
 Encoding Bacc::encode_batch(MatrixView inputs) const {
-  const Curve curve{.fit = berrut, .order = 2, .is_dense = true};
+  const Curve curve{
+      .fit = berrut, .order = 2, .is_dense = true, .estimates = !options_.no_estimate};
   return encode_on_curve(inputs, make_layout(options_.nodes, inputs.rows(), workers()), curve,
                          curve);
 }

@@ -12,23 +12,22 @@
 namespace laggard {
 
 Decoding CurveDecoder::decode(std::span<const Reply> replies) const {
+  const std::vector<double>& points = layout_.inputs;
   const auto [knots, values] = place_replies(replies, layout_);
-  Decoding decoding{
-      .outputs = decoder_.fit(knots, values, layout_.inputs),
-      .status = std::vector(layout_.inputs.size(), Status::approximate),
-      .estimated_errors = estimate_curve_errors(decoder_, knots, values, layout_.inputs)};
-  for (std::size_t k = 0; k < layout_.inputs.size(); ++k) {
-    // Every worker gets a lone input itself; otherwise only a worker on the input's node does.
-    const auto knot = std::ranges::lower_bound(knots, layout_.inputs[k]);
-    const bool lone = layout_.inputs.size() == 1;
-    const bool on_node = encoder_.interpolates && decoder_.interpolates && knot != knots.end() &&
-                         *knot == layout_.inputs[k];
-    if (on_node)
-      std::ranges::copy(replies[knot - knots.begin()].values, decoding.outputs.row(k).begin());
-    if (on_node || lone) {
-      decoding.status[k] = Status::exact;
-      decoding.estimated_errors[k] = 0;
-    }
+  Decoding decoding{decoder_.fit(knots, values, points),
+                    std::vector(points.size(), Status::approximate)};
+  if (decoder_.estimates)
+    decoding.estimated_errors = estimate_curve_errors(decoder_, knots, values, points);
+
+  // Every worker gets a lone input itself; otherwise only a worker on the input's node does.
+  const bool interpolates = encoder_.interpolates && decoder_.interpolates;
+  for (std::size_t k = 0, i = 0; k < points.size(); ++k) {
+    while (i + 1 < knots.size() && knots[i] < points[k]) ++i;
+    const bool on_node = interpolates && knots[i] == points[k];
+    if (on_node) std::ranges::copy(replies[i].values, decoding.outputs.row(k).begin());
+    if (!on_node && points.size() > 1) continue;
+    decoding.status[k] = Status::exact;
+    if (decoder_.estimates) decoding.estimated_errors[k] = 0;
   }
   return decoding;
 }

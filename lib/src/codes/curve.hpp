@@ -27,6 +27,8 @@ struct Curve {
   double order = 1;
   /// Whether each point costs a pass over all the knots.
   bool is_dense = false;
+  /// As a decoder, whether it estimates its errors.
+  bool estimates = true;
 };
 
 /// The natural cubic smoothing spline.

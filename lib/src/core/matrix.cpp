@@ -1,5 +1,7 @@
 #include <laggard/core/matrix.hpp>
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <limits>
 #include <utility>
@@ -7,6 +9,21 @@
 #include "core/require.hpp"
 
 namespace laggard {
+namespace {
+
+/// Faulting a large array in, a small page at a time, takes longer than computing it.
+void ask_for_huge_pages([[maybe_unused]] std::span<double> values) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t huge_page = 2 << 20;
+  void* start = values.data();
+  std::size_t size = values.size_bytes();
+  if (size >= 2 * huge_page && std::align(huge_page, huge_page, start, size) != nullptr) {
+    madvise(start, size / huge_page * huge_page, MADV_HUGEPAGE);
+  }
+#endif
+}
+
+}  // namespace
 
 Matrix::Matrix(std::size_t rows, std::size_t cols, double fill)
     : Matrix(uninitialized(rows, cols)) {
@@ -34,6 +51,7 @@ Matrix Matrix::uninitialized(std::size_t rows, std::size_t cols) {
   matrix.data_ = std::make_unique_for_overwrite<double[]>(rows * cols);
   matrix.rows_ = rows;
   matrix.cols_ = cols;
+  ask_for_huge_pages(matrix.values());
   return matrix;
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/parallel.hpp"
+#include "numerics/natural_spline.hpp"
 #include "numerics/spline_factors.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -11,20 +12,13 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "numerics/vectors-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace laggard::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-
-/// Calls `body(tag, column)` on whole vectors, then on the columns left over, one by one.
-template <class Body>
-HWY_INLINE void for_each_vector(std::size_t columns, const Body& body) {
-  constexpr hn::ScalableTag<double> whole;
-  std::size_t c = 0;
-  for (; c + hn::Lanes(whole) <= columns; c += hn::Lanes(whole)) body(whole, c);
-  for (; c < columns; ++c) body(hn::CappedTag<double, 1>(), c);
-}
 
 // A knot's state is `n` values followed by `n` slopes, and the next knot's follows it.
 
@@ -92,8 +86,8 @@ namespace laggard {
 
 HWY_EXPORT(fit_columns);
 
-Matrix cubic_spline(std::span<const double> knots, const Rows& values, double lambda,
-                    std::span<const double> points) {
+Matrix smoothing_spline(std::span<const double> knots, const Rows& values, double lambda,
+                        std::span<const double> points) {
   const std::vector<SplineStep> steps = factor_spline(knots, lambda);
   std::vector<HermiteWeights> weights;
   weights.reserve(points.size());
@@ -110,6 +104,12 @@ Matrix cubic_spline(std::span<const double> knots, const Rows& values, double la
     HWY_DYNAMIC_DISPATCH(fit_columns)(steps, values, weights, first, count, out);
   });
   return out;
+}
+
+Matrix cubic_spline(std::span<const double> knots, const Rows& values, double lambda,
+                    std::span<const double> points) {
+  if (lambda == 0 && knots.size() >= 3) return natural_spline(knots, values, points);
+  return smoothing_spline(knots, values, lambda, points);
 }
 
 }  // namespace laggard

@@ -17,4 +17,8 @@ namespace laggard {
 [[nodiscard]] Matrix cubic_spline(std::span<const double> knots, const Rows& values, double lambda,
                                   std::span<const double> points);
 
+/// The same, but by the general method even at λ = 0.
+[[nodiscard]] Matrix smoothing_spline(std::span<const double> knots, const Rows& values,
+                                      double lambda, std::span<const double> points);
+
 }  // namespace laggard

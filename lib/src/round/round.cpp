@@ -50,6 +50,15 @@ class Flight : public std::enable_shared_from_this<Flight> {
         round_(runtime.next_round()),
         submitted_(submitted) {}
 
+  void start() {
+    if (runtime_.enter()) return runtime_.encode([self = shared_from_this()] { self->encode(); });
+    complete(std::make_exception_ptr(Error(fmt::format(
+                 "the cluster is overloaded: {} rounds are in flight, which is its max_rounds",
+                 runtime_.options().max_rounds))),
+             {});
+  }
+
+ private:
   void encode() {
     try {
       if (runtime_.is_shut_down()) return finish({{.reason = StopReason::shutdown}});
@@ -59,7 +68,6 @@ class Flight : public std::enable_shared_from_this<Flight> {
     }
   }
 
- private:
   Gathering plan() {
     const RoundOptions& options = request_.options;
     check(options, request_.scheme.code().workers());
@@ -155,6 +163,7 @@ class Flight : public std::enable_shared_from_this<Flight> {
   }
 
   void complete(std::exception_ptr error, Outcome outcome) {
+    runtime_.leave();
     runtime_.call_on_loop([self = shared_from_this(), error = std::move(error),
                            outcome = std::move(outcome)]() mutable {
       const auto keep_running = std::move(self->keep_running_);
@@ -194,9 +203,9 @@ void check(const RoundOptions& options, std::size_t tasks) {
 
 void start_round(Runtime& runtime, detail::RoundRequest request, detail::RoundCallback callback,
                  std::optional<Duration> planned) {
-  const auto flight = std::make_shared<Flight>(runtime, std::move(request), std::move(callback),
-                                               planned.value_or(runtime.now()));
-  runtime.encode([flight] { flight->encode(); });
+  std::make_shared<Flight>(runtime, std::move(request), std::move(callback),
+                           planned.value_or(runtime.now()))
+      ->start();
 }
 
 void detail::start_round(Cluster& cluster, RoundRequest request, RoundCallback callback) {

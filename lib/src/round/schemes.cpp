@@ -34,10 +34,12 @@ CodePointer uncoded(const SchemeOptions& o) {
   return share<Replication>({.points = o.points, .workers = o.points, .copies = 1});
 }
 CodePointer replicate(const SchemeOptions& o) { return share<Replication>({o.points, tasks(o)}); }
-CodePointer bacc(const SchemeOptions& o) { return share<Bacc>({o.points, tasks(o), o.nodes}); }
+CodePointer bacc(const SchemeOptions& o) {
+  return share<Bacc>({o.points, tasks(o), o.nodes, o.no_estimate});
+}
 CodePointer letcc(const SchemeOptions& o) {
   return share<Letcc>({o.points, tasks(o), o.nodes, o.lambda_enc.lambda, o.lambda_dec.lambda,
-                       o.lambda_dec.automatic});
+                       o.lambda_dec.automatic, o.no_estimate});
 }
 CodePointer kriging(const SchemeOptions& o) { return share<Kriging>({o.points, tasks(o)}); }
 CodePointer spline(const SchemeOptions& o) { return share<Spline>({o.points, tasks(o)}); }
@@ -70,8 +72,9 @@ constexpr std::array schemes{
     Entry{"uncoded", uncoded, "decoder balance grain"},
     Entry{"replicate", replicate, "decoder tasks balance grain"},
     Entry{"hedge", uncoded, "decoder hedge-after", hedging},
-    Entry{"bacc", bacc, "nodes order decoder tasks balance grain"},
-    Entry{"letcc", letcc, "nodes order decoder lambda-enc lambda-dec tasks balance grain"},
+    Entry{"bacc", bacc, "nodes order decoder no-estimate tasks balance grain"},
+    Entry{"letcc", letcc,
+          "nodes order decoder lambda-enc lambda-dec no-estimate tasks balance grain"},
     Entry{"kriging", kriging, "tasks balance grain"},
     Entry{"spline", spline, "order decoder tasks balance grain"},
     Entry{"lagrange", lagrange, "order degree tasks balance grain"},

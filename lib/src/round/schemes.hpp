@@ -47,6 +47,7 @@ struct SchemeOptions {
   std::optional<std::size_t> tasks;
   Balance::Rule balance = Balance::Rule::in_turn;
   std::size_t grain = 1;
+  bool no_estimate = false;
 
   /// The caller's own codes, by the names that `scheme` may then have.
   std::map<std::string,

@@ -40,6 +40,9 @@ class Runtime : public std::enable_shared_from_this<Runtime> {
 
   // The steps of a round. Virtual time stands still from the first to `gather`, and from the stop
   // until the callback has run.
+  /// False if there are too many rounds already. Either way it is counted until `leave`.
+  [[nodiscard]] bool enter() { return in_flight_++ < options_.max_rounds; }
+  void leave() { --in_flight_; }
   [[nodiscard]] std::uint64_t next_round() { return rounds_++; }
   void encode(std::function<void()> errand) { run_errand(encoder_, std::move(errand)); }
   void gather(Gathering gathering);
@@ -66,6 +69,7 @@ class Runtime : public std::enable_shared_from_this<Runtime> {
   const EventLoop::TimePoint epoch_ = std::chrono::steady_clock::now();
   std::shared_ptr<Inbox> inbox_;
   std::atomic<std::uint64_t> rounds_ = 0;
+  std::atomic<std::size_t> in_flight_ = 0;
   std::atomic<Duration> virtual_now_{};
   std::once_flag shutdown_once_;
 

@@ -10,6 +10,7 @@ namespace {
 
 const ClusterOptions& checked(const ClusterOptions& options) {
   check_count("workers", options.workers);
+  require(options.max_rounds >= 1, "max_rounds must be 1 or more");
   const Link& link = options.link;
   require(link.bandwidth >= 0, "bandwidth must be 0 or more, not {}", link.bandwidth);
   require(link.latency >= Duration::zero() && link.latency <= max_duration,

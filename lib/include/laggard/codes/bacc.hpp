@@ -15,6 +15,8 @@ class Bacc final : public Code {
     std::size_t points = 0;
     std::size_t workers = 0;
     Nodes nodes = Nodes::chebyshev;
+    /// Leaves out `estimated_errors`, which take longer than the outputs do.
+    bool no_estimate = false;
   };
 
   explicit Bacc(const Options& options);

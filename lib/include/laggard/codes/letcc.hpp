@@ -22,6 +22,8 @@ class Letcc final : public Code {
     double lambda_dec = 0;
     /// Instead of `lambda_dec`, choose each round's by generalised cross-validation of its replies.
     bool cross_validate = false;
+    /// Leaves out `estimated_errors`, which take longer than the outputs do.
+    bool no_estimate = false;
   };
 
   explicit Letcc(const Options& options);

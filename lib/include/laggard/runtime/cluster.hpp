@@ -45,11 +45,13 @@ struct ClusterOptions {
   Link link;
   /// How many tasks may wait for one worker. One more fails at once.
   std::size_t mailbox = 1024;
+  /// How many rounds may be in flight. One more completes at once, with an Error.
+  std::size_t max_rounds = 10'000;
   /// How long shutdown waits for an `f` that ignores its stop token.
   Duration shutdown_wait = std::chrono::seconds(1);
 };
 
-/// Worker actors, and the event loop that collects their replies. Any number of rounds may be in
+/// Worker actors, and the event loop that collects their replies. Many rounds may be in
 /// flight, numbered from 0 as they are submitted. Every member may be called from any thread.
 class Cluster {
  public:

@@ -49,6 +49,9 @@ void check(const RunSettings& s) {
   require(s.wait_for != 0U, "wait-for must be 1 or more");
   require(s.deadline > Duration::zero(), "the deadline must be above 0");
   require(s.uneven >= 0 && s.uneven <= 10, "uneven must be from 0 to 10, not {}", s.uneven);
+  require(!s.tolerance || !s.no_estimate || ignores(s.scheme, "no-estimate") ||
+              s.decoder == DecoderKind::kriging,
+          "a tolerance needs the estimate that no-estimate leaves out");
   require(s.noise >= 0, "noise must be 0 or more, not {}", s.noise);
   require(!s.rate || *s.rate > 0, "rate must be above 0");
   require(!s.rate || s.in_flight == 1,
@@ -89,6 +92,8 @@ double Pick::tasks() const {
 
 ClusterOptions RunPlan::cluster_options() const {
   ClusterOptions options = settings.cluster_options(settings.workers, delay);
+  // A run is bounded by its estimate of memory instead.
+  options.max_rounds = rounds();
   const std::size_t tasks = scheme.code().workers();
   if (tasks > settings.workers) options.mailbox = std::max(options.mailbox, tasks);
   return options;

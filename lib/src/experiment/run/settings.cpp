@@ -55,6 +55,8 @@ SettingRows<RunSettings> make_rows() {
   rows.add<&S::decoder>("decoder", "KIND", "The scheme's own, or kriging");
   rows.add<&S::lambda_enc>("lambda-enc", "L", "Smoothing of LeTCC's encoder");
   rows.add<&S::lambda_dec>("lambda-dec", "L", "Smoothing of LeTCC's decoder; auto cross-validates");
+  rows.add<&S::no_estimate>("no-estimate", "",
+                            "bacc and letcc decode faster, with no error estimate");
   rows.add<&S::degree>("degree", "G", "For lagrange, the degree of the polynomial f");
   rows.add<&S::hedge_after>("hedge-after", "D",
                             "When hedge sends its backups: a time, or a percentile of the delay");

@@ -1,0 +1,50 @@
+"""usage: run.py PROGRAM [WORD...]. Prints the benchmarks whose names hold every word, as a table."""
+
+import os
+import sys
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from itertools import product
+from pathlib import Path
+
+import codes
+import lenet5
+import numpy as np
+import runtime
+import scipy
+from harness import Subject
+
+SCHEMES = ["LeTCC", "BACC"]
+BENCHMARKS: dict[str, Callable[[Subject], None]] = {
+    **{f"letcc decode {s}": partial(codes.letcc_decode, shape=s) for s in codes.SHAPES},
+    **{f"bacc decode {s}": partial(codes.bacc_decode, shape=s) for s in codes.SHAPES},
+    **{f"{c.lower()} encode {s}": partial(codes.encode, shape=s, scheme=c) for c, s in product(SCHEMES, "BC")},
+    "runtime task": runtime.cost_of_a_task,
+    "runtime overshoot idle": partial(runtime.overshoot, busy=False),
+    "runtime overshoot busy": partial(runtime.overshoot, busy=True),
+    "lenet5": lenet5.forward,
+    **{
+        f"{c.lower()} growth {axis}": partial(codes.growth, scheme=c, axis=axis)
+        for c, axis in product(SCHEMES, ["workers", "width"])
+    },
+    "runtime growth": runtime.growth,
+    "runtime memory": runtime.memory,
+    "coding": lenet5.coding,
+}
+
+
+def main(program: str, *words: str) -> None:
+    chosen = [run for name, run in BENCHMARKS.items() if set(words) <= set(name.split())]
+    if not chosen:
+        sys.exit("the benchmarks are: " + "; ".join(BENCHMARKS))
+    print(f"NumPy {np.__version__}, SciPy {scipy.__version__}, {os.cpu_count()} cores\n")
+    print("| what | ours | peer | ratio | target |\n|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as scratch, Subject(program, Path(scratch)) as subject:
+        for run in chosen:
+            run(subject)
+            subject.ask("close")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

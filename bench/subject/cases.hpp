@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <istream>
+#include <stdexcept>
+
+#include <laggard/core/matrix.hpp>
+
+namespace laggard::bench {
+
+/// Does the thing that is measured, for the `i`-th time, and returns its answer.
+using Case = std::function<Matrix(std::size_t i)>;
+
+template <class T>
+T next(std::istream& words) {
+  T value{};
+  if (!(words >> value)) throw std::invalid_argument("the request is too short");
+  return value;
+}
+
+// Each reads its arguments from the rest of a request. Arrays are the paths of NPY files.
+
+/// SCHEME POINTS WORKERS INPUTS
+Case encode_case(std::istream& words);
+/// SCHEME POINTS WORKERS LAMBDA ESTIMATE REPLIES SURVIVORS, with a row of survivors for each time.
+Case decode_case(std::istream& words);
+/// REPLIES: adds up their rows, on as many threads as decoding has.
+Case read_case(std::istream& words);
+/// IMAGES
+Case lenet5_case(std::istream& words);
+/// SCHEME ORDER DECODER: encodes 20 images for 100 workers, and decodes 40 replies.
+Case coding_case(std::istream& words);
+
+/// WORKERS ROUNDS: with no delay, and a task of one number for each worker.
+Case rounds_case(std::istream& words);
+/// TASKS: the same on nothing but Asio and TBB.
+Case bare_loop_case(std::istream& words);
+/// BUSY: the seconds by which a round's answer misses its deadline.
+Case deadline_case(std::istream& words);
+/// BUSY: the same for a bare timer.
+Case bare_timer_case(std::istream& words);
+
+}  // namespace laggard::bench

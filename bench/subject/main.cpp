@@ -1,0 +1,90 @@
+// Our side of the benchmarks. bench/run.py sends it a request a line, so that it and the peers take
+// turns, and gets a line back:
+//
+//     open CASE ARGS...    its number
+//     time NUMBER COUNT    the mean seconds of so many more times
+//     sample NUMBER COUNT  the first number of each of their answers
+//     save NUMBER PATH     its first answer, as NPY
+//     close                forgets all the cases
+//     memory               the most bytes that have been resident
+#include <sys/resource.h>
+
+#include <array>
+#include <chrono>
+#include <iostream>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+
+#include <laggard/io/files.hpp>
+
+#include "cases.hpp"
+#include "core/text.hpp"
+
+namespace laggard::bench {
+namespace {
+
+struct Maker {
+  std::string_view name;
+  Case (*make)(std::istream&);
+};
+
+constexpr std::array makers{
+    Maker{"encode", encode_case},
+    Maker{"decode", decode_case},
+    Maker{"read", read_case},
+    Maker{"lenet5", lenet5_case},
+    Maker{"coding", coding_case},
+    Maker{"rounds", rounds_case},
+    Maker{"bare-loop", bare_loop_case},
+    Maker{"deadline", deadline_case},
+    Maker{"bare-timer", bare_timer_case},
+};
+
+class Subject {
+ public:
+  void answer(std::istream& words, std::ostream& out) {
+    const auto verb = next<std::string>(words);
+    if (verb == "open") {
+      out << cases_.size();
+      cases_.push_back(find_named(makers, "case", next<std::string>(words)).make(words));
+    } else if (verb == "close") {
+      cases_.clear();
+    } else if (verb == "memory") {
+      rusage usage{};
+      getrusage(RUSAGE_SELF, &usage);
+      out << usage.ru_maxrss * 1024;
+    } else if (const Case& run = cases_.at(next<std::size_t>(words)); verb == "save") {
+      write_matrix(next<std::string>(words), run(0));
+    } else if (verb == "sample") {
+      for (auto left = next<std::size_t>(words); left > 0; --left) out << run(++turn_)(0, 0) << ' ';
+    } else {
+      const auto count = next<std::size_t>(words);
+      const auto start = std::chrono::steady_clock::now();
+      for (std::size_t i = 0; i < count; ++i) static_cast<void>(run(++turn_));
+      out << (std::chrono::duration<double>(std::chrono::steady_clock::now() - start) / count)
+                 .count();
+    }
+  }
+
+ private:
+  std::vector<Case> cases_;
+  std::size_t turn_ = 0;
+};
+
+}  // namespace
+}  // namespace laggard::bench
+
+int main() {
+  // As the program has it: a pool thread for each core.
+  const tbb::global_control threads(tbb::global_control::max_allowed_parallelism,
+                                    tbb::info::default_concurrency() + 1);
+  laggard::bench::Subject subject;
+  for (std::string line; std::getline(std::cin, line); std::cout << std::endl) {
+    std::istringstream words(line);
+    subject.answer(words, std::cout);
+  }
+}

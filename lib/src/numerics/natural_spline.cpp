@@ -1,0 +1,105 @@
+#include "numerics/natural_spline.hpp"
+
+#include <algorithm>
+
+#include "core/parallel.hpp"
+#include "numerics/natural_plan.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "numerics/natural_spline.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "numerics/vectors-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace laggard::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// Takes `count` steps on `n` columns from `first` on, with their carries and sums in registers.
+HWY_INLINE void eliminate(const NaturalPlan::Step* steps, const double* const* rows,
+                          std::size_t count, std::size_t first, std::size_t n, double* carries,
+                          double* sums) {
+  for_each_vector(n, [=](auto d, std::size_t c) HWY_ATTR {
+    auto carry = hn::LoadU(d, carries + c);
+    auto sum = hn::LoadU(d, sums + c);
+    auto y = hn::LoadU(d, rows[0] + first + c);
+    for (std::size_t i = 0; i < count; ++i) {
+      const auto next = hn::LoadU(d, rows[i + 1] + first + c);
+      const auto slope = hn::Mul(hn::Sub(next, y), hn::Set(d, steps[i].per_gap));
+      const auto eliminated = hn::Sub(slope, carry);
+      carry = hn::MulAdd(hn::Set(d, steps[i].ahead), eliminated, slope);
+      sum = hn::MulAdd(hn::Set(d, steps[i].weight), eliminated, sum);
+      y = next;
+    }
+    hn::StoreU(carry, d, carries + c);
+    hn::StoreU(sum, d, sums + c);
+  });
+}
+
+/// Fits and reads the `n` columns from `first` on.
+void interpolate_columns(const NaturalPlan& plan, const Rows& values, std::size_t first,
+                         std::size_t n, Matrix& out) {
+  // More rows at once than this would be more streams than the cache can keep apart.
+  constexpr std::size_t most_rows = 6;
+  const std::size_t stretches = plan.stretches.size();
+  Matrix m(stretches + 1, n);
+  double* const carries = m.row(stretches).data();
+  for (std::size_t s = 0; s + 1 < stretches; ++s) {
+    const std::size_t end = plan.stretches[s + 1].first;
+    for (std::size_t i = plan.stretches[s].first; i < end; i += most_rows) {
+      eliminate(&plan.steps[i], &values.starts[i], std::min(most_rows, end - i), first, n, carries,
+                m.row(s).data());
+    }
+  }
+
+  for (std::size_t s = stretches - 1; s-- > 0;) {
+    for_each_vector(n, [here = m.row(s).data(), n, onward = plan.stretches[s].onward](
+                           auto d, std::size_t c) HWY_ATTR {
+      hn::StoreU(hn::MulAdd(hn::Set(d, onward), hn::LoadU(d, here + n + c), hn::LoadU(d, here + c)),
+                 d, here + c);
+    });
+  }
+
+  for (std::size_t k = 0; k < plan.readings.size(); ++k) {
+    const NaturalPlan::Reading at = plan.readings[k];
+    const std::size_t knot = plan.stretches[at.stretch].first;
+    const double* const left = values.starts[knot] + first;
+    const double* const right = values.starts[knot + 1] + first;
+    const double* const bends = m.row(at.stretch).data();
+    double* const row = out.row(k).data() + first;
+    for_each_vector(n, [=](auto d, std::size_t c) HWY_ATTR {
+      auto sum = hn::Mul(hn::Set(d, at.left_m), hn::LoadU(d, bends + c));
+      sum = hn::MulAdd(hn::Set(d, at.right_m), hn::LoadU(d, bends + n + c), sum);
+      sum = hn::MulAdd(hn::Set(d, at.left_value), hn::LoadU(d, left + c), sum);
+      hn::StoreU(hn::MulAdd(hn::Set(d, at.right_value), hn::LoadU(d, right + c), sum), d, row + c);
+    });
+  }
+}
+
+}  // namespace
+}  // namespace laggard::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace laggard {
+
+HWY_EXPORT(interpolate_columns);
+
+Matrix natural_spline(std::span<const double> knots, const Rows& values,
+                      std::span<const double> points) {
+  const NaturalPlan plan(knots, points);
+  // Long runs of a row stream best, but there should be blocks to share among threads.
+  const std::size_t block = values.width >= 8192 ? 2048 : values.width >= 2048 ? 512 : 256;
+  const std::size_t work = (5 * knots.size() + 4 * points.size()) * values.width;
+  Matrix out = Matrix::uninitialized(points.size(), values.width);
+  for_each_block(values.width, block, work, [&](std::size_t first, std::size_t count) {
+    HWY_DYNAMIC_DISPATCH(interpolate_columns)(plan, values, first, count, out);
+  });
+  return out;
+}
+
+}  // namespace laggard
+#endif

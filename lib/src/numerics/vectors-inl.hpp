@@ -1,0 +1,31 @@
+// For the kernels that Highway compiles once for each instruction set. Its guard toggles likewise.
+#if defined(LAGGARD_VECTORS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef LAGGARD_VECTORS_INL
+#undef LAGGARD_VECTORS_INL
+#else
+#define LAGGARD_VECTORS_INL
+#endif
+
+#include <cstddef>
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace laggard::HWY_NAMESPACE {
+
+/// Calls `body(tag, column)` on whole vectors, and on the columns left over in twos and ones.
+template <class Body>
+HWY_INLINE void for_each_vector(std::size_t columns, const Body& body) {
+  namespace hn = hwy::HWY_NAMESPACE;
+  constexpr hn::ScalableTag<double> whole;
+  constexpr hn::CappedTag<double, 2> pair;
+  std::size_t c = 0;
+  for (; c + hn::Lanes(whole) <= columns; c += hn::Lanes(whole)) body(whole, c);
+  for (; c + hn::Lanes(pair) <= columns; c += hn::Lanes(pair)) body(pair, c);
+  if (c < columns) body(hn::CappedTag<double, 1>(), c);
+}
+
+}  // namespace laggard::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
