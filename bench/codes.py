@@ -20,7 +20,9 @@ class Problem:
         random = np.random.default_rng(1)
         # As sines, so that nodes which coincide do so to the last bit.
         self.alpha = np.sin(np.pi / 2 * (np.arange(1 - self.points, self.points, 2) / self.points))
-        self.beta = np.sin(np.pi / 2 * (np.arange(1 - self.workers, self.workers, 2) / (self.workers - 1)))
+        self.beta = np.sin(
+            np.pi / 2 * (np.arange(1 - self.workers, self.workers, 2) / (self.workers - 1))
+        )
         count = round(0.9 * self.workers)
         self.survivors = np.sort([random.permutation(self.workers)[:count] for _ in range(256)])
         self.replies = random.normal(size=(count, self.width))
@@ -29,9 +31,13 @@ class Problem:
     def knots(self, i: int) -> Array:
         return np.asarray(self.beta[self.survivors[i % len(self.survivors)]])
 
-    def decoder(self, subject: Subject, scheme: str, lam: float = 0, estimate: bool = False) -> Ours:
+    def decoder(
+        self, subject: Subject, scheme: str, lam: float = 0, estimate: bool = False
+    ) -> Ours:
         sizes = self.points, self.workers
-        return subject.open("decode", scheme, *sizes, lam, int(estimate), self.replies, self.survivors)
+        return subject.open(
+            "decode", scheme, *sizes, lam, int(estimate), self.replies, self.survivors
+        )
 
     def encoder(self, subject: Subject, scheme: str) -> Ours:
         return subject.open("encode", scheme, self.points, self.workers, self.inputs)
@@ -63,7 +69,7 @@ def letcc_decode(subject: Subject, shape: str) -> None:
     ours, estimating = p.decoder(subject, "letcc"), p.decoder(subject, "letcc", estimate=True)
     check_agreement(ours, cubic)
     smooth, reading = p.decoder(subject, "letcc", LAMBDA), subject.open("read", p.replies)
-    # With thousands of knots SciPy's smoothing loses its digits; the tests use multiprecision there.
+    # With thousands of knots SciPy's smoothing loses its digits.
     if p.workers <= 256:
         check_agreement(smooth, smoothing(LAMBDA), 1e-4)
     times = race(ours, cubic, smoothing(0), estimating, smooth, smoothing(LAMBDA), reading, turns=5)
@@ -96,6 +102,9 @@ def encode(subject: Subject, shape: str, scheme: str) -> None:
 
 
 def growth(subject: Subject, scheme: str, axis: str) -> None:
-    sizes = {"workers": [(500, 32, 256), (5000, 32, 256)], "width": [(256, 32, 200), (256, 32, 2000)]}
+    sizes = {
+        "workers": [(500, 32, 256), (5000, 32, 256)],
+        "width": [(256, 32, 200), (256, 32, 2000)],
+    }
     small, large = race(*(Problem(*one).decoder(subject, scheme.lower()) for one in sizes[axis]))
     within(f"{scheme} decode, ten times the {axis}", large, "a tenth", small, 12)

@@ -89,12 +89,16 @@ class Peer:
 def check_agreement(ours: Entrant, peer: Entrant, within: float = 1e-8) -> None:
     expected = peer.answer()
     scale = np.abs(expected).max()
-    np.testing.assert_allclose(ours.answer().reshape(expected.shape), expected, rtol=0, atol=within * scale)
+    np.testing.assert_allclose(
+        ours.answer().reshape(expected.shape), expected, rtol=0, atol=within * scale
+    )
 
 
 def race(*entrants: Entrant, turns: int = 7) -> list[float]:
     """Each one's median seconds, over turns of about 50 ms."""
-    counts = [max(1, min(round(0.05 / min(one.seconds(1), one.seconds(1))), 5000)) for one in entrants]
+    counts = [
+        max(1, min(round(0.05 / min(one.seconds(1), one.seconds(1))), 5000)) for one in entrants
+    ]
     times: list[list[float]] = [[] for _ in entrants]
     for _ in range(turns):
         for entrant, count, found in zip(entrants, counts, times, strict=True):
@@ -110,7 +114,10 @@ def time_text(seconds: float) -> str:
 
 
 def row(what: str, ours: str, peer: str, ratio: str, target: str = "", met: bool = True) -> None:
-    print(f"| {what} | {ours} | {peer} | {ratio} | {target}{'' if met else ', **missed**'} |", flush=True)
+    print(
+        f"| {what} | {ours} | {peer} | {ratio} | {target}{'' if met else ', **missed**'} |",
+        flush=True,
+    )
 
 
 def faster(what: str, ours: float, name: str, peer: float, least: float | None = None) -> None:
@@ -123,4 +130,11 @@ def faster(what: str, ours: float, name: str, peer: float, least: float | None =
 def within(what: str, ours: float, name: str, peer: float, most: float | None = None) -> None:
     """A row for taking at most so many times as long."""
     target, met = (f"within {most:g}x", ours <= most * peer) if most else ("", True)
-    row(what, time_text(ours), f"{name} {time_text(peer)}", f"{ours / peer:.2f}x as long", target, met)
+    row(
+        what,
+        time_text(ours),
+        f"{name} {time_text(peer)}",
+        f"{ours / peer:.2f}x as long",
+        target,
+        met,
+    )

@@ -23,7 +23,10 @@ def forward(subject: Subject) -> None:
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     with torch.inference_mode():
-        ours, peer = subject.open("lenet5", IMAGES), Peer(lambda i: network(images[i % len(images)]).numpy())
+        ours, peer = (
+            subject.open("lenet5", IMAGES),
+            Peer(lambda i: network(images[i % len(images)]).numpy()),
+        )
         check_agreement(ours, peer, 1e-4)
         times = race(ours, peer)
     torch.set_num_threads(threads)

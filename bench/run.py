@@ -1,4 +1,4 @@
-"""usage: run.py PROGRAM [WORD...]. Prints the benchmarks whose names hold every word, as a table."""
+"""usage: run.py PROGRAM [WORD...]. Runs the benchmarks whose names hold every word."""
 
 import os
 import sys
@@ -19,7 +19,10 @@ SCHEMES = ["LeTCC", "BACC"]
 BENCHMARKS: dict[str, Callable[[Subject], None]] = {
     **{f"letcc decode {s}": partial(codes.letcc_decode, shape=s) for s in codes.SHAPES},
     **{f"bacc decode {s}": partial(codes.bacc_decode, shape=s) for s in codes.SHAPES},
-    **{f"{c.lower()} encode {s}": partial(codes.encode, shape=s, scheme=c) for c, s in product(SCHEMES, "BC")},
+    **{
+        f"{c.lower()} encode {s}": partial(codes.encode, shape=s, scheme=c)
+        for c, s in product(SCHEMES, "BC")
+    },
     "runtime task": runtime.cost_of_a_task,
     "runtime overshoot idle": partial(runtime.overshoot, busy=False),
     "runtime overshoot busy": partial(runtime.overshoot, busy=True),

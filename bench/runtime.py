@@ -47,7 +47,10 @@ def overshoot(subject: Subject, busy: bool) -> None:
 
 
 def growth(subject: Subject) -> None:
-    for axis, sizes in {"workers": [(1000, 1), (10_000, 1)], "rounds": [(100, 50), (100, 500)]}.items():
+    for axis, sizes in {
+        "workers": [(1000, 1), (10_000, 1)],
+        "rounds": [(100, 50), (100, 500)],
+    }.items():
         small, large = race(*(subject.open("rounds", *size) for size in sizes))
         within(f"the runtime, ten times the {axis}", large, "a tenth", small, 12)
 
@@ -60,6 +63,13 @@ def memory(subject: Subject) -> None:
 
     few, many = peak(100, 2000), peak(100, 20_000)
     ratio = f"{many / few:.2f}x as much"
-    row("memory, ten times the rounds", f"{many:.1f} MB", f"a tenth {few:.1f} MB", ratio, "flat", many < 1.1 * few)
+    row(
+        "memory, ten times the rounds",
+        f"{many:.1f} MB",
+        f"a tenth {few:.1f} MB",
+        ratio,
+        "flat",
+        many < 1.1 * few,
+    )
     crowd = peak(100_000, 5)
     row("memory, 100,000 actors", f"{crowd:.0f} MB", "", "", "under 100 MB", crowd < 100)

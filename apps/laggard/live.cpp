@@ -39,7 +39,7 @@ void LiveDisplay::show(const Story& story, const std::stop_token& stop_token) {
   for (std::size_t frame = std::min<std::size_t>(frames, 1);
        frame <= frames && !stop_token.stop_requested(); ++frame) {
     const double share = frames > 0 ? static_cast<double>(frame) / static_cast<double>(frames) : 1;
-    const auto lines = live_picture(story, workers_, scaled(story.outcome.latency, share), *size);
+    const auto lines = live_picture(story, workers_, scaled(live_span(story), share), *size);
     std::string text = lines_drawn_ > 0 ? "\x1b[" + std::to_string(lines_drawn_) + 'F' : "";
     for (const std::string& line : lines) text += line + "\x1b[K\n";
     std::fputs(text.c_str(), stderr);

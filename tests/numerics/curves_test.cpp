@@ -58,6 +58,18 @@ TEST_CASE("nodes are the papers', mirrored") {
   CHECK(std::ranges::adjacent_find(most, std::greater_equal()) == most.end());
 }
 
+TEST_CASE("the one-pass interpolating spline is the general one at no smoothing") {
+  const std::size_t count = GENERATE(3, 4, 30, 2000);
+  const std::vector<double> knots = survivors(count + count / 3, count);
+  const Matrix values = random_matrix(count, GENERATE(1, 7, 300), 3);
+  // Out of order, on knots, and beyond both ends.
+  std::vector<double> at = points();
+  at.insert(at.end(),
+            {knots[1], knots.front() - 1e-3, knots.back(), knots.back() + 1e-3, knots.front()});
+  const Matrix expected = smoothing_spline(knots, values, 0, at);
+  on_every_target([&] { CHECK(distance(cubic_spline(knots, values, 0, at), expected) < 1e-10); });
+}
+
 TEST_CASE("combine is a matrix product at every shape") {
   const std::size_t outputs = GENERATE(1, 4, 7);
   const std::size_t width = GENERATE(1, 8, 19, 600);

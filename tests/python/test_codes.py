@@ -1,6 +1,7 @@
 """The codes alone, on arrays."""
 
 import itertools
+import pickle
 import tracemalloc
 
 import numpy as np
@@ -61,7 +62,7 @@ def test_contiguous_doubles_are_not_copied():
 
 
 def test_a_gradient_code_recovers_the_sum_from_any_quorum():
-    code = lg.GradientCode(workers=6, tolerate=2, split=2)
+    code = pickle.loads(pickle.dumps(lg.GradientCode(workers=6, tolerate=2, split=2)))
     parts = RANDOM.normal(size=(6, 3, 5)).astype(np.float32)
     messages = np.array([code.encode(j, parts[code.subsets_of(j)]) for j in range(6)])
     assert messages.shape == (6, 8) and code.load == 4

@@ -47,7 +47,9 @@ class Both(Encoder, Decoder):
     name = "mine"
 
 
-@pytest.mark.parametrize("scheme", [Encoder(), Decoder(), Both(), lg.code("letcc", workers=24)])
+@pytest.mark.parametrize(
+    "scheme", [Encoder(), Decoder(), Both(), lg.code("letcc", workers=24), lg.code(Both())]
+)
 def test_letcc_written_in_python_is_letcc_wherever_a_name_goes(scheme):
     outcomes = [lg.run(xsinx, X[:4], scheme=one, **SMALL) for one in ("letcc", scheme)]
     np.testing.assert_allclose(outcomes[0].outputs, outcomes[1].outputs, atol=1e-9)
@@ -70,7 +72,9 @@ def test_a_schemes_mistakes_reach_the_caller():
             raise ZeroDivisionError
 
     with pytest.raises(lg.InputError, match="1 outputs of 2 values, instead of 4"):
-        lg.run(xsinx, X[:4], scheme=Short())
+        lg.run(xsinx, X[:4], scheme=lg.code(Short()))
+    with pytest.raises(KeyError):
+        lg.sweep(lambda x: {0: 0}[x], [0, 1])
     with pytest.raises(ZeroDivisionError):
         lg.sweep(xsinx, X, scheme=Broken())
     with pytest.raises(TypeError, match="encode or decode"):
@@ -140,6 +144,6 @@ def test_a_plan_gives_keywords_that_meet_its_goal():
         target_p99="30ms",
     )
     assert plan.met and "<iframe" in plan._repr_html_()
-    (cell,) = lg.sweep(xsinx, X, points=4, rounds=1000, seed=9, **plan.best)
+    (cell,) = lg.sweep(xsinx, X, rounds=1000, seed=9, **plan.best)
     assert cell["mse"] <= 0.2 and cell["latency_p99_ms"] <= 30
     assert lg.run(xsinx, X[:4], **plan.best).latency <= 0.03

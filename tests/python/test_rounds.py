@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import traceback
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import numpy as np
@@ -126,6 +127,25 @@ def test_rounds_can_be_awaited_together_and_cancelled():
     np.testing.assert_array_equal(last.outputs, np.cos(X))
 
 
+def test_what_would_hang_is_an_error():
+    with lg.Cluster(workers=2) as cluster, pytest.raises(RuntimeError, match="same cluster"):
+        cluster.run(lambda x: cluster.run(np.sin, [x]), [1])
+    with pytest.raises(RuntimeError, match="StopIteration"):
+        asyncio.run(lg.run_async(lambda x: next(iter([])), [1]))
+
+
+def test_an_executor_that_blocks_does_not_hold_up_the_answer():
+    release = threading.Event()
+
+    class Blocked(ThreadPoolExecutor):
+        def submit(self, *call):
+            release.wait()
+            return super().submit(*call)
+
+    assert lg.run(np.sin, X, executor=Blocked(), deadline="20ms").stop_reason == "deadline"
+    release.set()
+
+
 def test_a_forgotten_cluster_takes_its_threads_with_it():
     cluster = lg.Cluster()
     threads = [thread for thread in threading.enumerate() if thread.name == "laggard"]
@@ -143,10 +163,13 @@ def python(script):
     return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
 
-def test_the_interpreter_exits_cleanly_under_running_stragglers():
+@pytest.mark.parametrize("library", ["numpy", "torch"])
+def test_the_interpreter_exits_cleanly_under_running_stragglers(library):
+    pytest.importorskip(library)
     process = python(
+        f"from {library} import ones\n"
         "def f(x):\n"
-        "    while True: numpy.ones(1000).sum()\n"
+        "    while True: ones((99, 99)) @ ones((99, 99))\n"
         "cluster = laggard.Cluster(clock='wall', workers=4)\n"
         "print(cluster.run(f, [1, 2], deadline='50ms').stop_reason)"
     )

@@ -98,6 +98,26 @@ TEST_CASE("what a stopped round left on the link does not hold up the next") {
   CHECK(submit(cluster, 50, {.wait_for = 2}).get().latency == first.latency);
 }
 
+TEST_CASE("nor does it hold up a round that overlaps") {
+  Cluster cluster(linked(50, {0ms, 4000, true}));
+  cluster.pause();
+  auto first = submit(cluster, 50, {.wait_for = 2});
+  auto second = submit(cluster, 50, {.wait_for = 2});
+  cluster.resume();
+  CHECK(first.get().latency == 7ms);
+  CHECK(second.get().latency == 14ms);
+}
+
+TEST_CASE("dealt in turn, copies go to different workers") {
+  const std::size_t points = GENERATE(4, 6, 16);
+  Cluster cluster(scripted({1, 1, -1, 1}));
+  const Outcome outcome = compute(
+      cluster,
+      {Replication({points, 2 * points}), balance({.rule = in_turn, .copies_apart = points})},
+      twice, Matrix(points, 1));
+  CHECK(outcome.status == std::vector(points, Status::exact));
+}
+
 TEST_CASE("every rule and grain gives each input its own output") {
   const Balance rule{GENERATE(in_turn, dynamic, priority, communication_aware, adaptive),
                      GENERATE(as<std::size_t>(), 1, 3, 50),

@@ -78,7 +78,9 @@ class Shapes:
 
     def flatten_coded(self, values: object) -> Rows:
         rows, layout = flatten(values, "the coded inputs")
-        self.coded.setdefault(layout.size, Layout(layout.shape, self.inputs.single))
+        known = self.coded.setdefault(layout.size, Layout(layout.shape, self.inputs.single))
+        if known.shape != layout.shape:
+            raise InputError(f"encode returned inputs of shape {layout.shape}, not {known.shape}")
         return rows
 
     def flatten_outputs(self, values: object) -> Rows:

@@ -31,7 +31,8 @@ class _Couriers:
         self.rounds: dict[int, Round] = {}
         self.lock = threading.Lock()
         self.closed = False
-        self._process = os.getpid()
+        self.process = os.getpid()
+        self._submitting = False
         self._threads = [
             threading.Thread(target=fetch, name="laggard", daemon=True)
             for fetch in (self._fetch_jobs, self._fetch_outcomes)
@@ -40,21 +41,30 @@ class _Couriers:
             thread.start()
 
     def close(self) -> None:
-        if os.getpid() != self._process:
+        if os.getpid() != self.process:
             return  # a forked child has none of the threads
         with self.lock:
             self.closed = True
+            # An executor's submit may block for long.
+            awaited = self._threads[1:] if self._submitting else self._threads
         self.native.close()
-        for thread in self._threads:
+        for thread in awaited:
             if thread is not threading.current_thread():
                 thread.join()
         if isinstance(self.executor, Pool):
             self.executor.shutdown()
 
     def _fetch_jobs(self) -> None:
-        while (jobs := self.native.next_jobs()) is not None:
+        while (jobs := self.native.next_jobs()) is not None and self._go_on(submitting=True):
             self._start(jobs)
             del jobs  # virtual time waits for a job until it is settled, or gone
+            if not self._go_on(submitting=False):
+                return
+
+    def _go_on(self, submitting: bool) -> bool:
+        with self.lock:
+            self._submitting = submitting
+            return not self.closed
 
     def _start(self, jobs: list[_core.Job]) -> None:
         for number, group in itertools.groupby(jobs, lambda job: job.round):
@@ -75,6 +85,7 @@ class Cluster:
 
     def __init__(self, *, executor: Executor | None = None, **settings: object) -> None:
         _keywords.check(settings, _keywords.CLUSTER | _keywords.ROUND, "Cluster")
+        _size_for_scheme(settings)
         self._defaults = {key: settings.pop(key) for key in _keywords.ROUND & set(settings)}
         real = {"clock": "wall", "delay": "const:0"} if executor else {"clock": "virtual"}
         self._flags = {**real, **_keywords.as_flags(settings)}
@@ -135,7 +146,7 @@ class Cluster:
         self.close()
 
     def _submit(self, problem: Problem, settings: dict[str, object]) -> Round:
-        _keywords.check(settings, _keywords.ROUND | {"points"}, "a cluster's round")
+        _keywords.check(settings, _keywords.ROUND, "a cluster's round")
         settings = {"points": len(problem.rows), **self._defaults, **settings}
         own: _schemes.OwnSchemes = {}
         scheme = _schemes.enrol(settings.pop("scheme", "letcc"), problem.shapes, own)
@@ -146,6 +157,14 @@ class Cluster:
                 flags |= interruptibly(lambda stop: _core.pick(flags, workload, stop))
 
         couriers = self._couriers
+        if os.getpid() != couriers.process:
+            raise RuntimeError("a cluster does not survive a fork; make one in this process")
+        if (
+            couriers.virtual
+            and isinstance(couriers.executor, Pool)
+            and couriers.executor.is_calling()
+        ):
+            raise RuntimeError("virtual time waits for f, so f cannot wait for the same cluster")
         round = Round(problem, couriers.executor, self)
         with couriers.lock:
             if couriers.closed:
@@ -169,14 +188,16 @@ def _scored(outcome: Outcome, round: Round, problem: Problem) -> Outcome:
     return outcome
 
 
-def _cluster_for(settings: dict[str, Any], caller: str) -> Cluster:
-    """Takes the cluster's keywords out of `settings`."""
-    known = (
-        _keywords.CLUSTER | _keywords.ROUND | {"points", "executor", "batched", "labels", "metric"}
-    )
-    _keywords.check(settings, known, caller)
+def _size_for_scheme(settings: dict[str, Any]) -> None:
     if isinstance(settings.get("scheme"), Code):
         settings.setdefault("workers", settings["scheme"].workers)
+
+
+def _cluster_for(settings: dict[str, Any], caller: str) -> Cluster:
+    """Takes the cluster's keywords out of `settings`."""
+    known = _keywords.CLUSTER | _keywords.ROUND | {"executor", "batched", "labels", "metric"}
+    _keywords.check(settings, known, caller)
+    _size_for_scheme(settings)
     return Cluster(
         **{key: settings.pop(key) for key in (_keywords.CLUSTER | {"executor"}) & set(settings)}
     )

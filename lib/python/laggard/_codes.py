@@ -1,9 +1,10 @@
 """The codes alone, for work that is done elsewhere."""
 
+import functools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -91,6 +92,8 @@ def code(scheme: object, **options: object) -> Code:
     flags = _keywords.as_flags(options)
     if isinstance(scheme, str):
         _keywords.warn_of_ignored({**flags, "scheme": scheme})
+    else:
+        _keywords.check(options, {"points", "workers"}, "a scheme of your own")
     return Code(scheme, flags)
 
 
@@ -122,12 +125,20 @@ class GradientCode:
     ) -> None:
         n, s, m, k, d = to_indices([workers, tolerate, split, subsets or 0, load or 0], "the sizes")
         self._native = _core.GradientCode(n, s, m, k, d, construction)
-        self.workers, self.tolerate, self.split = n, s, m
+        self.workers, self.tolerate, self.split, self.construction = n, s, m, construction
         self.subsets, self.load = self._native.subsets, self._native.load
+
+    def __reduce__(self) -> tuple[object, ...]:
+        options: dict[str, Any] = {
+            "subsets": self.subsets,
+            "load": self.load,
+            "construction": self.construction,
+        }
+        return functools.partial(GradientCode, **options), (self.workers, self.tolerate, self.split)
 
     def subsets_of(self, worker: int) -> list[int]:
         """Those that a worker holds."""
-        return self._native.subsets_of(worker)
+        return self._native.subsets_of(*to_indices([worker], "workers"))
 
     def encode(self, worker: int, held: ArrayLike) -> Array:
         """A worker's message, from the arrays of `subsets_of(worker)` in that order.

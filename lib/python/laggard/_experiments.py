@@ -61,7 +61,8 @@ class Results(_Report, list[dict[str, Any]]):
         found = [
             f"{one['where']}: {one['text']}".removeprefix(": ") for one in self.json["findings"]
         ]
-        return "\n".join([f"<Results of {len(self)} cells>", *found, *self.json["warnings"]])
+        warnings = dict.fromkeys(text for part in [self.json, *self] for text in part["warnings"])
+        return "\n".join([f"<Results of {len(self)} cells>", *found, *list(warnings)[:5]])
 
 
 def _is_time(at: Mapping[str, Any]) -> bool:
@@ -87,6 +88,7 @@ class Plan(_Report):
                 if word.startswith("--"):
                     key = word[2:].replace("-", "_")
                 self.best[key] = True if word.startswith("--") else _typed(word)
+            self.best["points"] = self.json["config"]["points"]
             known = _keywords.CLUSTER | _keywords.ROUND
             self.best = {key: value for key, value in self.best.items() if key in known}
             if self.best.get("scheme") in schemes:
@@ -134,6 +136,7 @@ class _Experiment:
             if x is None:
                 raise TypeError("a function of your own needs its inputs, x")
             self.problem = Problem.of(f, x, batched, labels, metric)
+            self.settings.setdefault("points", min(len(self.problem.rows), 20))
         elif x is not None or metric:
             raise TypeError("a built-in workload takes no x and no metric; input= names a file")
         elif labels is not None:

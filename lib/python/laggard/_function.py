@@ -28,6 +28,7 @@ class Problem:
     batched: bool
     labels: Array | None
     metric: Metric | None
+    _raised: Exception | None = None
 
     @classmethod
     def of(
@@ -63,7 +64,11 @@ class Problem:
         return [x] if self.batched else list(x)
 
     def __call__(self, rows: object) -> Rows:
-        return self.to_rows([self.f(x) for x in self.arguments(rows)], len(np.asarray(rows)))
+        try:
+            return self.to_rows([self.f(x) for x in self.arguments(rows)], len(np.asarray(rows)))
+        except Exception as error:
+            self._raised = error
+            raise
 
     @contextlib.contextmanager
     def workload(self, *, wall: bool = False, classifier: bool = False) -> Iterator[_core.Workload]:
@@ -81,6 +86,11 @@ class Problem:
         )
         try:
             yield native
+        except RuntimeError as error:
+            # The core keeps only the text of what f raised on a true input.
+            if self._raised is not None and str(error).startswith(type(self._raised).__name__):
+                raise self._raised from None
+            raise
         finally:
             native.close()
 
@@ -93,8 +103,8 @@ class Problem:
             return [int(label) for label in labels]
         if self.metric is None:
             raise _core.InputError(
-                f"labels that are not classes from 0 to {width - 1}, one for each of f's {width}"
-                " outputs, need a metric"
+                "these labels need a metric: for an accuracy, f must give a score for each of"
+                " two or more classes, and the labels be their places"
             )
         return []
 

@@ -16,7 +16,7 @@ def _in_groups(*groups: str) -> set[str]:
 
 
 CODE = _in_groups("Scheme") - {"tasks", "balance", "grain", "hedge_after"}
-ROUND = (_in_groups("Scheme", "Stopping") | {"uneven", "max_memory"}) - {"workers", "points"}
+ROUND = (_in_groups("Scheme", "Stopping") | {"uneven", "max_memory"}) - {"workers"}
 CLUSTER = (_in_groups("Stragglers") | {"workers", "clock", "seed", "threads"}) - {"noise", "uneven"}
 SWEEP = set(_core.setting_groups()) - {"workload"} | {
     "name",

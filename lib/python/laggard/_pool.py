@@ -1,12 +1,32 @@
 """The default place for `f` to run."""
 
+import atexit
+import ctypes
 import queue
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
 Call = tuple["Future[Any]", Callable[[Any], Any], Any]
+
+#: The threads that are inside a call, and their pools.
+_busy: dict[threading.Thread, "Pool"] = {}
+
+
+@atexit.register
+def _end_stragglers() -> None:
+    """A daemon thread that returns from native code, such as PyTorch's, while the interpreter is
+    finalising aborts the process. So each gets an exception now, and a moment to unwind."""
+    threads = list(_busy)
+    for thread in threads:
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(
+            ctypes.c_ulong(thread.ident or 0), ctypes.py_object(SystemExit)
+        )
+    until = time.monotonic() + 1
+    for thread in threads:
+        thread.join(max(until - time.monotonic(), 0))
 
 
 class Pool:
@@ -33,6 +53,10 @@ class Pool:
             self._running.remove(future)
             self._threads -= 1
         self._staff()
+
+    def is_calling(self) -> bool:
+        """Whether this thread is inside one of its calls."""
+        return _busy.get(threading.current_thread()) is self
 
     def shutdown(self) -> None:
         self._most = 0
@@ -61,13 +85,16 @@ class Pool:
         self._staff()
         error: BaseException | None = None
         try:
+            _busy[threading.current_thread()] = self
             result = f(x)
         except BaseException as raised:
             error = raised
+        finally:
+            del _busy[threading.current_thread()]
         with self._lock:
             wanted = future in self._running
             self._running.discard(future)
-        if wanted and error:
+        if wanted and error is not None:
             future.set_exception(error)
         elif wanted:
             future.set_result(result)

@@ -24,7 +24,7 @@ class Round:
         self._lock = threading.Lock()
         self._ended = False
         self._jobs: list[_core.Job] = []
-        self._calls: list[Future[Any]] = []
+        self._calls: list[list[Future[Any]]] = []
         self._exceptions: dict[tuple[int, int], BaseException] = {}
 
     def start(self, jobs: list[_core.Job], together: bool) -> None:
@@ -50,8 +50,8 @@ class Round:
                 self.future.set_result(self._outcome(ended.take()))
             except BaseException as error:
                 self.future.set_exception(error)
-        for call in self._calls:
-            self._drop(call)
+        for calls in self._calls:
+            self._drop(calls)
         self._jobs, self._calls, self._owner = [], [], None
 
     def _submit(self, jobs: list[_core.Job]) -> None:
@@ -60,20 +60,23 @@ class Round:
         arguments = self._problem.arguments(np.concatenate(inputs))
         calls = [self._executor.submit(self._problem.f, x) for x in arguments]
         with self._lock:
-            self._calls += calls
+            self._calls.append(calls)
             too_late = self._ended
 
         def settle() -> None:
             try:
+                for call in calls:
+                    if (error := call.exception()) is not None:
+                        return self._fail(jobs, error)
                 rows = self._problem.to_rows([call.result() for call in calls], ends[-1])
                 for job, reply in zip(jobs, np.split(rows, ends[:-1]), strict=True):
                     job.reply(reply)
-            except BaseException as error:
-                self._fail(jobs, error)
+            except BaseException as odd:
+                self._fail(jobs, odd)
 
         _after_all(calls, lambda: None if self._ended else settle())
-        for call in calls if too_late else []:
-            self._drop(call)
+        if too_late:
+            self._drop(calls)
 
     def _fail(self, jobs: list[_core.Job], error: BaseException) -> None:
         for job in jobs:
@@ -81,9 +84,12 @@ class Round:
                 self._exceptions[job.task + i, job.worker] = error
             job.fail(ascii(error))
 
-    def _drop(self, call: "Future[Any]") -> None:
-        if not call.cancel() and isinstance(self._executor, Pool):
-            self._executor.abandon(call)
+    def _drop(self, calls: "list[Future[Any]]") -> None:
+        # Emptying the list breaks its cycle with their callbacks, which holds the arrays.
+        while calls:
+            call = calls.pop()
+            if not call.cancel() and isinstance(self._executor, Pool):
+                self._executor.abandon(call)
 
     def _outcome(self, found: dict[str, Any]) -> Outcome:
         failed = [
@@ -93,6 +99,9 @@ class Round:
         arrived = np.array(found.pop("arrived"), dtype=int)
         raised = [failure.exception for failure in failed if failure.exception is not None]
         if raised and len(arrived) == 0:
+            # A future cannot carry these two kinds.
+            if isinstance(raised[0], StopIteration) or not raised[0]:
+                raise RuntimeError(f"f raised {raised[0]!r}") from raised[0]
             raise raised[0]
         self.decoding: _core.Decoding = found.pop("decoding")
         outputs = self._problem.shapes.restore_outputs(self.decoding.outputs)
@@ -115,5 +124,5 @@ class Round:
 
 def _after_all(calls: "list[Future[Any]]", then: Callable[[], None]) -> None:
     last = iter(range(len(calls) - 1, -1, -1))
-    for call in calls:
+    for call in list(calls):
         call.add_done_callback(lambda _: then() if next(last) == 0 else None)

@@ -14,14 +14,17 @@ OwnSchemes = dict[str, tuple[Mapping[str, str], Half, Half]]
 
 
 class Named:
-    """A built-in scheme with options, which is what a Code is as a scheme."""
+    """A scheme with options, which is what a Code is as a scheme."""
 
+    _scheme: object
     _flags: dict[str, str]
 
 
 def _call(function: Callable[..., object], *arguments: object, **offered: object) -> object:
     """Passes those of `offered` that the function has a parameter for."""
-    wanted = list(inspect.signature(function).parameters)[len(arguments) :]
+    parameters = inspect.signature(function).parameters
+    takes_all = any(one.kind is one.VAR_KEYWORD for one in parameters.values())
+    wanted = list(offered) if takes_all else list(parameters)[len(arguments) :]
     return function(*arguments, **{key: offered[key] for key in wanted if key in offered})
 
 
@@ -64,6 +67,8 @@ def enrol(scheme: object, shapes: Shapes, own: OwnSchemes) -> str:
         return scheme
     if isinstance(scheme, type):
         raise TypeError(f"the scheme is a class; pass {scheme.__name__}()")
+    if isinstance(scheme, Named) and not isinstance(scheme._scheme, str):
+        return enrol(scheme._scheme, shapes, own)
     if isinstance(scheme, Named):
         options = [f"{key} {value}" for key, value in scheme._flags.items() if key != "scheme"]
         name, parts = ", ".join([scheme._flags["scheme"], *options]), (scheme._flags, None, None)
@@ -71,6 +76,8 @@ def enrol(scheme: object, shapes: Shapes, own: OwnSchemes) -> str:
     if not hasattr(scheme, "encode") and not hasattr(scheme, "decode"):
         raise TypeError(f"a scheme is a name, or an object with encode or decode, not {scheme!r}")
     base = getattr(scheme, "base", "letcc")
+    if not isinstance(base._scheme if isinstance(base, Named) else base, str):
+        raise TypeError("a scheme's base must be a built-in one: its name, or its laggard.code")
     flags = base._flags if isinstance(base, Named) else {"scheme": base}
     name = str(getattr(scheme, "name", type(scheme).__name__))
     return _add(name, (flags, _encoder(scheme, shapes), _decoder(scheme, shapes)), own)

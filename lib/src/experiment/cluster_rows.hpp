@@ -11,6 +11,14 @@ struct Spelling<Clock> : Choices<Clock> {
   static constexpr std::array names{"wall", "virtual"};
 };
 
+/// Bytes a second: a plain number, or a size.
+struct RateSpelling : Spelling<double> {
+  static double read(std::string_view text) {
+    const bool has_unit = text.ends_with('B') || text.ends_with('b');
+    return has_unit ? static_cast<double>(parse_bytes(text)) : parse_number(text);
+  }
+};
+
 inline constexpr auto delay_forms =
     "const:TIME, uniform:LOW,HIGH, exp:MEAN, shifted-exp:SHIFT,MEAN,\n"
     "lognormal:MEDIAN,SIGMA, pareto:MIN,SHAPE, weibull:SCALE,SHAPE\n"
@@ -31,8 +39,8 @@ void add_straggler_rows(SettingRows<S>& rows) {
   rows.template add<&S::slow_share>("slow-share", "P", "The share of workers that are always slow");
   rows.template add<&S::slow_factor>("slow-factor", "F", "How many times longer they take");
   rows.template add<&S::latency>("link-latency", "D", "What each task and reply takes to travel");
-  rows.template add<&S::bandwidth>("bandwidth", "B",
-                                   "Bytes a second of a link, each way; 0 for no limit");
+  rows.template add<&S::bandwidth, RateSpelling>(
+      "bandwidth", "B", "Bytes a second of a link, each way, such as 10MB; 0 for no limit");
   rows.template add<&S::shared>("shared-link", "", "All workers share one link");
 }
 

@@ -1,6 +1,7 @@
 #include "numerics/barycentric.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <vector>
 
@@ -73,7 +74,8 @@ Matrix barycentric(std::span<const double> knots, const std::vector<double>& kno
 
   // The weights are made for a block of points at a time: all of them might not fit in memory.
   constexpr std::size_t weights_per_block = 1 << 17;
-  const std::size_t block = std::max<std::size_t>(4, weights_per_block / knots.size());
+  const std::size_t block =
+      std::bit_floor(std::max<std::size_t>(4, weights_per_block / knots.size()));
   Matrix out = Matrix::uninitialized(points.size(), values.width);
   for_each_block(points.size(), block, knots.size() * out.values().size(),
                  [&](std::size_t first, std::size_t count) {

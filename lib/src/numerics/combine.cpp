@@ -1,7 +1,8 @@
 #include "numerics/combine.hpp"
 
 #include <algorithm>
-#include <vector>
+
+#include <hwy/aligned_allocator.h>
 
 #include "core/parallel.hpp"
 
@@ -11,6 +12,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "numerics/vectors-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace laggard::HWY_NAMESPACE {
 namespace {
@@ -18,68 +21,84 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 constexpr hn::ScalableTag<double> d;
 constexpr std::size_t tile_rows = 4;
+constexpr std::size_t tile_vectors = 3;
 
-/// Four outputs by two vectors: eight independent sums keep both multiply-add units busy.
+/// Four outputs by three vectors: twelve independent sums keep both multiply-add units busy, and
+/// fill the registers. The rows of `tile` are `stride` apart, and are added to unless `is_first`.
 HWY_INLINE void multiply_tile(const double* const* weights, const double* panel, std::size_t depth,
-                              double* tile) {
+                              bool is_first, double* tile, std::size_t stride) {
   const std::size_t lanes = hn::Lanes(d);
   auto a0 = hn::Zero(d), a1 = a0, a2 = a0, a3 = a0, b0 = a0, b1 = a0, b2 = a0, b3 = a0;
-  for (std::size_t j = 0; j < depth; ++j, panel += 2 * lanes) {
+  auto c0 = a0, c1 = a0, c2 = a0, c3 = a0;
+  for (std::size_t j = 0; j < depth; ++j, panel += tile_vectors * lanes) {
     const auto a = hn::LoadU(d, panel);
     const auto b = hn::LoadU(d, panel + lanes);
-    const auto add = [&](std::size_t i, auto& sum_a, auto& sum_b) HWY_ATTR {
+    const auto c = hn::LoadU(d, panel + 2 * lanes);
+    const auto add = [&](std::size_t i, auto& sum_a, auto& sum_b, auto& sum_c) HWY_ATTR {
       const auto weight = hn::Set(d, weights[i][j]);
       sum_a = hn::MulAdd(weight, a, sum_a);
       sum_b = hn::MulAdd(weight, b, sum_b);
+      sum_c = hn::MulAdd(weight, c, sum_c);
     };
-    add(0, a0, b0);
-    add(1, a1, b1);
-    add(2, a2, b2);
-    add(3, a3, b3);
+    add(0, a0, b0, c0);
+    add(1, a1, b1, c1);
+    add(2, a2, b2, c2);
+    add(3, a3, b3, c3);
   }
-  const auto store = [&](std::size_t i, auto sum_a, auto sum_b) HWY_ATTR {
-    hn::StoreU(sum_a, d, tile + 2 * i * lanes);
-    hn::StoreU(sum_b, d, tile + (2 * i + 1) * lanes);
+  const auto store = [&](std::size_t i, auto... sums) HWY_ATTR {
+    double* to = tile + i * stride;
+    ((hn::StoreU(is_first ? sums : hn::Add(sums, hn::LoadU(d, to)), d, to), to += lanes), ...);
   };
-  store(0, a0, b0);
-  store(1, a1, b1);
-  store(2, a2, b2);
-  store(3, a3, b3);
+  store(0, a0, b0, c0);
+  store(1, a1, b1, c1);
+  store(2, a2, b2, c2);
+  store(3, a3, b3, c3);
 }
 
-/// Copies up to two vectors.
-HWY_INLINE void copy_strip(const double* from, std::size_t count, double* to) {
-  const std::size_t lanes = hn::Lanes(d);
-  if (count < 2 * lanes) {
-    std::copy_n(from, count, to);
-    return;
-  }
-  hn::StoreU(hn::LoadU(d, from), d, to);
-  hn::StoreU(hn::LoadU(d, from + lanes), d, to + lanes);
+HWY_INLINE void copy(const double* from, std::size_t count, double* to) {
+  for_each_vector(count, [=](auto tag, std::size_t c)
+                             HWY_ATTR { hn::StoreU(hn::LoadU(tag, from + c), tag, to + c); });
 }
 
 void combine_columns(MatrixView weights, const Rows& rows, std::size_t first, std::size_t count,
                      double* out) {
-  // A strip of every row is packed into one panel, which then stays in cache for all the outputs.
-  const std::size_t strip = 2 * hn::Lanes(d);
-  std::vector<double> scratch((rows.size() + tile_rows) * strip);
-  double* const tile = scratch.data();
-  double* const panel = tile + tile_rows * strip;
+  // So many rows at a time are packed into a panel for each strip of columns. The rows are then
+  // read in long runs, and the panels stay in cache for all the outputs.
+  const std::size_t most_depth = std::min<std::size_t>(rows.size(), 128);
+  const std::size_t strip = tile_vectors * hn::Lanes(d);
+  const std::size_t strips = (count + strip - 1) / strip;
+  const auto scratch = hwy::AllocateAligned<double>((strips * most_depth + tile_rows) * strip);
+  double* const edge = scratch.get() + strips * most_depth * strip;
+  std::fill(edge - most_depth * strip, edge + tile_rows * strip, 0);
 
-  for (std::size_t column = first; column < first + count; column += strip) {
-    const std::size_t used = std::min(strip, first + count - column);
-    for (std::size_t j = 0; j < rows.size(); ++j) {
-      copy_strip(rows.starts[j] + column, used, panel + j * strip);
+  for (std::size_t row = 0; row < rows.size(); row += most_depth) {
+    const std::size_t depth = std::min(most_depth, rows.size() - row);
+    const auto panel = [&](std::size_t column) { return scratch.get() + column * most_depth; };
+    for (std::size_t j = 0; j < depth; ++j) {
+      for (std::size_t c = 0; c < count; c += strip) {
+        copy(rows.starts[row + j] + first + c, std::min(strip, count - c), panel(c) + j * strip);
+      }
     }
+
     for (std::size_t top = 0; top < weights.rows(); top += tile_rows) {
       const std::size_t height = std::min(tile_rows, weights.rows() - top);
       const double* tile_weights[tile_rows];
       for (std::size_t i = 0; i < tile_rows; ++i) {
-        tile_weights[i] = weights.row(top + std::min(i, height - 1)).data();
+        tile_weights[i] = weights.row(top + std::min(i, height - 1)).data() + row;
       }
-      multiply_tile(tile_weights, panel, rows.size(), tile);
-      for (std::size_t i = 0; i < height; ++i) {
-        copy_strip(tile + i * strip, used, out + (top + i) * rows.width + column);
+      for (std::size_t c = 0; c < count; c += strip) {
+        double* const corner = out + top * rows.width + first + c;
+        const std::size_t used = std::min(strip, count - c);
+        // A tile that hangs over the edge of the output goes by way of a whole one.
+        const bool is_whole = height == tile_rows && used == strip;
+        for (std::size_t i = 0; !is_whole && row > 0 && i < height; ++i) {
+          copy(corner + i * rows.width, used, edge + i * strip);
+        }
+        multiply_tile(tile_weights, panel(c), depth, row == 0, is_whole ? corner : edge,
+                      is_whole ? rows.width : strip);
+        for (std::size_t i = 0; !is_whole && i < height; ++i) {
+          copy(edge + i * strip, used, corner + i * rows.width);
+        }
       }
     }
   }
@@ -95,7 +114,9 @@ namespace laggard {
 HWY_EXPORT(combine_columns);
 
 void combine(MatrixView weights, const Rows& rows, std::span<double> out) {
-  constexpr std::size_t columns_per_block = 256;
+  if (rows.size() == 0) return void(std::ranges::fill(out.first(weights.rows() * rows.width), 0));
+  // Whole strips, for vectors of any length.
+  constexpr std::size_t columns_per_block = 264;
   for_each_block(rows.width, columns_per_block, weights.values().size() * rows.width,
                  [&](std::size_t first, std::size_t count) {
                    HWY_DYNAMIC_DISPATCH(combine_columns)(weights, rows, first, count, out.data());

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <numbers>
+#include <numeric>
 #include <span>
 #include <utility>
 
@@ -53,8 +54,12 @@ class InTurn final : public Policy {
 
   void on_start(Control& round) override {
     const std::vector<TaskRange> batches = batches_of(round, options_);
+    // Each time that the copies come round to the same workers, all move on by one.
+    const std::size_t lap = std::lcm(options_.copies_apart / options_.grain, round.workers());
     for (std::size_t i = 0; i < batches.size(); ++i) {
-      round.dispatch(batches[i], spread(i, batches.size(), round.workers()));
+      const std::size_t worker =
+          spread(i, batches.size(), round.workers()) + (lap > 0 ? i / lap : 0);
+      round.dispatch(batches[i], worker % round.workers());
     }
   }
 

@@ -106,7 +106,10 @@ Scheme make_scheme(const SchemeOptions& options, const Delay& delay) {
     return {code};
   }
   const bool is_curve = lists(entry, "order");
-  return {code, balance({.rule = options.balance, .grain = options.grain, .interleave = is_curve})};
+  return {code, balance({.rule = options.balance,
+                         .grain = options.grain,
+                         .interleave = is_curve,
+                         .copies_apart = is_curve ? 0 : options.points})};
 }
 
 std::vector<std::string_view> scheme_names() { return names_of(schemes); }

@@ -27,7 +27,7 @@ void Engine::computed(std::size_t worker, std::uint64_t serial, Result result,
                       const std::optional<TaskRecord::Computation>& times) {
   if (workers_[worker].serial() != serial) return;
   const Assignment& task = workers_[worker].running()->assignment;
-  if (times) task.round->record_computation(task.ticket, *times);
+  if (times && !task.round->master.stopped()) task.round->record_computation(task.ticket, *times);
   const Duration at = times ? times->ended : now_;
   workers_[worker].end_computation(at, std::move(result));
   // If the delay's event has gone by, or will find the computation unfinished, it takes another.
@@ -90,6 +90,8 @@ void Engine::step() {
       return tell_master(
           round(), Master::Answered{event.subject, Result::failed(Failure::Cause::mailbox_full,
                                                                   "the worker's mailbox is full")});
+    case Kind::sent:
+      return workplace_.network.sent(event, events_);
     case Kind::delivery:
       return deliver(round(), event.subject);
     case Kind::worker:
@@ -108,6 +110,7 @@ Engine::Outbox Engine::take_outbox() { return std::exchange(outbox_, {}); }
 
 bool Engine::is_stale(const Event& event) const {
   if (event.kind == Kind::alarm) return !alarms_.contains(event.subject);
+  if (event.kind == Kind::sent) return workplace_.network.is_stale(event);
   if (event.kind != Kind::worker) return !rounds_.contains(event.round);
   const Worker& worker = workers_[event.subject];
   return !worker.running() || worker.serial() != event.serial;
@@ -147,6 +150,8 @@ void Engine::dispatch(Round& round, const std::vector<Master::Dispatch>& dispatc
   // or link would always starve the same neighbours.
   std::vector<std::tuple<std::size_t, std::uint64_t, std::size_t>> order;
   order.reserve(dispatches.size());
+  round.expect(dispatches.size());
+  if (outbox_.jobs.empty()) outbox_.jobs.reserve(dispatches.size());
   for (const auto& one : dispatches) {
     order.emplace_back(round.record_dispatch(one, now_), round.rank(one.worker), one.ticket);
   }
@@ -160,8 +165,8 @@ void Engine::dispatch(Round& round, const std::vector<Master::Dispatch>& dispatc
     }
     const TaskRecord& task = round.record(ticket);
     const std::size_t values = task.count * round.plan.tasks->payloads.cols();
-    events_.push({network.send(Network::Direction::out, task.worker, values, now_), Kind::delivery,
-                  round.plan.round, rank, ticket});
+    network.send({{{}, Kind::delivery, round.plan.round, rank, ticket}, task.worker, values}, now_,
+                 events_);
   }
 }
 
@@ -178,17 +183,19 @@ void Engine::start_next_task(std::size_t worker) {
   if (!workers_[worker].start_next(now_)) return;
   const Worker::Running& task = *workers_[worker].running();
   Round& round = *task.assignment.round;
-  round.record_start(task.assignment, now_);
-  schedule_worker(worker, task.due);
+  if (!round.master.stopped()) round.record_start(task.assignment, now_);
 
   // Where computing takes no time, a reply that cannot count need not be computed.
   const bool in_vain =
       task.assignment.lost || task.due > round.plan.deadline || round.master.stopped();
-  if (in_vain && workplace_.options.clock == Clock::virtual_time) {
+  const bool skipped = in_vain && workplace_.options.clock == Clock::virtual_time;
+  if (skipped) {
     workers_[worker].end_computation(now_, {});
   } else {
     outbox_.jobs.push_back(round.make_job(task.assignment.ticket, workers_[worker].serial()));
   }
+  // With no delay, the end of the computation is the only event.
+  if (skipped || task.due > now_) schedule_worker(worker, task.due);
 }
 
 void Engine::finish_task(std::size_t worker) {
@@ -209,8 +216,10 @@ void Engine::send_reply(Round& round, std::size_t ticket, Result result) {
   Network& network = workplace_.network;
   if (network.is_ideal()) return receive(round, ticket, std::move(result));
   const std::size_t worker = round.record(ticket).worker;
-  events_.push({network.send(Network::Direction::back, worker, result.values.size(), now_),
-                Kind::receipt, round.plan.round, round.rank(worker), ticket});
+  network.send({{{}, Kind::receipt, round.plan.round, round.rank(worker), ticket},
+                worker,
+                result.values.size()},
+               now_, events_);
   round.replies_in_transit[ticket] = std::move(result);
 }
 
@@ -235,13 +244,15 @@ void Engine::judge(const Round& round) {
 
 void Engine::stop(Round& round) {
   rounds_.erase(round.plan.round);
-  if (rounds_.empty()) workplace_.network.clear();
+  workplace_.network.drop(round.plan.round, now_, events_);
   Gathered gathered = round.close(workers_, now_);
   if (round.plan.cancel_stragglers) {
     round.stop_source.request_stop();
     for (const TaskRecord& record : gathered.timeline) {
+      using enum TaskRecord::Fate;
+      if (record.fate != late && record.fate != never_started) continue;
       workers_[record.worker].cancel(&round, now_);
-      if (record.fate == TaskRecord::Fate::late) finish_task(record.worker);
+      if (record.fate == late) finish_task(record.worker);
     }
   }
   round.plan.estimate = nullptr;

@@ -21,6 +21,7 @@ struct Event {
     start,
     estimate,
     refusal,
+    sent,
     delivery,
     worker,
     receipt,
@@ -33,9 +34,9 @@ struct Event {
   std::uint64_t round = 0;
   /// A worker's place in its round's seeded permutation.
   std::uint64_t rank = 0;
-  /// The worker, the ticket or the alarm.
+  /// The worker, the ticket, the wire or the alarm.
   std::uint64_t subject = 0;
-  /// Which of the worker's tasks.
+  /// Which of the worker's tasks, or of the wire's messages.
   std::uint64_t serial = 0;
 
   // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that orderings compare with

@@ -1,6 +1,7 @@
 #include "runtime/executors.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 
 #include <tbb/global_control.h>
@@ -14,15 +15,26 @@ class PoolExecutor final : public Executor {
   // No slot is kept for an outside thread, as none ever joins.
   explicit PoolExecutor(std::size_t threads) : arena_(static_cast<int>(threads), 0) {}
 
+  /// A task for each thread, and not for each job: they take the jobs in turn.
   void submit(std::vector<Job> jobs) override {
-    for (Job& job : jobs) arena_.enqueue(Run{std::move(job)});
+    const auto threads = static_cast<std::size_t>(arena_.max_concurrency());
+    const auto batch = std::make_shared<JobBatch>(std::move(jobs));
+    for (std::size_t i = 0; i < std::min(threads, batch->jobs.size()); ++i) {
+      arena_.enqueue([batch] {
+        for (std::size_t job = batch->next++; job < batch->jobs.size(); job = batch->next++) {
+          // Moved out, so that a finished job holds on to nothing while another runs long.
+          Job(std::move(batch->jobs[job])).run();
+        }
+      });
+    }
   }
 
  private:
-  /// TBB calls its tasks as const.
-  struct Run {
-    mutable Job job;
-    void operator()() const { job.run(); }
+  struct JobBatch {
+    explicit JobBatch(std::vector<Job> all) : jobs(std::move(all)) {}
+
+    std::vector<Job> jobs;
+    std::atomic<std::size_t> next = 0;
   };
 
   tbb::task_arena arena_;

@@ -17,9 +17,9 @@ void Inbox::settle(Computed computed) {
   announce();
 }
 
-void Inbox::begin(Counter counter) {
+void Inbox::begin(Counter counter, std::size_t count) {
   const std::scoped_lock lock(mutex_);
-  ++(outstanding_.*counter);
+  outstanding_.*counter += count;
 }
 
 void Inbox::end(Counter counter) {

@@ -63,7 +63,7 @@ class Inbox {
   /// Posts a job's result, and counts the job as settled.
   void settle(Computed computed);
 
-  void begin(Counter counter);
+  void begin(Counter counter, std::size_t count = 1);
   void end(Counter counter);
 
   /// Moves all messages into `messages`, and tells what was outstanding at that same moment.

@@ -34,6 +34,7 @@ Result checked(std::vector<double> values, std::size_t tasks) {
 }  // namespace
 
 void Job::Context::hand_over(std::span<Job> jobs) {
+  jobs.front().context_->inbox->begin(&Inbox::Outstanding::jobs, jobs.size());
   const auto now = std::chrono::steady_clock::now();
   for (Job& job : jobs) job.state_.handed_over = job.state_.began = now;
 }
@@ -46,9 +47,7 @@ void Job::Context::settle(Job& job, Result result) {
 }
 
 Job::Job(const State& state, std::shared_ptr<const Context> context)
-    : state_(state), context_(std::move(context)) {
-  context_->inbox->begin(&Inbox::Outstanding::jobs);
-}
+    : state_(state), context_(std::move(context)) {}
 
 Job& Job::operator=(Job&& other) noexcept {
   Job replaced(std::move(other));

@@ -21,7 +21,7 @@ struct Job::Context {
   std::stop_token stop_token;
   std::shared_ptr<Inbox> inbox;
 
-  /// Notes that the jobs go to the executor now.
+  /// Counts some of one cluster's jobs as outstanding, as they go to its executor.
   static void hand_over(std::span<Job> jobs);
   static void settle(Job& job, Result result);
 };

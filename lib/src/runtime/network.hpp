@@ -1,21 +1,27 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <list>
 #include <unordered_map>
 
 #include <laggard/runtime/link.hpp>
 
 #include "core/units.hpp"
 #include "delay/fault_model.hpp"
+#include "runtime/event_queue.hpp"
 
 namespace laggard {
 
-/// A cluster's links, and when each is next free.
+/// A cluster's links, and the messages that wait for them. A wire is one direction of one link.
 class Network {
  public:
-  enum class Direction : std::uint8_t { out, back };
+  struct Message {
+    /// What its arrival is, but for the time.
+    Event arrival;
+    std::size_t worker;
+    std::size_t values;
+  };
 
   Network(const Link& link, const FaultModel& faults) : link_(link), faults_(faults) {}
 
@@ -27,32 +33,38 @@ class Network {
   [[nodiscard]] Duration latency(std::size_t worker) const {
     return scaled(link_.latency, slowness(worker));
   }
-  /// How long a message keeps the link to itself.
+  /// How long a message keeps its wire to itself.
   [[nodiscard]] Duration sending_time(std::size_t worker, std::size_t values) const {
     if (link_.bandwidth == 0) return {};
     const auto bytes = static_cast<double>(values * sizeof(double));
     return scaled(std::chrono::seconds(1), bytes / link_.bandwidth * slowness(worker));
   }
 
-  /// Queues a message, and returns when it arrives.
-  [[nodiscard]] Duration send(Direction direction, std::size_t worker, std::size_t values,
-                              Duration now) {
-    Duration& free = free_[2 * (link_.shared ? 0 : worker) + static_cast<std::size_t>(direction)];
-    free = std::min(std::max(free, now) + sending_time(worker, values), now + max_duration);
-    return free + latency(worker);
-  }
+  void send(const Message& message, Duration now, EventQueue& events);
+  /// For the event of a wire's having sent a message.
+  void sent(const Event& event, EventQueue& events);
+  [[nodiscard]] bool is_stale(const Event& sent) const;
 
-  /// Drops whatever is waiting to be sent.
-  void clear() { free_.clear(); }
+  /// Drops a round's messages, even those that are partly sent.
+  void drop(std::uint64_t round, Duration now, EventQueue& events);
 
  private:
+  struct Wire {
+    /// The first is being sent.
+    std::list<Message> queue;
+    std::uint64_t serial = 0;
+  };
+
   [[nodiscard]] double slowness(std::size_t worker) const {
     return link_.shared ? 1 : faults_.slowness(worker);
   }
+  void start(std::uint64_t wire, Duration now, EventQueue& events);
 
   Link link_;
   const FaultModel& faults_;
-  std::unordered_map<std::size_t, Duration> free_;
+  /// Those that are busy.
+  std::unordered_map<std::uint64_t, Wire> wires_;
+  std::uint64_t serials_ = 0;
 };
 
 }  // namespace laggard

@@ -115,7 +115,8 @@ Gathered Round::close(const std::vector<Worker>& workers, Duration now) {
 
   Gathered gathered{master.take_summary()};
   gathered.started = timeline_.empty() ? elapsed : timeline_.front().dispatched;
-  gathered.timeline = timeline_;
+  // Tasks that are left to finish still need their records to start.
+  gathered.timeline = plan.cancel_stragglers ? std::move(timeline_) : timeline_;
   gathered.held_up = held_up_;
   return gathered;
 }

@@ -28,6 +28,11 @@ struct Round : std::enable_shared_from_this<Round> {
   [[nodiscard]] std::uint64_t rank(std::size_t worker) const;
   [[nodiscard]] const TaskRecord& record(std::size_t ticket) const { return timeline_[ticket]; }
 
+  /// Makes room for the records of the first dispatches.
+  void expect(std::size_t dispatches) {
+    if (timeline_.empty()) timeline_.reserve(dispatches);
+  }
+
   // The life of a dispatch.
   /// Returns how many earlier dispatches of this round went to the same worker.
   std::size_t record_dispatch(const Master::Dispatch& dispatch, Duration now);
@@ -63,7 +68,7 @@ struct Round : std::enable_shared_from_this<Round> {
   std::shared_ptr<const Job::Context> job_context_;
   std::optional<std::stop_callback<std::function<void()>>> on_cancel_;
 
-  /// By ticket.
+  /// By ticket, until the round stops and cancels its stragglers.
   std::vector<TaskRecord> timeline_;
   std::size_t held_up_ = 0;
 };

@@ -34,6 +34,8 @@ struct Balance {
   /// Go through the tasks in long strides, so that those done by any time are evenly spread. A
   /// curve code needs that. `adaptive` cannot do it.
   bool interleave = false;
+  /// If above 0, tasks this far apart are copies, and `in_turn` gives them to different workers.
+  std::size_t copies_apart = 0;
 };
 
 /// Throws InputError.

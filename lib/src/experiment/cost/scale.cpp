@@ -23,7 +23,7 @@ class Scaler {
   Scaler(const RunSettings& base, const ScaleSettings& settings, const ScaleOptions& options)
       : options_(options),
         results_{.base = base, .settings = settings, .cores = options.cores},
-        delayed_(base.delay != ScaleSettings::default_run().delay),
+        delayed_(has_delay(base)),
         standard_(base) {
     standard_.threads = std::min(options.cores, settings.threads.back());
     standard_.workers = delayed_ ? settings.workers.back()
@@ -110,7 +110,7 @@ class Scaler {
     if (weak &&
         std::erase_if(counts, [&](auto n) { return !fits_file(n * standard_.points); }) > 0) {
       results_.warnings.push_back(fmt::format(
-          "weak scaling stops at {} {}, as the input has no more rows", counts.back(), axis));
+          "weak scaling over {} stops at {}, as the input has no more rows", axis, counts.back()));
     }
     if (counts.size() < 2) return;
     std::vector<RunSettings> all;
@@ -162,12 +162,10 @@ class Scaler {
     // A file's last batch may be short.
     std::erase_if(rounds, [&](const RoundScore& r) { return r.inputs < real(settings.points); });
     if (rounds.size() > 1) rounds.erase(rounds.begin());
-    const std::string cut_short =
-        "some rounds ended at the deadline, so their time is not that of all the work";
-    if (std::ranges::count(rounds, StopReason::deadline, &RoundScore::stop_reason) > 0 &&
-        std::ranges::count(results_.warnings, cut_short) == 0) {
-      results_.warnings.push_back(cut_short);
-    }
+    require(
+        std::ranges::count(rounds, StopReason::deadline, &RoundScore::stop_reason) == 0,
+        "a round ended at the deadline, so its time says nothing of the work; give a later one, or "
+        "with lost replies a code and --wait-for");
 
     const std::vector<double> latencies = values_of(rounds, &RoundScore::latency_ms);
     const double elapsed = total(rounds, &RoundScore::latency_ms);

@@ -92,6 +92,9 @@ struct ScaleOptions {
   std::function<void(std::string_view stage, double share)> on_progress = [](auto, auto) {};
 };
 
+/// Whether the workers wait for a timer, and not only for a core.
+[[nodiscard]] bool has_delay(const RunSettings& settings);
+
 /// With its empty lists filled in, and the others sorted. Throws InputError.
 [[nodiscard]] ScaleSettings complete(ScaleSettings settings, const RunSettings& base,
                                      std::size_t cores);

@@ -2,6 +2,7 @@
 
 #include "core/limits.hpp"
 #include "core/require.hpp"
+#include "delay/shifted_exponential.hpp"
 #include "experiment/cost/scale.hpp"
 #include "experiment/run/run_plan.hpp"
 #include "experiment/setting_rows.hpp"
@@ -79,11 +80,17 @@ RunSettings ScaleSettings::default_run() {
   return run;
 }
 
+bool has_delay(const RunSettings& settings) {
+  static_cast<void>(parse_delay(settings.delay, settings.trace_options()));
+  const auto known = as_shifted_exponential(settings.delay);
+  return !known || known->shift + known->mean > Duration::zero();
+}
+
 ScaleSettings complete(ScaleSettings s, const RunSettings& base, std::size_t cores) {
   check(base);
   require(!ignores(base.scheme, "grain"), "{} hands out its own tasks, so it has no grain to scale",
           base.scheme);
-  const bool delayed = base.delay != ScaleSettings::default_run().delay;
+  const bool delayed = has_delay(base);
   require(delayed || base.clock == Clock::wall,
           "computing takes no time on the virtual clock, so it needs a --delay");
 

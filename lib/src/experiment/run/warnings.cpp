@@ -85,6 +85,12 @@ std::vector<std::string> plan_warnings(const RunPlan& plan) {
     warnings.emplace_back(
         "the estimate cannot see the error that lambda-enc adds, so the tolerance stops too early");
   }
+  if (!ignores(settings.scheme, "order") &&
+      (settings.grain > 1 || settings.balance == Balance::Rule::adaptive)) {
+    warnings.emplace_back(
+        "neighbours on the curve go as one task, so whatever is missing is a burst; a curve code "
+        "does best at a grain of 1, and not under adaptive");
+  }
   if (const std::size_t tasks = plan.scheme.code().workers(); tasks < settings.points) {
     warnings.push_back(
         fmt::format("{} tasks are too few to carry {} points, so expect a large error", tasks,

@@ -169,7 +169,7 @@ Section grain_section(const ScaleResults& results) {
 Study scale_study(const ScaleResults& results) {
   const RunSettings& base = results.base;
   Study study{"How " + base.workload + " scales",
-              fmt::format("{} of {} a round, under {} with delay {}, by the {} clock on {}.",
+              fmt::format("{} a round, from {}, under {} with delay {}, by the {} clock on {}.",
                           counted(base.points, "input"), results.data, base.scheme, base.delay,
                           name_of(base.clock), counted(results.cores, "core")),
               {grain_finding(results)},

@@ -54,7 +54,7 @@ std::vector<std::string> lanes(const Outcome& outcome, std::size_t workers, std:
     for (std::size_t i = ruler.column(task.started); i <= end; ++i) {
       if (line[i] == ' ') line[i] = '-';
     }
-    if (task.ended <= now || now == ruler.end)
+    if (task.ended <= now || now >= ruler.end)
       line[end] = "o!x>"[static_cast<std::size_t>(task.fate)];
   }
   for (std::size_t row = 0; row < lines.size(); ++row) {
@@ -97,12 +97,20 @@ std::vector<std::string> error_chart(const Story& story, std::size_t rows, Durat
 
 }  // namespace
 
+Duration live_span(const Story& story) {
+  Duration last{};
+  for (const TaskRecord& task : story.outcome.timeline)
+    last = std::max({last, task.ended, task.received});
+  if (!story.frames.empty()) last = std::max(last, story.frames.back().at);
+  return std::min(last, story.outcome.latency);
+}
+
 std::vector<std::string> live_picture(const Story& story, std::size_t workers, Duration now,
                                       Screen screen) {
   constexpr std::size_t chart_rows = 5;
   constexpr std::size_t other_rows = chart_rows + 4;
   const std::size_t columns = std::clamp<std::size_t>(screen.columns, 21, 161) - 1;
-  const Ruler ruler{story.outcome.latency, columns - label_width};
+  const Ruler ruler{live_span(story), columns - label_width};
   const std::size_t rows = std::clamp<std::size_t>(screen.rows, other_rows + 1, 50) - other_rows;
 
   std::vector<std::string> lines = lanes(story.outcome, workers, rows, now, ruler);

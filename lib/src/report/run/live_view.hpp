@@ -14,6 +14,9 @@ struct Screen {
   std::size_t rows = 24;
 };
 
+/// Until the last thing that happens, which may be long before the deadline.
+[[nodiscard]] Duration live_span(const Story& story);
+
 /// The round's timeline and error up to `now`, in lines that fit the screen. How many there are
 /// depends on the screen and on `workers` alone.
 [[nodiscard]] std::vector<std::string> live_picture(const Story& story, std::size_t workers,

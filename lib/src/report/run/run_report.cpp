@@ -28,7 +28,7 @@ struct Line {
   std::string (*text)(double);
 };
 
-constexpr auto lines = std::to_array<Line>({
+constexpr auto table_lines = std::to_array<Line>({
     {"latency, mean (ms)", "latency_mean_ms", time_text},
     {"  p50", "latency_p50_ms", time_text},
     {"  p90", "latency_p90_ms", time_text},
@@ -83,7 +83,7 @@ std::string runs_table(std::span<const Run> runs) {
   add_line("", [](const Run& run) { return run.plan().asked().scheme; });
   add_line("rounds", [](const Run& run) { return run.scores().size(); });
   add_line("  with no answer", [](const Run& run) { return failed_rounds(run.scores()); });
-  for (const Line& line : lines) {
+  for (const Line& line : table_lines) {
     const auto value = [&](const Run& run) { return metric(line.metric)(run.scores()); };
     if (std::ranges::all_of(runs, [&](const Run& run) { return std::isnan(value(run)); })) continue;
     add_line(line.label,
@@ -96,13 +96,13 @@ std::string runs_table(std::span<const Run> runs) {
 }
 
 void write_records(OutputFile& file, std::span<const RoundScore> rounds, Clock clock) {
-  constexpr int schema = 1;
+  constexpr int records_schema = 1;
   std::string line = "schema,round,clock,stop_reason";
   for (const Field<RoundScore>& field : score_fields()) line += fmt::format(",{}", field.name);
   file.write(line + '\n');
   for (const RoundScore& round : rounds) {
-    line =
-        fmt::format("{},{},{},{}", schema, round.round, name_of(clock), name_of(round.stop_reason));
+    line = fmt::format("{},{},{},{}", records_schema, round.round, name_of(clock),
+                       name_of(round.stop_reason));
     for (const Field<RoundScore>& field : score_fields())
       line += ',' + csv_number(round.*field.member);
     file.write(line + '\n');
