@@ -115,6 +115,9 @@ describe("the demo's lessons", () => {
     await tab.type("Workers N", "120");
     const [, speedup] = await tab.numbers("#status");
     assert.ok(speedup > 15 && speedup < 20);
+    assert.ok((await tab.page.locator(".waiting").boundingBox()).width > 100);
+    await tab.type("Parallel share", "0.99");
+    assert.deepEqual(await tab.numbers(".cap"), [1, 100]);
   });
 });
 
@@ -202,6 +205,55 @@ describe("the demo's page", () => {
     await tab.press("3", "a");
     await tab.type("Deadline", "1ms");
     assert.equal(await tab.text(".error"), "no answer");
+  });
+
+  it("leaves a far deadline off the scale, and skips the wait for it", async () => {
+    await open("lesson=3&deadline=10s&killed=3");
+    assert.match(await tab.text(".grip"), /off the scale/);
+    const lanes = await tab.page.locator(".lanes").boundingBox();
+    const replies = await tab.page.locator(".replied").boundingBox();
+    assert.ok(replies.width > 0.8 * lanes.width);
+    assert.equal((await tab.numbers(".progress"))[1], 10000);
+    await tab.page.locator("#scrub").fill("0.5");
+    assert.ok((await tab.numbers(".progress"))[1] < 50);
+    await tab.press("[");
+    assert.ok((await tab.numbers(".grip"))[0] < 10000);
+  });
+
+  it("keeps settings within what the others allow, and says so", async () => {
+    const typed = async (name, text) => {
+      await tab.type(name, text);
+      assert.equal(await tab.text("#problem"), "");
+      return tab.page.getByRole("textbox", { name }).inputValue();
+    };
+    await open("lesson=1");
+    assert.equal(await typed("Workers N", "100"), "40");
+    await tab.press("5");
+    assert.match(await tab.text("[data-key=burst]"), /No effect/);
+    await tab.type("Share lost p", "0.1");
+    assert.doesNotMatch(await tab.text("[data-key=burst]"), /No effect/);
+    await tab.press("7");
+    assert.equal(
+      await tab.page.getByRole("slider", { name: "Stragglers s" }).getAttribute("max"),
+      "5",
+    );
+    assert.equal(await typed("Stragglers s", "7"), "5");
+    assert.equal(await typed("Reply shorter by m", "8"), "3");
+    await tab.press("a");
+    assert.equal(await typed("Workers N", "4"), "4");
+  });
+
+  it("takes a bare formula for f", async () => {
+    await open("lesson=2&workload=expr:sin(x)");
+    const error = await tab.error();
+    await tab.type("Function f", "sin(x)");
+    assert.deepEqual([await tab.text("#problem"), await tab.error()], ["", error]);
+  });
+
+  it("marks every image, and says when it shows a sample", async () => {
+    await open("lesson=6&schemes=letcc&points=40&workers=100&deadline=1ms");
+    assert.match(await tab.text("#stage"), /What the workers get: 48 of 100 tasks/);
+    assert.equal(await tab.page.locator(".badge rect:not([fill=none])").count(), 40);
   });
 
   it("saves a picture that stands alone", async () => {

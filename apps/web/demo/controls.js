@@ -6,7 +6,7 @@ import { MOST_SCHEMES } from "#web/demo/fields.js";
  * @import { Settings } from "#web/demo/protocol.js"
  * @typedef {d3.Selection<HTMLDivElement, unknown, HTMLElement, unknown>} Row
  * @typedef {(value: string, sliding?: boolean) => void} Change
- * @typedef {(value: string) => void} Show
+ * @typedef {(value: string, field: Field) => void} Show
  */
 
 /**
@@ -30,13 +30,10 @@ function addText(row, label, change) {
  * @returns {Show}
  */
 function addSlider(row, label, stops, change) {
-  const input = row
-    .append("input")
-    .attr("type", "range")
-    .attr("aria-label", label)
-    .attr("max", stops.length - 1);
+  const input = row.append("input").attr("type", "range").attr("aria-label", label);
   input.on("input", () => change(`${stops[input.property("value")]}`, true));
-  return (value) => {
+  return (value, { most }) => {
+    input.attr("max", d3.bisectRight(stops, Number.isFinite(most) ? Number(most) : Infinity) - 1);
     const stop = d3.bisectLeft(stops, Number(value) || 0);
     input.property("value", stop).attr("aria-valuetext", value);
   };
@@ -79,6 +76,15 @@ function addSwitches(row, names, change) {
 
 /**
  * @param {Row} row
+ * @returns {Show}
+ */
+function addNote(row) {
+  const line = row.append("small");
+  return (_, { note = "" }) => line.text(note).property("hidden", !note);
+}
+
+/**
+ * @param {Row} row
  * @param {Field} field
  * @param {Change} change
  * @returns {Show[]}
@@ -93,6 +99,7 @@ function addField(row, { label, stops, presets, closed, switches }, change) {
     ...(presets ? [addMenu(row, label, presets, change)] : []),
     ...(closed ? [] : [addText(row, label, change)]),
     ...(stops ? [addSlider(row, label, stops, change)] : []),
+    addNote(row),
   ];
 }
 
@@ -101,13 +108,16 @@ const panel = d3.select("#settings");
 let built = { layout: "", shows: [] };
 
 /**
- * Controls are rebuilt only if the fields differ, and the focus stays with its setting.
+ * Controls are rebuilt only if the fields differ, and the focus stays with its setting. Limits
+ * and notes change in place, as they may while a slider is held.
  * @param {[string, Field][]} fields
  * @param {Settings} values
  * @param {(key: string, value: string, sliding?: boolean) => void} onChange
  */
 export function showControls(fields, values, onChange) {
-  const layout = JSON.stringify(fields);
+  const layout = JSON.stringify(fields, (key, value) =>
+    key === "most" || key === "note" ? undefined : value,
+  );
   if (layout !== built.layout) {
     const focused = document.activeElement?.closest(".setting")?.getAttribute("data-key");
     panel.selectAll("input").on("change", null);
@@ -122,5 +132,6 @@ export function showControls(fields, values, onChange) {
     });
     built = { layout, shows };
   }
-  for (const [key, parts] of built.shows) parts.forEach((show) => show(values[key]));
+  for (const [index, [key, parts]] of built.shows.entries())
+    parts.forEach((show) => show(values[key], fields[index][1]));
 }

@@ -1,15 +1,22 @@
-// How each setting is offered. Any value can be typed: stops and presets are only suggestions.
+// How each setting is offered. Stops and presets are only suggestions: other values can be typed.
 
 /**
+ * @import { State } from "#web/demo/state.js"
+ *
  * @typedef {object} Field
  * @property {string} label
  * @property {number[]} [stops] Of its slider.
  * @property {Record<string, string>} [presets] Names, by value.
  * @property {boolean} [closed] Only the presets exist.
  * @property {string[]} [switches] It is a list of these.
+ * @property {number} [most] Where its slider ends, given the other settings.
+ * @property {string} [note] How the other settings limit it.
  */
 
 export const MOST_SCHEMES = 4;
+const MOST_INPUTS = 40;
+/** The most workers of a gradient code. */
+const MOST_HOLDERS = 16;
 
 const LAMBDAS = [0, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.1, 1];
 
@@ -29,7 +36,7 @@ const FIELDS = {
       "expr:sign(x)": "sign x, a jump",
     },
   },
-  points: { label: "Inputs K", stops: d3.range(1, 41) },
+  points: { label: "Inputs K", stops: d3.range(1, MOST_INPUTS + 1) },
   workers: {
     label: "Workers N",
     stops: [2, 4, 6, 8, 10, 12, 16, 20, 24, 32, 40, 48, 64, 80, 100, 128, 200, 256, 350, 500],
@@ -76,7 +83,7 @@ const FIELDS = {
 
 /** @type {Record<string, Record<string, Partial<Field>>>} */
 const BY_SCENE = {
-  gradient: { workers: { stops: d3.range(2, 17) } },
+  gradient: { workers: { stops: d3.range(2, MOST_HOLDERS + 1) } },
   speedup: {
     workers: { stops: [1, 2, 3, 4, 6, 8, 12, 16, 24, 30, 40, 60, 80, 120] },
     delay: {
@@ -90,16 +97,57 @@ const BY_SCENE = {
 };
 
 /**
+ * Keeps the counts that limit each other within their limits. Of s and m, the one that was just
+ * changed gives way. What is no count is left for the server to refuse.
+ * @param {State} state
+ * @param {State} before
+ * @returns {State}
+ */
+export function bounded(state, before) {
+  const settings = { ...state.settings };
+  /** @type {(key: string, least: number, most: number) => void} */
+  const bound = (key, least, most) => {
+    if (!/^-?\d+$/.test(settings[key]) || Number.isNaN(most)) return;
+    settings[key] = `${Math.max(least, Math.min(Number(settings[key]), most))}`;
+  };
+  if (settings.together === "true") bound("workers", 1, MOST_INPUTS);
+  if (state.scene === "gradient") {
+    bound("workers", 2, MOST_HOLDERS);
+    const workers = Number(settings.workers);
+    const kept =
+      settings.split === before.settings.split && settings.tolerate !== before.settings.tolerate;
+    bound("tolerate", 0, workers - (kept ? Number(settings.split) : 1));
+    bound("split", 1, workers - Number(settings.tolerate));
+  }
+  return { ...state, settings };
+}
+
+/**
+ * What the other settings mean for each field.
+ * @param {State["settings"]} settings
+ * @returns {Record<string, Partial<Field>>}
+ */
+function limitsOf({ together, drop, workers, tolerate, split }) {
+  return {
+    workers: together === "true" ? { note: `At most ${MOST_INPUTS}, with one input each.` } : {},
+    burst: Number(drop) === 0 ? { note: "No effect while p is 0." } : {},
+    tolerate: { most: Number(workers) - Number(split) },
+    split: { most: Number(workers) - Number(tolerate), note: `s + m is at most N = ${workers}.` },
+  };
+}
+
+/**
  * The fields that mean something in a state, by key.
- * @param {import("#web/demo/state.js").State} state
+ * @param {State} state
  * @returns {[string, Field][]}
  */
 export function fieldsOf({ scene, settings }) {
   const together = settings.together === "true";
   /** @type {Record<string, Partial<Field>>} */
-  const changes = together ? { workers: { stops: d3.range(1, 41) } } : (BY_SCENE[scene] ?? {});
+  const changes = together ? { workers: { stops: FIELDS.points.stops } } : (BY_SCENE[scene] ?? {});
+  const limits = limitsOf(settings);
   return Object.entries(FIELDS)
     .filter(([key]) => key in settings)
     .filter(([key]) => !(key === "points" && together) && !(key === "workers" && scene === "trend"))
-    .map(([key, field]) => [key, { ...field, ...changes[key] }]);
+    .map(([key, field]) => [key, { ...field, ...changes[key], ...limits[key] }]);
 }

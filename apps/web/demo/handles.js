@@ -37,8 +37,8 @@ export class Handles {
   heldHorizon;
 
   #targets = stage.append("g").attr("class", "unsaved");
-  #highlight = stage.append("g").attr("class", "unsaved").attr("pointer-events", "none");
   #line = stage.append("g").attr("class", "deadline");
+  #highlight = stage.append("g").attr("class", "unsaved").attr("pointer-events", "none");
   #listener;
 
   /**
@@ -99,7 +99,7 @@ export class Handles {
   nudgeDeadline(steps) {
     if (!this.#layout) return;
     const { deadline, horizon } = this.#layout;
-    const step = d3.tickStep(0, horizon, STEPS);
+    const step = d3.tickStep(0, Math.max(horizon, deadline), STEPS);
     this.#setDeadline(this.#layout, Math.max(Math.round(deadline / step) + steps, 1) * step);
   }
 
@@ -197,7 +197,7 @@ export class Handles {
     const { crossed, deadline, horizon } = this.#layout;
     const { left, right, top } = crossed[0];
     const x = left + (right - left) * Math.min(deadline / horizon, 1);
-    const name = `◂ deadline ${formatTime(deadline)} ▸`;
+    const name = `◂ deadline ${formatTime(deadline)}${deadline > horizon ? ", off the scale" : ""} ▸`;
     const half = textWidth(name, TYPE) / 2 + 8;
     if (deadline <= horizon) {
       const path = crossed.map(({ top, bottom }) => `M${x},${top}V${bottom}`).join("");

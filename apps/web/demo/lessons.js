@@ -139,7 +139,7 @@ export const LESSONS = [
     question: "Why do more workers stop helping?",
     attempt: "Go from 8 workers to 16, and on to 120. Then raise the parallel share.",
     notice:
-      "Computing shrinks with N, but the link still feeds one worker at a time. That serial 5% caps the speed-up at 20.",
+      "Computing shrinks with N, but the link still feeds one worker at a time. That serial share caps the speed-up.",
     scenes: ["speedup"],
     controls: ["workers", "parallel", "delay"],
     settings: { workers: "8", parallel: "0.95", delay: "const:1ms", seed: "1" },

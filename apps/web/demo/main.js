@@ -2,6 +2,7 @@
 import { connect } from "#web/demo/connection.js";
 import { showCommands, showKeys } from "#web/demo/dialogs.js";
 import { formatTime } from "#web/demo/draw/pen.js";
+import { bounded } from "#web/demo/fields.js";
 import { Handles } from "#web/demo/handles.js";
 import { listenForKeys } from "#web/demo/keyboard.js";
 import { LESSONS } from "#web/demo/lessons.js";
@@ -91,15 +92,18 @@ function draw(from) {
   d3.select("#transport").property("hidden", !picture?.moments.length);
   d3.select("#harm").property("hidden", !picture?.handles);
   d3.select("#command").property("disabled", shown?.wish.scene !== "round");
-  player.load(picture?.moments ?? [], from);
+  const horizon = picture?.handles?.horizon ?? Infinity;
+  player.load(picture?.moments.map((moment) => Math.min(moment, horizon)) ?? [], from);
 }
 
 function showTime() {
-  picture?.show(player.time);
+  // Playing ends with the time axis, and then leaps to a stop that is off the scale.
+  const time = player.time < player.end ? player.time : (d3.max(picture?.moments ?? []) ?? 0);
+  picture?.show(time);
   d3.select("#play").text(player.playing ? "Pause" : "Play");
   d3.select("#scrub")
     .property("value", player.time / (player.end || 1))
-    .attr("aria-valuetext", formatTime(player.time));
+    .attr("aria-valuetext", formatTime(time));
 }
 
 function showState() {
@@ -121,7 +125,7 @@ function showState() {
  */
 function go(next, sliding = false) {
   if (next.lesson !== state.lesson) player.paused = false;
-  state = next;
+  state = bounded(next, state);
   showState();
   stage.attr("aria-busy", true);
   const from = sliding || reducedMotion.matches ? "end" : "start";

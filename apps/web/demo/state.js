@@ -8,6 +8,8 @@ import { LESSONS } from "#web/demo/lessons.js";
  */
 
 export const SPEEDS = [0.25, 0.5, 1, 2, 4];
+/** A function that is given by its name, or with its kind. Any other is a formula. */
+const NAMED = /^[a-z]\w+(:|$)/i;
 
 /**
  * @param {number} lesson Counted from 1.
@@ -79,6 +81,7 @@ export function settingsToSend({ scene, settings }) {
     sent[harm] = harmed(settings, harm).join();
   }
   if (scene === "round" && sent.together === "true") sent.points = sent.workers;
+  if (sent.workload && !NAMED.test(sent.workload)) sent.workload = `expr:${sent.workload}`;
   if (scene !== "trend") delete sent.together;
   return Object.fromEntries(Object.entries(sent).filter(([, value]) => value !== ""));
 }

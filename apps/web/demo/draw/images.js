@@ -1,6 +1,6 @@
 // What a scheme does with images: those that its workers get, and the class that it gives each input.
 import { textWidth } from "#web/chart/text.js";
-import { CROSS, TICK, TYPE, fill, heading, stroke, write } from "#web/demo/draw/pen.js";
+import { CROSS, DASH, TICK, TYPE, fill, heading, stroke, write } from "#web/demo/draw/pen.js";
 import { colours } from "#web/demo/theme.js";
 
 /**
@@ -87,7 +87,7 @@ export function drawPredictions(parent, box, round, scheme) {
   const cells = (named ? captioned : gridOf(area, images.length, 0)).map((cell, index) => {
     const { x, y, size, room } = cell;
     drawImage(parent, images[index], round.side, cell);
-    const badge = parent.append("g");
+    const badge = parent.append("g").attr("class", "badge");
     badge.attr("transform", `translate(${x + size},${y})scale(${Math.min(size / 48, 1.2)})`);
     return {
       room,
@@ -109,10 +109,10 @@ export function drawPredictions(parent, box, round, scheme) {
     for (const [index, { room, ground, sign, name }] of cells.entries()) {
       const output = outputs[index];
       const right = output === truth[index];
-      const colour = output === null ? colours.muted : right ? colours.good : colours.bad;
+      const colour = output === null ? colours.warn : right ? colours.good : colours.bad;
       const text = output === null ? "no answer" : classes[output];
-      ground.attr("fill", output === null ? "none" : colour);
-      sign.attr("d", output === null ? "" : right ? TICK : CROSS);
+      ground.attr("fill", colour);
+      sign.attr("d", output === null ? DASH : right ? TICK : CROSS);
       name
         ?.text(text)
         .attr("fill", colour)

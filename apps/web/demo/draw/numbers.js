@@ -1,7 +1,7 @@
 // What a scheme does with numbers: its encoder's curve, its replies, and its answers.
 import { around, chart } from "#web/demo/draw/chart.js";
 import { CROSS, DOT, heading, legend } from "#web/demo/draw/pen.js";
-import { fateAt } from "#web/demo/draw/timeline.js";
+import { CROWD, fateAt } from "#web/demo/draw/timeline.js";
 import { colours } from "#web/demo/theme.js";
 
 /**
@@ -14,7 +14,7 @@ import { colours } from "#web/demo/theme.js";
 const ANSWER = "M0,-5L5,0L0,5L-5,0Z";
 
 const ring = () => ({ colour: colours.ink, marker: DOT, hollow: true, size: 1.9 });
-const dotSize = (/** @type {Scheme} */ { tasks }) => (tasks.length > 100 ? 0.55 : 0.95);
+const dotSize = (/** @type {Scheme} */ { tasks }) => (tasks.length > CROWD ? 0.55 : 0.95);
 
 /** @param {Box} box */
 const plotArea = ({ left, right, top, bottom }) => ({
@@ -65,11 +65,12 @@ export function drawDecoder(parent, box, round, scheme, colour) {
   const [along, exact] = curve ? [curve.z, curve.composed] : [round.graph.x, round.graph.y];
   const inputs = curve?.alpha ?? round.inputs;
   const places = curve?.beta ?? scheme.task_inputs;
+  const loss = scheme.tasks.length > CROWD ? colours.ink : colours.bad;
   const looks = {
     exact: { colour: colours.faint, weight: 2, dash: "5 3" },
     decoder: { colour, weight: 2.5 },
     reply: { colour, marker: DOT, size: dotSize(scheme) },
-    missing: { colour: colours.bad, marker: CROSS, hollow: true, size: dotSize(scheme) },
+    missing: { colour: loss, marker: CROSS, hollow: true, size: dotSize(scheme) },
     truth: ring(),
     answer: { colour: colours.ink, marker: ANSWER },
   };

@@ -25,6 +25,7 @@ export const HEADING = 16;
 export const DOT = "M-4,0a4,4 0 1 0 8,0a4,4 0 1 0 -8,0Z";
 export const CROSS = "M-4,-4L4,4M-4,4L4,-4";
 export const TICK = "M-4.5,0L-1.5,3.5L4.5,-4";
+export const DASH = "M-4.5,0H4.5";
 export const HOURGLASS = "M-3.5,-4H3.5L-3.5,4H3.5Z";
 
 /** @param {number | null} time */

@@ -10,15 +10,42 @@ import { colours } from "#web/demo/theme.js";
  * @typedef {{killed: number[], slowed: number[]}} Harmed
  */
 
-/** @param {string} colour Of a reply. */
-export function fateLooks(colour) {
+/** Among more workers than this, marks are too small for red to stand out from a scheme's hue. */
+export const CROWD = 100;
+/** A deadline is off the scale if it is this many times later than all that happens. */
+const FAR = 4;
+
+/**
+ * @param {string} colour Of a reply.
+ * @param {number} workers
+ */
+export function fateLooks(colour, workers) {
+  const loss = workers > CROWD ? colours.ink : colours.bad;
   return {
     computing: { colour: colours.faint, weight: 6 },
     replied: { colour, weight: 3, marker: DOT },
     late: { colour: colours.faint, weight: 4, dash: "4 3" },
-    lost: { colour: colours.bad, weight: 1, marker: CROSS, hollow: true },
+    lost: { colour: loss, weight: 1, marker: CROSS, hollow: true },
     slowed: { colour: colours.warn, marker: HOURGLASS },
   };
+}
+
+/**
+ * Where the time axis ends. It leaves out the empty time before a far deadline.
+ * @param {{deadline_ms: number, horizon_ms: number}} scene
+ * @param {{tasks: Task[], stop_ms: number}[]} recordings
+ */
+export function horizonOf({ deadline_ms, horizon_ms }, recordings) {
+  const ends = recordings.flatMap(({ tasks, stop_ms }) =>
+    tasks.map(({ to_ms }) => ({
+      full: to_ms ?? stop_ms,
+      seen: Math.min(to_ms ?? stop_ms, stop_ms),
+    })),
+  );
+  const last = d3.max(ends, ({ seen }) => seen);
+  if (!last || deadline_ms <= FAR * last) return horizon_ms;
+  const latest = d3.max(ends, ({ full }) => full) ?? last;
+  return Math.min(horizon_ms, 1.1 * latest, 2 * last);
 }
 
 /**
@@ -49,9 +76,14 @@ export function fateAt({ to_ms, fate }, time, stop) {
  * @param {number} timeline.horizon
  * @param {string} timeline.colour
  * @param {Harmed} timeline.harmed
+ * @param {Look} [timeline.waiting] Marks the time before each task starts.
  * @returns {(time: number) => void}
  */
-export function drawTimeline(parent, box, { recording, workers, horizon, colour, harmed }) {
+export function drawTimeline(
+  parent,
+  box,
+  { recording, workers, horizon, colour, harmed, waiting },
+) {
   const { left, right, top, bottom } = box;
   const pitch = (bottom - top) / workers;
   const x = (/** @type {number} */ time) => left + (right - left) * Math.min(time / horizon, 1);
@@ -65,18 +97,30 @@ export function drawTimeline(parent, box, { recording, workers, horizon, colour,
     write(parent, `${worker}`, [left - 17, y(worker)], { anchor: "end" });
   }
 
-  const looks = fateLooks(colour);
+  const looks = fateLooks(colour, workers);
   /** @type {(worker: number) => Point} */
   const margin = (worker) => [left - 8, y(worker)];
   markers(parent, { ...looks.lost, size })(harmed.killed.map(margin));
   markers(parent, { ...looks.slowed, size })(harmed.slowed.map(margin));
 
+  const waits = waiting && stroke(parent, { ...waiting, weight: thick }).attr("class", "waiting");
   const layers = /** @type {const} */ (["computing", "late", "lost", "replied"]).map((fate) => {
     /** @type {Look} */
     const look = { ...looks[fate], size, weight: fate === "lost" ? Math.min(thick, 1.2) : thick };
     const group = parent.append("g").attr("class", fate);
-    return { fate, bars: stroke(group, look), mark: look.marker ? markers(group, look) : null };
+    const bars = stroke(group, look);
+    if (fate === "lost" && workers > CROWD) bars.attr("stroke", colours.faint);
+    return { fate, bars, mark: look.marker ? markers(group, look) : null };
   });
+  // In a crowd, each loss is marked again on a clear spot, above the replies.
+  const spots = (
+    workers > CROWD
+      ? [
+          { colour: colours.ground, size: 1 },
+          { ...looks.lost, size: 0.6 },
+        ]
+      : []
+  ).map((look) => markers(parent, look));
   const splits = stroke(parent, { colour: colours.ink, weight: 2 });
   const now = stroke(parent, { colour: colours.ink, weight: 1.2 });
 
@@ -84,6 +128,12 @@ export function drawTimeline(parent, box, { recording, workers, horizon, colour,
   return (time) => {
     const until = Math.min(time, stop);
     const begun = tasks.filter(({ from_ms }) => from_ms <= until);
+    waits?.attr(
+      "d",
+      tasks
+        .map(({ worker, from_ms }) => `M${left},${y(worker)}H${x(Math.min(from_ms, until))}`)
+        .join(""),
+    );
     for (const { fate, bars, mark } of layers) {
       const shown = begun.filter((task) => fateAt(task, time, stop) === fate);
       /** @type {Point[]} */
@@ -96,6 +146,7 @@ export function drawTimeline(parent, box, { recording, workers, horizon, colour,
         ends.map(([end, y], index) => `M${x(shown[index].from_ms)},${y}H${end}`).join(""),
       );
       mark?.(ends);
+      if (fate === "lost") spots.forEach((spot) => spot(ends));
     }
     const sending = begun.filter(({ computed_ms = Infinity }) => computed_ms <= until);
     splits.attr(

@@ -12,7 +12,7 @@ import {
   stroke,
   write,
 } from "#web/demo/draw/pen.js";
-import { drawTimeline, fateLooks, momentsOf } from "#web/demo/draw/timeline.js";
+import { drawTimeline, fateLooks, horizonOf, momentsOf } from "#web/demo/draw/timeline.js";
 import { colours, looksOf } from "#web/demo/theme.js";
 
 /**
@@ -137,7 +137,7 @@ function drawLoss(parent, { runs }) {
   heading(parent, "Loss against time", [LOSS.left, LOSS.top - 38]);
   const points = runs.flatMap(({ curve }) => curve);
   const across = { domain: [0, d3.max(points, ({ time_ms }) => time_ms) || 1], title: "ms" };
-  const box = { ...LOSS, top: LOSS.top - 20 };
+  const box = { ...LOSS, top: LOSS.top + 36 };
   const { series } = chart(parent, box, across, around(points.map(({ loss }) => loss)));
   const looks = looksOf(runs.map(({ name }) => name));
   for (const [
@@ -149,13 +149,10 @@ function drawLoss(parent, { runs }) {
       curve.map(({ time_ms }) => time_ms),
       curve.map(({ loss }) => loss),
     );
-    const [left, y] = [box.left + 135, box.top + 8 + 42 * index];
     const exact =
       exact_iterations < iterations ? `${exact_iterations} of ${iterations} exact` : "all exact";
-    legend(parent, [[name, look]], [left, y], box.right);
-    write(parent, `${formatTime(iteration_ms)} a step, ${exact}`, [left + 25, y + 18], {
-      colour: colours.ink,
-    });
+    const label = `${name}: ${formatTime(iteration_ms)} a step, ${exact}`;
+    legend(parent, [[label, look]], [box.left, LOSS.top - 16 + 18 * index], box.right);
   }
 }
 
@@ -165,7 +162,11 @@ function drawLoss(parent, { runs }) {
  * @param {Context} context
  * @returns {Picture}
  */
-export function drawGradient(parent, gradient, { harmed, edit, horizon = gradient.horizon_ms }) {
+export function drawGradient(
+  parent,
+  gradient,
+  { harmed, edit, horizon = horizonOf(gradient, [gradient]) },
+) {
   const { workers, s, runs } = gradient;
   drawHolds(parent, gradient);
   drawTable(parent, gradient, edit);
@@ -178,7 +179,7 @@ export function drawGradient(parent, gradient, { harmed, edit, horizon = gradien
     colour: colours.ink,
   }).attr("class", "progress");
   axisUnder(parent, LANES, { domain: [0, horizon], title: "ms" });
-  const { computing, ...fates } = fateLooks(colours.accent);
+  const { computing, ...fates } = fateLooks(colours.accent, workers);
   const sending = { colour: colours.ink, marker: "M0,-7V7", hollow: true };
   legend(
     parent,

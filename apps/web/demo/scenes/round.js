@@ -14,7 +14,7 @@ import {
   rowsOf,
   write,
 } from "#web/demo/draw/pen.js";
-import { drawTimeline, fateAt, fateLooks, momentsOf } from "#web/demo/draw/timeline.js";
+import { drawTimeline, fateAt, fateLooks, horizonOf, momentsOf } from "#web/demo/draw/timeline.js";
 import { colours, looksOf } from "#web/demo/theme.js";
 
 /**
@@ -77,7 +77,7 @@ function drawErrors(parent, { schemes }, looks, horizon) {
         .slice(-1)
         .map((frame) => ({ ...frame, at_ms: Math.min(time, scheme.stop_ms) }));
       const frames = [...past, ...now];
-      const times = frames.map(({ at_ms }) => at_ms);
+      const times = frames.map(({ at_ms }) => Math.min(at_ms, horizon));
       const errors = frames.map(({ mse }) => mse);
       lines[index].estimate(
         times,
@@ -108,13 +108,16 @@ function drawAnswers(parent, box, round, scheme, colour) {
     return drawDecoder(parent, lower, round, scheme, colour);
   }
   if (count > 2) return drawPredictions(parent, box, round, scheme);
+  const tasks = new Set(scheme.tasks.map(({ task }) => task)).size;
+  const titleOf = (/** @type {Scheme["blends"]} */ { length }) =>
+    `What the workers get${length < tasks ? `: ${length} of ${tasks} tasks` : ""}`;
   if (count === 1) {
-    heading(parent, "What the workers get", [box.left, box.top + 10]);
+    heading(parent, titleOf(blends), [box.left, box.top + 10]);
     drawBlends(parent, { ...upper, top: upper.top + 26 }, round, blends);
     return drawPredictions(parent, lower, round, scheme);
   }
   const sample = blends.filter((_, index) => index % Math.ceil(blends.length / STRIP) === 0);
-  write(parent, "What some of the workers get", [box.left, box.bottom - 52]);
+  write(parent, titleOf(sample), [box.left, box.bottom - 52]);
   drawBlends(parent, { ...box, top: box.bottom - 40 }, round, sample);
   return drawPredictions(parent, { ...box, bottom: box.bottom - 64 }, round, scheme);
 }
@@ -155,14 +158,14 @@ function drawScore(parent, y, scheme, look) {
  * @param {Context} context
  * @returns {Picture}
  */
-export function drawRound(parent, round, { harmed, horizon = round.horizon_ms }) {
+export function drawRound(parent, round, { harmed, horizon = horizonOf(round, round.schemes) }) {
   const { schemes, workers } = round;
   const looks = looksOf(schemes.map(({ name }) => name));
   const lanes = rowsOf(LANES, schemes.length, 4).map((row) => ({ ...row, top: row.top + 26 }));
   const panels = rowsOf(ANSWERS, schemes.length, 12);
   legend(
     parent,
-    Object.entries(fateLooks(schemes.length > 1 ? colours.ink : looks[0].colour)),
+    Object.entries(fateLooks(schemes.length > 1 ? colours.ink : looks[0].colour, workers)),
     [TIME.left, LANES.bottom + 15],
     TIME.right,
   );

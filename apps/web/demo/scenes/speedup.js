@@ -12,7 +12,7 @@ import { colours } from "#web/demo/theme.js";
  */
 
 const LANES = { left: 54, right: 440, top: 62, bottom: HEIGHT - 26 };
-const PLOT = { ...LANES, left: 510, right: WIDTH - 12 };
+const PLOT = { ...LANES, left: 510, top: 84, right: WIDTH - 12 };
 
 /**
  * @param {Group} parent
@@ -32,7 +32,9 @@ export function drawSpeedup(parent, speedup, { harmed }) {
     measured: { colour: colours.accent, marker: DOT, size: 1.2 },
   };
   heading(parent, summary, [PLOT.left, 16]);
-  legend(parent, Object.entries(looks), [PLOT.left, 41], PLOT.right);
+  const cap = `A serial ${formatNumber(100 / limit)}% caps the speed-up at ${formatNumber(limit)}`;
+  write(parent, cap, [PLOT.left, 41], { colour: colours.ink }).attr("class", "cap");
+  legend(parent, Object.entries(looks), [PLOT.left, 63], PLOT.right);
   const sizes = points.map((point) => point.workers);
   const most = Math.max(...sizes);
   const highest = Math.max(Math.min(limit, most), ...points.map((point) => point.speedup));
@@ -57,9 +59,15 @@ export function drawSpeedup(parent, speedup, { harmed }) {
     [chosen?.speedup],
   );
 
-  const { computing, replied } = fateLooks(colours.accent);
+  const { computing, replied } = fateLooks(colours.accent, workers);
+  const waiting = { colour: colours.warn, weight: 6, dash: "2 2" };
   heading(parent, "Each waits its turn on the link", [LANES.left, 16]);
-  legend(parent, Object.entries({ computing, done: replied }), [LANES.left, 41], LANES.right);
+  legend(
+    parent,
+    Object.entries({ waiting, computing, done: replied }),
+    [LANES.left, 41],
+    LANES.right - 70,
+  );
   const clock = write(parent, "", [LANES.right, 41], { anchor: "end", colour: colours.ink }).attr(
     "class",
     "progress",
@@ -71,6 +79,7 @@ export function drawSpeedup(parent, speedup, { harmed }) {
     horizon,
     colour: colours.accent,
     harmed,
+    waiting,
   });
   return {
     show(time) {

@@ -24,7 +24,7 @@ const BOXES = [
   { ...PLOT, left: 606, right: WIDTH - 12 },
 ];
 const MEAN = { weight: 3, size: 1.5 };
-const MEDIAN = { weight: 2, dash: "5 4" };
+const MEDIAN = { weight: 2, dash: "5 4", size: 1.3, hollow: true };
 
 /**
  * @param {Group} parent
@@ -41,7 +41,7 @@ export function drawTrend(parent, { rounds, schemes }, { settings }) {
   /** @type {[string, Look][]} */
   const keys = schemes.map(({ name }, index) => [name, { ...looks[index], ...MEAN }]);
   keys.push([`mean of ${rounds} rounds`, { colour: colours.ink, ...MEAN }]);
-  if (!alone) keys.push(["median", { colour: colours.ink, ...MEDIAN }]);
+  if (!alone) keys.push(["median, with hollow marks", { colour: colours.ink, ...MEDIAN }]);
   legend(parent, keys, [BOXES[0].left, 16], WIDTH - 12);
 
   const points = schemes.flatMap((scheme) => scheme.points);
@@ -70,17 +70,20 @@ export function drawTrend(parent, { rounds, schemes }, { settings }) {
       { anchor: "middle", colour: colours.ink },
     );
     const { series } = chart(parent, box, across, up);
+    const means = schemes.map(({ points }) => points.map((point) => point[measure]));
     for (const [index, { points }] of schemes.entries()) {
       const sizes = points.map(({ workers }) => workers);
       if (median)
-        series({ colour: looks[index].colour, ...MEDIAN })(
+        series({ ...looks[index], ...MEDIAN })(
           sizes,
           points.map((point) => point[median]),
         );
-      series({ ...looks[index], ...MEAN })(
-        sizes,
-        points.map((point) => point[measure]),
-      );
+      // A line is wider for each one that will be drawn right over it, so that its edges show.
+      const covers = means
+        .slice(index + 1)
+        .filter((other) => `${other}` === `${means[index]}`).length;
+      const [weight, size] = [MEAN.weight + 5 * covers, MEAN.size + 1.2 * covers];
+      series({ ...looks[index], weight, size })(sizes, means[index]);
     }
   }
 
