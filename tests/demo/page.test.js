@@ -158,18 +158,10 @@ describe("the demo's page", () => {
 
   it("is worked by keys, and comes back from its URL", async () => {
     await open("lesson=3");
-    await tab.press(
-      "n",
-      "+",
-      "ArrowDown",
-      "ArrowDown",
-      "Shift+ArrowDown",
-      "k",
-      "ArrowDown",
-      "s",
-      "]",
-    );
-    await tab.page.waitForURL(/speed=2&.*deadline=10ms&.*seed=5&killed=1,2&slowed=3$/);
+    // The deadline's step depends on the time axis, so wait for that of the new seed.
+    await tab.press("n");
+    await tab.press("+", "ArrowDown", "ArrowDown", "Shift+ArrowDown", "k", "ArrowDown", "s", "]");
+    await tab.page.waitForURL(/speed=2&.*deadline=9\.5ms&.*seed=5&killed=1,2&slowed=3$/);
     const before = await tab.text("#status");
     await tab.page.reload();
     await tab.answered();
