@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <sstream>
 
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
@@ -128,7 +129,9 @@ ExitStatus dispatch(std::span<const Command> commands, int argc, const char* con
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
-    app.exit(request);
+    std::ostringstream text;
+    app.exit(request, text);
+    print(text.str());
     return ExitStatus::done;
   } catch (const CLI::ParseError& error) {
     throw InputError(error.what());

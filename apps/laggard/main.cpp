@@ -5,10 +5,12 @@
 #include <laggard/core/error.hpp>
 
 #include "command_line.hpp"
+#include "process.hpp"
 #include "terminal.hpp"
 
 int main(int argc, char** argv) {
   using namespace laggard::cli;
+  survive_failed_writes();
   ExitStatus status = ExitStatus::failed;
   try {
     const Command plan{

@@ -27,6 +27,11 @@ extern "C" void on_signal(int /*signal*/) {
 
 }  // namespace
 
+void survive_failed_writes() {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
 std::stop_token stop_on_interrupt() {
   if (pipe(signal_pipe.data()) != 0) throw Error("cannot open a pipe");
   const std::stop_source source;

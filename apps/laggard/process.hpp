@@ -7,6 +7,10 @@
 
 namespace laggard::cli {
 
+/// Has a write to a closed pipe, or past `ulimit -f`, fail like any other. By default it kills the
+/// program, with no message and with its temporary files left behind.
+void survive_failed_writes();
+
 /// From now on a first Ctrl-C or SIGTERM requests this stop, and a second ends the program.
 [[nodiscard]] std::stop_token stop_on_interrupt();
 

@@ -1,5 +1,6 @@
 #include "results_directory.hpp"
 
+#include <list>
 #include <utility>
 
 #include "core/require.hpp"
@@ -19,9 +20,16 @@ ResultsDirectory::ResultsDirectory(std::filesystem::path path) : path_(std::move
 }
 
 void ResultsDirectory::write(const std::string& json, const std::string& csv) const {
-  write_file(path_ / "results.json", json);
-  write_file(path_ / "results.csv", csv);
-  write_file(path_ / "report.html", report_html(json));
+  std::list<OutputFile> files;
+  const auto prepare = [&](const char* name, std::string_view content) {
+    OutputFile& file = files.emplace_back(path_ / name);
+    file.write(content);
+    file.flush();
+  };
+  prepare("results.json", json);
+  prepare("results.csv", csv);
+  prepare("report.html", report_html(json));
+  for (OutputFile& file : files) file.commit();
 }
 
 std::string ResultsDirectory::pointer() const {

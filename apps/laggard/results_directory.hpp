@@ -13,7 +13,8 @@ class ResultsDirectory {
   /// Makes it, and refuses now what would otherwise fail after all the work.
   explicit ResultsDirectory(std::filesystem::path path);
 
-  /// Writes results.json, the report that is drawn from it, and results.csv.
+  /// Writes results.json, the report that is drawn from it, and results.csv. If the disk fills up,
+  /// all three stay as they were.
   void write(const std::string& json, const std::string& csv) const;
   /// A sentence that says where they are.
   [[nodiscard]] std::string pointer() const;

@@ -98,9 +98,13 @@ void OutputFile::write(std::string_view bytes) {
   check(file_ != nullptr && std::fwrite(bytes.data(), 1, bytes.size(), file_) == bytes.size());
 }
 
-void OutputFile::commit() {
+void OutputFile::flush() {
   check(file_ != nullptr && std::fflush(file_) == 0 && std::ferror(file_) == 0);
   check(temporary_.empty() || fsync(fileno(file_)) == 0);
+}
+
+void OutputFile::commit() {
+  flush();
   check(std::fclose(std::exchange(file_, nullptr)) == 0);
   check(temporary_.empty() || std::rename(temporary_.c_str(), target_.c_str()) == 0);
   temporary_.clear();

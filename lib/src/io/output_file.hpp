@@ -22,6 +22,9 @@ class OutputFile {
 
   /// Throws Error.
   void write(std::string_view bytes);
+  /// Puts what was written on the disk, after which `commit` needs no more room. Files that belong
+  /// together are all flushed before any is committed. Throws Error.
+  void flush();
   /// Puts the file on the disk and in its place. Nothing can be written afterwards. Throws Error.
   void commit();
 
