@@ -25,13 +25,16 @@ function(add_room_tests room)
 endfunction()
 
 add_custom_target(library_tests)
-foreach(room core numerics io delay codes runtime round workloads)
+foreach(room core numerics io delay codes runtime round faults workloads)
   add_room_tests(${room})
   add_dependencies(library_tests ${room}_tests)
   set_tests_properties(${room} PROPERTIES LABELS library)
 endforeach()
+# A million seeds are another exception.
+target_compile_options(faults_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 add_room_tests(experiment laggard_lab)
 add_room_tests(demo laggard_lab)
+add_subdirectory(fuzz)
 
 # The program and the package, as a user runs them, against NumPy and SciPy.
 find_package(Python REQUIRED COMPONENTS Interpreter)

@@ -1,0 +1,264 @@
+// A whole cluster on one thread. At each step the dice choose what comes next: an event, a handler,
+// a job, a new round, a cancellation or the shutdown.
+#include <utility>
+
+#include <algorithm>
+#include <cstring>
+#include <deque>
+#include <optional>
+#include <tuple>
+
+#include <boost/asio/io_context.hpp>
+
+#include "faults/echo_code.hpp"
+#include "faults/erratic_policy.hpp"
+#include "faults/mishaps.hpp"
+#include "round/round.hpp"
+#include "runtime/runtime.hpp"
+#include "support/catch.hpp"
+
+namespace laggard::simulation {
+namespace {
+
+/// Settles jobs in any order: at once, or else when it is told to.
+struct ShufflingExecutor final : Executor {
+  ShufflingExecutor(Dice& source, bool holds) : dice(source), holds_jobs(holds) {}
+
+  void submit(std::vector<Job> more) override {
+    for (Job& job : more) {
+      payloads.emplace_back(job.task().payload);
+      jobs.push_back(std::move(job));
+    }
+    while (!holds_jobs && settle_one()) {
+    }
+  }
+
+  bool settle_one() {
+    if (jobs.empty()) return false;
+    settle_anyhow(dice, dice.take(jobs));
+    return true;
+  }
+
+  Dice& dice;
+  bool holds_jobs;
+  std::vector<Job> jobs;
+  std::vector<std::weak_ptr<const void>> payloads;
+};
+
+/// What the caller knows of a round.
+struct Submission {
+  std::size_t number = 0;
+  Duration deadline{};
+  bool leaves_stragglers = false;
+  bool may_be_refused = false;
+  std::stop_source stop_source;
+  std::optional<Duration> cancelled;
+  int completions = 0;
+  /// Held by its `f`, code, decoder, policy, subscriber and handler.
+  std::weak_ptr<void> token;
+};
+
+class ClusterSimulation {
+ public:
+  explicit ClusterSimulation(std::uint64_t seed)
+      : dice_(seed),
+        rounds_left_(dice_.from_1_to(5)),
+        stepped_(dice_.one_in(2)),
+        // A step waits for the jobs that it starts, so only a free clock can have them held.
+        executor_(std::make_shared<ShufflingExecutor>(dice_, !stepped_)) {
+    ClusterOptions options = any_cluster(dice_);
+    if (dice_.one_in(5)) options.max_rounds = dice_.from_1_to(2);
+    options.executor = executor_;
+    runtime_ = std::make_shared<Runtime>(options, &context_, Runtime::Threads::loop_only);
+    if (stepped_) runtime_->set_paused(true);
+  }
+
+  Verdict run() {
+    if (dice_.one_in(5)) {
+      for (std::size_t steps = dice_.below(40); steps > 0; --steps) step();
+    } else {
+      come_to_rest();
+    }
+
+    // Jobs and handlers may outlive the cluster.
+    shut_down();
+    runtime_.reset();
+    while (executor_->settle_one() || run_handler()) {
+    }
+    check_completions();
+    check_workers();
+    verdict_.expect(all_is_released(), "nothing is left once the cluster has gone");
+    return verdict_;
+  }
+
+ private:
+  void come_to_rest() {
+    int steps_left = 100'000;
+    while (steps_left > 0 && step()) --steps_left;
+    verdict_.expect(steps_left > 0, "the cluster comes to rest");
+    check_completions();
+    // A worker whose job outlived the last round keeps that round until the next one starts.
+    if (stepped_ && std::ranges::none_of(rounds_, &Submission::leaves_stragglers) && !shut_down_) {
+      verdict_.expect(all_is_released(), "an idle cluster holds nothing of its rounds");
+    }
+  }
+
+  /// False once there is nothing left to do.
+  bool step() {
+    if (dice_.one_in(6)) submit();
+    if (dice_.one_in(30)) cancel();
+    if (dice_.one_in(150)) shut_down();
+    if (dice_.one_in(2) && run_handler()) return true;
+    return executor_->settle_one() || (stepped_ && runtime_->step()) || run_handler() || submit();
+  }
+
+  bool run_handler() {
+    context_.restart();
+    return context_.poll_one() > 0;
+  }
+
+  bool submit() {
+    if (rounds_left_ == 0) return false;
+    --rounds_left_;
+    const std::shared_ptr<void> token = std::make_shared<char>();
+    const std::size_t tasks = dice_.from_1_to(8);
+    RoundOptions options = any_options(dice_, tasks);
+    const std::size_t open = std::ranges::count(rounds_, 0, &Submission::completions);
+    Submission& round = rounds_.emplace_back(Submission{
+        .number = rounds_.size(),
+        .deadline = runtime_->now() + options.deadline,
+        .leaves_stragglers = options.cancel == Cancel::never,
+        .may_be_refused = open >= runtime_->options().max_rounds,
+        .token = token,
+    });
+
+    options.stop_token = round.stop_source.get_token();
+    if (dice_.one_in(4)) {
+      options.subscriber = [this, &round, token](const Refinement& refinement) {
+        verdict_.expect(round.completions == 0, "no refinement follows the answer");
+        verdict_.expect(has_own_stamps(refinement, round.number),
+                        "no refinement has a stray reply");
+      };
+    }
+    start_round(*runtime_,
+                {any_scheme(dice_, tasks, token), unreliable_echo(dice_, token),
+                 stamps(round.number, tasks), std::move(options)},
+                [this, &round, token](const std::exception_ptr& error, const Outcome& outcome) {
+                  complete(round, error, outcome);
+                });
+    verdict_.expect(round.completions == 0, "no round completes inside its submission");
+    return true;
+  }
+
+  void cancel() {
+    if (rounds_.empty()) return;
+    Submission& round = rounds_[dice_.below(rounds_.size())];
+    if (round.stop_source.request_stop()) round.cancelled = runtime_->now();
+  }
+
+  void shut_down() {
+    if (!shut_down_) shut_down_ = runtime_->now();
+    runtime_->shutdown();
+  }
+
+  void complete(Submission& round, const std::exception_ptr& error, const Outcome& outcome) {
+    ++round.completions;
+    if (error) {
+      check_error(round, error);
+    } else {
+      check_stop(round, outcome);
+      check_replies(round, outcome);
+    }
+    if (!runtime_) return;
+    if (dice_.one_in(3)) submit();
+    if (dice_.one_in(30)) shut_down();
+  }
+
+  void check_error(const Submission& round, const std::exception_ptr& error) {
+    try {
+      std::rethrow_exception(error);
+    } catch (const ErraticPolicy::Tantrum&) {
+      return;
+    } catch (const Error& refusal) {
+      verdict_.expect(round.may_be_refused && std::strstr(refusal.what(), "overloaded") != nullptr,
+                      "a round fails only if its policy throws or the cluster is full");
+    }
+  }
+
+  void check_stop(const Submission& round, const Outcome& outcome) {
+    const Duration stop = outcome.submitted + outcome.latency;
+    verdict_.expect(stop <= round.deadline, "collection stops by the deadline");
+    verdict_.expect(stop <= round.cancelled.value_or(stop), "collection stops on cancellation");
+    verdict_.expect(stop <= shut_down_.value_or(stop), "collection stops on shutdown");
+
+    const StopReason reason = outcome.stop_reason;
+    verdict_.expect((reason != StopReason::deadline || stop == round.deadline) &&
+                        (reason != StopReason::cancelled || stop == round.cancelled) &&
+                        (reason != StopReason::shutdown || stop == shut_down_),
+                    "the reason for the stop is true");
+  }
+
+  void check_replies(const Submission& round, const Outcome& outcome) {
+    verdict_.expect(has_own_stamps(outcome, round.number), "no answer has a stray reply");
+    verdict_.expect(std::ranges::count(outcome.status, Status::exact) == ssize(outcome.arrived),
+                    "what is decoded is what arrived, once each");
+    for (const Arrival& arrival : outcome.arrived) {
+      const auto sent_it = [&](const TaskRecord& task) {
+        return task.fate == TaskRecord::Fate::replied && task.worker == arrival.worker &&
+               task.task <= arrival.task && arrival.task < task.task + task.count &&
+               task.started + task.delay <= arrival.at;
+      };
+      verdict_.expect(std::ranges::any_of(outcome.timeline, sent_it),
+                      "a reply comes from a worker that had the task, and took its time");
+      verdict_.expect(arrival.at <= outcome.latency, "no reply counts after the stop");
+    }
+    for (const TaskRecord& task : outcome.timeline) {
+      if (task.fate != TaskRecord::Fate::replied) continue;
+      work_.emplace_back(task.worker, outcome.submitted + task.started,
+                         outcome.submitted + task.ended);
+    }
+  }
+
+  void check_completions() {
+    for (const Submission& round : rounds_) {
+      verdict_.expect(round.completions == 1, "every round completes exactly once");
+    }
+  }
+
+  void check_workers() {
+    std::ranges::sort(work_);
+    const auto overlap = [](const Work& earlier, const Work& later) {
+      return get<0>(earlier) == get<0>(later) && get<2>(earlier) > get<1>(later);
+    };
+    verdict_.expect(std::ranges::adjacent_find(work_, overlap) == work_.end(),
+                    "a worker does one task at a time");
+  }
+
+  [[nodiscard]] bool all_is_released() const {
+    const auto expired = [](const auto& weak) { return weak.expired(); };
+    return std::ranges::all_of(rounds_, expired, &Submission::token) &&
+           std::ranges::all_of(executor_->payloads, expired);
+  }
+
+  /// A worker, and when it started and ended a task.
+  using Work = std::tuple<std::size_t, Duration, Duration>;
+
+  Dice dice_;
+  Verdict verdict_;
+  std::size_t rounds_left_;
+  bool stepped_;
+  std::deque<Submission> rounds_;
+  std::vector<Work> work_;
+  std::optional<Duration> shut_down_;
+  boost::asio::io_context context_{1};
+  std::shared_ptr<ShufflingExecutor> executor_;
+  std::shared_ptr<Runtime> runtime_;
+};
+
+}  // namespace
+
+TEST_CASE("a cluster keeps its promises, whatever goes wrong and when", "[simulation]") {
+  for_each_seed([](std::uint64_t seed) { return ClusterSimulation(seed).run(); });
+}
+
+}  // namespace laggard::simulation

@@ -1,0 +1,51 @@
+// What a browser sends to the demo.
+#include "demo/scene.hpp"
+#include "demo/scenes.hpp"
+#include "experiment/run/run_plan.hpp"
+#include "experiment/train/train_settings.hpp"
+#include "fuzz/target.hpp"
+
+namespace laggard::fuzz {
+namespace {
+
+/// It reads the settings as the scenes do, but runs none: that would be a thousand times slower.
+void read_as_message(std::string_view message) {
+  const demo::Request request = demo::parse_request(message);
+  expect(request.scene.empty() != request.error.empty(), "a request has a scene or an error");
+  if (!request.error.empty()) {
+    expect(demo::Json::parse(demo::answer(request, {})).contains("error"), "an error is answered");
+    return;
+  }
+
+  demo::Knobs knobs(request.settings);
+  static_cast<void>(knobs.take_meddling(10));
+  if (request.scene == "gradient") {
+    TrainSettings settings;
+    knobs.take(settings, {"workers", "compute", "comm", "seed", "tolerate", "split", "deadline"});
+    demo::check_range("workers", settings.workers, 2, 16);
+    static_cast<void>(settings.make_cluster_options());
+  } else {
+    for (const RunSettings& settings : demo::take_runs(knobs)) {
+      check(settings);
+      static_cast<void>(parse_delay(settings.delay));
+    }
+  }
+  knobs.finish();
+}
+
+}  // namespace
+
+Target demo_target() {
+  return {"demo",
+          read_as_message,
+          {R"({"id":1,"scene":"round","settings":{"schemes":"letcc,hedge","points":"3",)"
+           R"("workers":"9","delay":"pareto:5ms,1.5","drop":"0.1","burst":"2","killed":"1,2",)"
+           R"("hedge_after":"p90","lambda_dec":"auto"}})",
+           R"j({"id":2,"scene":"trend","settings":{"together":"true","workload":"expr:sin(x)",)j"
+           R"("schemes":"bacc","noise":"0.1","order":"path","deadline":"9ms","seed":"7"}})",
+           R"({"id":3,"scene":"gradient","settings":{"workers":"2","compute":"exp:1ms",)"
+           R"("comm":"shifted-exp:1ms,2ms","tolerate":"1","split":"1","slowed":"0"}})",
+           R"({"id":4,"scene":"speedup","settings":{"workers":"4","parallel":"0.9"}})"}};
+}
+
+}  // namespace laggard::fuzz
