@@ -49,7 +49,6 @@ struct ShufflingExecutor final : Executor {
 struct Submission {
   std::size_t number = 0;
   Duration deadline{};
-  bool leaves_stragglers = false;
   bool may_be_refused = false;
   std::stop_source stop_source;
   std::optional<Duration> cancelled;
@@ -93,14 +92,19 @@ class ClusterSimulation {
 
  private:
   void come_to_rest() {
+    step_until_idle();
+    check_completions();
+    if (shut_down_) return;
+    // Time stands still between rounds, and so do stragglers, which hold on to theirs.
+    runtime_->set_alarm(runtime_->now() + std::chrono::hours(1), [] {});
+    step_until_idle();
+    verdict_.expect(shut_down_ || all_is_released(), "idle workers hold nothing of their rounds");
+  }
+
+  void step_until_idle() {
     int steps_left = 100'000;
     while (steps_left > 0 && step()) --steps_left;
     verdict_.expect(steps_left > 0, "the cluster comes to rest");
-    check_completions();
-    // A worker whose job outlived the last round keeps that round until the next one starts.
-    if (stepped_ && std::ranges::none_of(rounds_, &Submission::leaves_stragglers) && !shut_down_) {
-      verdict_.expect(all_is_released(), "an idle cluster holds nothing of its rounds");
-    }
   }
 
   /// False once there is nothing left to do.
@@ -127,7 +131,6 @@ class ClusterSimulation {
     Submission& round = rounds_.emplace_back(Submission{
         .number = rounds_.size(),
         .deadline = runtime_->now() + options.deadline,
-        .leaves_stragglers = options.cancel == Cancel::never,
         .may_be_refused = open >= runtime_->options().max_rounds,
         .token = token,
     });
