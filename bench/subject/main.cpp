@@ -7,10 +7,9 @@
 //     save NUMBER PATH     its first answer, as NPY
 //     close                forgets all the cases
 //     memory               the most bytes that have been resident
-#include <sys/resource.h>
-
 #include <array>
 #include <chrono>
+#include <fstream>
 #include <iostream>
 #include <sstream>
 #include <string>
@@ -44,6 +43,14 @@ constexpr std::array makers{
     Maker{"bare-timer", bare_timer_case},
 };
 
+/// Not from getrusage, which counts the parent's memory from before the exec.
+std::size_t peak_bytes() {
+  std::ifstream status("/proc/self/status");
+  while (next<std::string>(status) != "VmHWM:") {
+  }
+  return next<std::size_t>(status) * 1024;
+}
+
 class Subject {
  public:
   void answer(std::istream& words, std::ostream& out) {
@@ -54,9 +61,7 @@ class Subject {
     } else if (verb == "close") {
       cases_.clear();
     } else if (verb == "memory") {
-      rusage usage{};
-      getrusage(RUSAGE_SELF, &usage);
-      out << usage.ru_maxrss * 1024;
+      out << peak_bytes();
     } else if (const Case& run = cases_.at(next<std::size_t>(words)); verb == "save") {
       write_matrix(next<std::string>(words), run(0));
     } else if (verb == "sample") {

@@ -9,6 +9,7 @@
 #include "numerics/barycentric.hpp"
 #include "numerics/combine.hpp"
 #include "numerics/cubic_spline.hpp"
+#include "numerics/mirror.hpp"
 #include "numerics/nodes.hpp"
 #include "support/catch.hpp"
 #include "support/matrices.hpp"
@@ -68,6 +69,27 @@ TEST_CASE("the one-pass interpolating spline is the general one at no smoothing"
             {knots[1], knots.front() - 1e-3, knots.back(), knots.back() + 1e-3, knots.front()});
   const Matrix expected = smoothing_spline(knots, values, 0, at);
   on_every_target([&] { CHECK(distance(cubic_spline(knots, values, 0, at), expected) < 1e-10); });
+}
+
+TEST_CASE("the mirrored product is the plain one, which narrow rows get") {
+  // Some of these points are on knots, or on their mirror images.
+  const std::vector<double> knots = survivors(GENERATE(43, 44), GENERATE(38, 43));
+  const std::vector<double> at = to_chebyshev(cell_centres(GENERATE(1, 21, 70)));
+  const Matrix values = random_matrix(knots.size(), 300, 4);
+  std::vector<double> signs(knots.size());
+  for (std::size_t i = 0; i < signs.size(); ++i) signs[i] = i % 2 == 0 ? 1 : -1;
+  on_every_target([&] {
+    const Matrix wide = mirrored_barycentric(knots, signs, values, at).value();
+    for (const std::size_t first : {0, 150}) {
+      const auto columns = [&](const Matrix& matrix) {
+        Rows rows(matrix);
+        rows.width = 150;
+        for (const double*& start : rows.starts) start += first;
+        return rows;
+      };
+      CHECK(distance(columns(wide).to_matrix(), berrut(knots, columns(values), at)) < 1e-12);
+    }
+  });
 }
 
 TEST_CASE("combine is a matrix product at every shape") {

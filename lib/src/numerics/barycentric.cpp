@@ -7,6 +7,7 @@
 
 #include "core/parallel.hpp"
 #include "numerics/combine.hpp"
+#include "numerics/mirror.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "numerics/barycentric.cpp"
@@ -61,6 +62,11 @@ std::vector<double> alternating(std::size_t count) {
 
 Matrix barycentric(std::span<const double> knots, const std::vector<double>& knot_weights,
                    const Rows& values, std::span<const double> points) {
+  // Only for wide rows does the product outweigh working out its weights.
+  if (values.width >= 256 && knots.size() >= 16 && knots.size() * points.size() <= 1 << 20) {
+    if (auto out = mirrored_barycentric(knots, knot_weights, values, points))
+      return std::move(*out);
+  }
   const auto fill_shares = [&](double point, std::span<double> shares) {
     const auto knot = std::ranges::lower_bound(knots, point);
     if (knot != knots.end() && *knot == point) {

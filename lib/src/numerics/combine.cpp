@@ -34,16 +34,16 @@ HWY_INLINE void multiply_tile(const double* const* weights, const double* panel,
     const auto a = hn::LoadU(d, panel);
     const auto b = hn::LoadU(d, panel + lanes);
     const auto c = hn::LoadU(d, panel + 2 * lanes);
-    const auto add = [&](std::size_t i, auto& sum_a, auto& sum_b, auto& sum_c) HWY_ATTR {
+    const auto add_row = [&](std::size_t i, auto& sum_a, auto& sum_b, auto& sum_c) HWY_ATTR {
       const auto weight = hn::Set(d, weights[i][j]);
       sum_a = hn::MulAdd(weight, a, sum_a);
       sum_b = hn::MulAdd(weight, b, sum_b);
       sum_c = hn::MulAdd(weight, c, sum_c);
     };
-    add(0, a0, b0, c0);
-    add(1, a1, b1, c1);
-    add(2, a2, b2, c2);
-    add(3, a3, b3, c3);
+    add_row(0, a0, b0, c0);
+    add_row(1, a1, b1, c1);
+    add_row(2, a2, b2, c2);
+    add_row(3, a3, b3, c3);
   }
   const auto store = [&](std::size_t i, auto... sums) HWY_ATTR {
     double* to = tile + i * stride;
@@ -60,8 +60,18 @@ HWY_INLINE void copy(const double* from, std::size_t count, double* to) {
                              HWY_ATTR { hn::StoreU(hn::LoadU(tag, from + c), tag, to + c); });
 }
 
-void combine_columns(MatrixView weights, const Rows& rows, std::size_t first, std::size_t count,
-                     double* out) {
+HWY_INLINE void add(const double* from, const double* other, double factor, std::size_t count,
+                    double* to) {
+  for_each_vector(count, [=](auto tag, std::size_t c) HWY_ATTR {
+    hn::StoreU(
+        hn::MulAdd(hn::Set(tag, factor), hn::LoadU(tag, other + c), hn::LoadU(tag, from + c)), tag,
+        to + c);
+  });
+}
+
+/// `addends` may be null. `out` is at the first column, and its rows are `stride` apart.
+void combine_columns(MatrixView weights, const Rows& rows, const Addend* addends, std::size_t first,
+                     std::size_t count, double* out, std::size_t stride) {
   // So many rows at a time are packed into a panel for each strip of columns. The rows are then
   // read in long runs, and the panels stay in cache for all the outputs.
   const std::size_t most_depth = std::min<std::size_t>(rows.size(), 128);
@@ -76,7 +86,14 @@ void combine_columns(MatrixView weights, const Rows& rows, std::size_t first, st
     const auto panel = [&](std::size_t column) { return scratch.get() + column * most_depth; };
     for (std::size_t j = 0; j < depth; ++j) {
       for (std::size_t c = 0; c < count; c += strip) {
-        copy(rows.starts[row + j] + first + c, std::min(strip, count - c), panel(c) + j * strip);
+        const auto pack = [&](std::size_t used) HWY_ATTR {
+          const double* const from = rows.starts[row + j] + first + c;
+          if (addends == nullptr) return copy(from, used, panel(c) + j * strip);
+          add(from, addends[row + j].row + first + c, addends[row + j].factor, used,
+              panel(c) + j * strip);
+        };
+        // A whole strip has a length that the compiler knows.
+        c + strip <= count ? pack(strip) : pack(count - c);
       }
     }
 
@@ -87,17 +104,17 @@ void combine_columns(MatrixView weights, const Rows& rows, std::size_t first, st
         tile_weights[i] = weights.row(top + std::min(i, height - 1)).data() + row;
       }
       for (std::size_t c = 0; c < count; c += strip) {
-        double* const corner = out + top * rows.width + first + c;
+        double* const corner = out + top * stride + c;
         const std::size_t used = std::min(strip, count - c);
         // A tile that hangs over the edge of the output goes by way of a whole one.
         const bool is_whole = height == tile_rows && used == strip;
         for (std::size_t i = 0; !is_whole && row > 0 && i < height; ++i) {
-          copy(corner + i * rows.width, used, edge + i * strip);
+          copy(corner + i * stride, used, edge + i * strip);
         }
         multiply_tile(tile_weights, panel(c), depth, row == 0, is_whole ? corner : edge,
-                      is_whole ? rows.width : strip);
+                      is_whole ? stride : strip);
         for (std::size_t i = 0; !is_whole && i < height; ++i) {
-          copy(edge + i * strip, used, corner + i * rows.width);
+          copy(edge + i * strip, used, corner + i * stride);
         }
       }
     }
@@ -115,12 +132,17 @@ HWY_EXPORT(combine_columns);
 
 void combine(MatrixView weights, const Rows& rows, std::span<double> out) {
   if (rows.size() == 0) return void(std::ranges::fill(out.first(weights.rows() * rows.width), 0));
-  // Whole strips, for vectors of any length.
-  constexpr std::size_t columns_per_block = 264;
-  for_each_block(rows.width, columns_per_block, weights.values().size() * rows.width,
+  for_each_block(rows.width, combine_block_width, weights.values().size() * rows.width,
                  [&](std::size_t first, std::size_t count) {
-                   HWY_DYNAMIC_DISPATCH(combine_columns)(weights, rows, first, count, out.data());
+                   HWY_DYNAMIC_DISPATCH(combine_columns)
+                   (weights, rows, nullptr, first, count, out.data() + first, rows.width);
                  });
+}
+
+void combine_block(MatrixView weights, const Rows& rows, const Addends& addends, std::size_t first,
+                   Matrix& out) {
+  HWY_DYNAMIC_DISPATCH(combine_columns)
+  (weights, rows, addends.data(), first, out.cols(), out.values().data(), out.cols());
 }
 
 Matrix combine(MatrixView weights, const Rows& rows) {

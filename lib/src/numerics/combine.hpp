@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <span>
+#include <vector>
 
 #include <laggard/core/matrix.hpp>
 
@@ -13,5 +15,20 @@ namespace laggard {
 void combine(MatrixView weights, const Rows& rows, std::span<double> out);
 
 [[nodiscard]] Matrix combine(MatrixView weights, const Rows& rows);
+
+/// A multiple of another row, to add to a row before it is used.
+struct Addend {
+  const double* row;
+  double factor;
+};
+using Addends = std::vector<Addend>;
+
+/// The columns that suit one call of `combine_block`: whole strips, for vectors of any length.
+inline constexpr std::size_t combine_block_width = 264;
+
+/// The same product on this thread, for as many columns from `first` on as `out` has, and with an
+/// addend for each row.
+void combine_block(MatrixView weights, const Rows& rows, const Addends& addends, std::size_t first,
+                   Matrix& out);
 
 }  // namespace laggard

@@ -30,6 +30,11 @@ void Engine::computed(std::size_t worker, std::uint64_t serial, Result result,
   if (times && !task.round->master.stopped()) task.round->record_computation(task.ticket, *times);
   const Duration at = times ? times->ended : now_;
   workers_[worker].end_computation(at, std::move(result));
+  if (rounds_.empty() && workers_[worker].running()->cancelled) {
+    // An idle cluster delivers no events, and would keep the round alive.
+    now_ = std::max(now_, at);
+    return finish_task(worker);
+  }
   // If the delay's event has gone by, or will find the computation unfinished, it takes another.
   if (workers_[worker].running()->due <= std::max(at, now_)) schedule_worker(worker, at);
 }
@@ -139,9 +144,9 @@ void Engine::tell_master(Round& round, Master::Event event) {
       [&](Master::Judge) { judge(round); },
       [&](Master::Stop) { stop(round); },
   };
-  for (const auto& action : round.master.handle(now_ - round.plan.submitted, std::move(event))) {
-    std::visit(act, action);
-  }
+  const auto actions = round.master.handle(now_ - round.plan.submitted, std::move(event));
+  dispatches.reserve(actions.size());
+  for (const auto& action : actions) std::visit(act, action);
   if (!dispatches.empty()) dispatch(round, dispatches);
 }
 

@@ -18,10 +18,15 @@ Master::Master(Options options, std::unique_ptr<Policy> policy)
     : options_(std::move(options)),
       policy_(std::move(policy)),
       attempts_(options_.tasks),
-      values_(std::make_shared<std::vector<std::vector<double>>>(options_.tasks)) {}
+      values_(std::make_shared<std::vector<std::vector<double>>>(options_.tasks)) {
+  futures_.reserve(options_.tasks);
+  summary_.arrived.reserve(options_.tasks);
+}
 
 std::span<const Master::Action> Master::handle(Duration now, Event event) {
   actions_.clear();
+  // The start may have had an action for every worker. No later event needs that much room.
+  if (actions_.capacity() > 1024) actions_.shrink_to_fit();
   if (stopped_) return actions_;
   now_ = now;
   try {
