@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from harness import Array, Ours, Peer, Subject, check_agreement, faster, race, within
 from scipy.interpolate import CubicSpline, make_smoothing_spline
+
+from harness import Array, Ours, Peer, Subject, check_agreement, faster, race, within
 
 SHAPES = {"A": (100, 20, 10), "B": (256, 32, 1024), "C": (1024, 64, 16384), "D": (4096, 256, 10)}
 LAMBDA = 1e-9

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from harness import Peer, Subject, check_agreement, faster, race, within
 from torch import nn
+
+from harness import Peer, Subject, check_agreement, faster, race, within
 
 WEIGHTS = Path(__file__).parents[1] / "lib" / "data" / "lenet5.weights"
 IMAGES = np.random.default_rng(1).random((64, 1024))

@@ -8,11 +8,12 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 
+import numpy as np
+import scipy
+
 import codes
 import lenet5
-import numpy as np
 import runtime
-import scipy
 from harness import Subject
 
 SCHEMES = ["LeTCC", "BACC"]

@@ -4,6 +4,7 @@ import asyncio
 
 import distributed
 import numpy as np
+
 from harness import Peer, Subject, check_agreement, faster, race, row, within
 
 TASKS = 1000

@@ -60,13 +60,27 @@ HWY_INLINE void copy(const double* from, std::size_t count, double* to) {
                              HWY_ATTR { hn::StoreU(hn::LoadU(tag, from + c), tag, to + c); });
 }
 
-HWY_INLINE void add(const double* from, const double* other, double factor, std::size_t count,
-                    double* to) {
+void blend_rows(Addend a, Addend b, std::size_t count, double* to) {
   for_each_vector(count, [=](auto tag, std::size_t c) HWY_ATTR {
-    hn::StoreU(
-        hn::MulAdd(hn::Set(tag, factor), hn::LoadU(tag, other + c), hn::LoadU(tag, from + c)), tag,
-        to + c);
+    const auto part = hn::Mul(hn::Set(tag, a.factor), hn::LoadU(tag, a.row + c));
+    hn::StoreU(hn::MulAdd(hn::Set(tag, b.factor), hn::LoadU(tag, b.row + c), part), tag, to + c);
   });
+}
+
+/// Deals a row, plus its addend, out to panels that are `stride` apart: a strip to each.
+HWY_INLINE void pack(const double* row, Addend addend, std::size_t count, double* to,
+                     std::size_t stride) {
+  const std::size_t lanes = hn::Lanes(d);
+  const std::size_t strip = tile_vectors * lanes;
+  const auto factor = hn::Set(d, addend.factor);
+  std::size_t c = 0;
+  for (; c + strip <= count; c += strip, to += stride) {
+    for (std::size_t i = 0; i < strip; i += lanes) {
+      hn::StoreU(hn::MulAdd(factor, hn::LoadU(d, addend.row + c + i), hn::LoadU(d, row + c + i)), d,
+                 to + i);
+    }
+  }
+  if (c < count) blend_rows({row + c, 1}, {addend.row + c, addend.factor}, count - c, to);
 }
 
 /// `addends` may be null. `out` is at the first column, and its rows are `stride` apart.
@@ -85,16 +99,11 @@ void combine_columns(MatrixView weights, const Rows& rows, const Addend* addends
     const std::size_t depth = std::min(most_depth, rows.size() - row);
     const auto panel = [&](std::size_t column) { return scratch.get() + column * most_depth; };
     for (std::size_t j = 0; j < depth; ++j) {
-      for (std::size_t c = 0; c < count; c += strip) {
-        const auto pack = [&](std::size_t used) HWY_ATTR {
-          const double* const from = rows.starts[row + j] + first + c;
-          if (addends == nullptr) return copy(from, used, panel(c) + j * strip);
-          add(from, addends[row + j].row + first + c, addends[row + j].factor, used,
-              panel(c) + j * strip);
-        };
-        // A whole strip has a length that the compiler knows.
-        c + strip <= count ? pack(strip) : pack(count - c);
-      }
+      const double* const from = rows.starts[row + j] + first;
+      const Addend addend = addends == nullptr
+                                ? Addend{from, 0}
+                                : Addend{addends[row + j].row + first, addends[row + j].factor};
+      pack(from, addend, count, panel(0) + j * strip, most_depth * strip);
     }
 
     for (std::size_t top = 0; top < weights.rows(); top += tile_rows) {
@@ -129,6 +138,11 @@ HWY_AFTER_NAMESPACE();
 namespace laggard {
 
 HWY_EXPORT(combine_columns);
+HWY_EXPORT(blend_rows);
+
+void blend(Addend a, Addend b, std::span<double> out) {
+  HWY_DYNAMIC_DISPATCH(blend_rows)(a, b, out.size(), out.data());
+}
 
 void combine(MatrixView weights, const Rows& rows, std::span<double> out) {
   if (rows.size() == 0) return void(std::ranges::fill(out.first(weights.rows() * rows.width), 0));

@@ -23,6 +23,9 @@ struct Addend {
 };
 using Addends = std::vector<Addend>;
 
+/// Writes the sum of two.
+void blend(Addend a, Addend b, std::span<double> out);
+
 /// The columns that suit one call of `combine_block`: whole strips, for vectors of any length.
 inline constexpr std::size_t combine_block_width = 264;
 

@@ -97,8 +97,8 @@ std::optional<Matrix> mirrored_barycentric(std::span<const double> knots,
       combine_block(halves.odd.view().slice(top, height), rows, differences, first, odd);
       for (std::size_t i = 0; i < height; ++i) {
         const auto join = [&](std::size_t point, double sign, double scale) {
-          std::ranges::transform(even.row(i), odd.row(i), &out(point, first),
-                                 [=](double e, double o) { return (e + sign * o) * scale; });
+          blend({even.row(i).data(), scale}, {odd.row(i).data(), sign * scale},
+                out.row(point).subspan(first, count));
         };
         join(top + i, -1, halves.scales(top + i, 1));
         join(points.size() - 1 - top - i, 1, halves.scales(top + i, 0));

@@ -30,8 +30,12 @@ void Engine::computed(std::size_t worker, std::uint64_t serial, Result result,
   if (times && !task.round->master.stopped()) task.round->record_computation(task.ticket, *times);
   const Duration at = times ? times->ended : now_;
   workers_[worker].end_computation(at, std::move(result));
-  if (rounds_.empty() && workers_[worker].running()->cancelled) {
-    // An idle cluster delivers no events, and would keep the round alive.
+  // Nothing is gained by queueing what would come first anyway. And an idle cluster delivers no
+  // events, so there a cancelled task would keep its round alive.
+  const Worker::Running& running = *workers_[worker].running();
+  const Event* first = times && !rounds_.empty() ? events_.front() : nullptr;
+  if ((first != nullptr && running.due <= at && at < first->at) ||
+      (rounds_.empty() && running.cancelled)) {
     now_ = std::max(now_, at);
     return finish_task(worker);
   }

@@ -50,9 +50,12 @@ class Engine {
   /// When the next event is due. Never, while there is no round or alarm: time does not run on for
   /// abandoned stragglers alone.
   [[nodiscard]] std::optional<Duration> next_due();
+  /// Whether that event is a deadline.
+  [[nodiscard]] bool next_is_deadline() { return events_.front()->kind == Event::Kind::deadline; }
   /// Delivers the event that `next_due` has just named.
   void step();
 
+  [[nodiscard]] bool has_jobs() const { return !outbox_.jobs.empty(); }
   [[nodiscard]] Outbox take_outbox();
 
  private:

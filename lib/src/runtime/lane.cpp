@@ -16,6 +16,11 @@ void Lane::post(std::function<void()> errand) {
   changed_.notify_one();
 }
 
+void Lane::expect_errand(std::chrono::steady_clock::time_point at) {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(expected_, at) != at) changed_.notify_one();
+}
+
 void Lane::close() {
   {
     const std::scoped_lock lock(mutex_);
@@ -25,10 +30,22 @@ void Lane::close() {
   if (thread_.joinable()) thread_.join();
 }
 
+void Lane::idle(std::unique_lock<std::mutex>& lock) {
+  constexpr std::chrono::microseconds margin(150);
+  const auto now = std::chrono::steady_clock::now();
+  if (!expected_ || now > *expected_ + margin) return changed_.wait(lock);
+  if (now < *expected_ - margin) return void(changed_.wait_until(lock, *expected_ - margin));
+  // It spins, as yielding on a busy host would cost it a whole time slice.
+  lock.unlock();
+  while (std::chrono::steady_clock::now() < now + std::chrono::microseconds(2)) {
+  }
+  lock.lock();
+}
+
 void Lane::serve() {
   std::unique_lock lock(mutex_);
   while (true) {
-    changed_.wait(lock, [this] { return closed_ || !errands_.empty(); });
+    while (!closed_ && errands_.empty()) idle(lock);
     if (errands_.empty()) return;
     std::function<void()> errand = std::move(errands_.front());
     errands_.pop_front();

@@ -113,10 +113,13 @@ void Runtime::pump() {
 }
 
 void Runtime::pump_wall() {
-  deliver_mail();
+  const bool pool_is_idle = deliver_mail().jobs == 0;
   const Duration present = now();
   std::optional<Duration> due;
   while ((due = engine_.next_due()) && *due <= present) engine_.step();
+  // On a busy core, a thread that is awake early only loses its turn.
+  if (pool_is_idle && !engine_.has_jobs() && due && engine_.next_is_deadline())
+    decoder_.expect_errand(epoch_ + *due);
   empty_outbox();
 
   if (due == std::exchange(timer_due_, due)) return;
