@@ -50,7 +50,7 @@ def berrut_weights(knots: Array, points: Array) -> Array:
     weights = np.reciprocal(gaps, out=gaps)
     weights[:, 1::2] *= -1
     weights /= weights.sum(axis=1, keepdims=True)
-    return weights
+    return np.asarray(weights)
 
 
 def spline_weights(knots: Array, points: Array) -> Array:

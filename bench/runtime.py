@@ -25,8 +25,8 @@ def cost_of_a_task(subject: Subject) -> None:
     ours, bare = subject.open("rounds", TASKS, 1), subject.open("bare-loop", TASKS)
     loop = asyncio.new_event_loop()
     coroutines = Peer(lambda _: loop.run_until_complete(gather_in_asyncio()))
-    for peer in (bare, coroutines):
-        check_agreement(ours, peer)
+    check_agreement(ours, bare)
+    check_agreement(ours, coroutines)
     times = [time / TASKS for time in race(ours, bare, coroutines, turns=11)]
     within("a task, of 1,000 on the wall clock", times[0], "bare Asio and TBB", times[1], 3)
     faster("… the same", times[0], "asyncio", times[2])

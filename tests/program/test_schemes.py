@@ -134,3 +134,12 @@ def test_a_scheme_that_depends_on_the_data_decodes_with_it(laggard):
 )
 def test_refusals(laggard, arguments, cause):
     assert cause in laggard.refusal(f"run {arguments}")
+
+
+@pytest.mark.parametrize("scheme", ["bacc", "letcc"])
+def test_leaving_out_the_estimate_changes_no_answer(laggard, scheme):
+    command = f"run --workload xsinx --scheme {scheme} --drop 0.2 --rounds 5"
+    usual, bare = laggard.json(command), laggard.json(command + " --no-estimate")
+    assert bare["mse"] == usual["mse"] and usual["estimated_mse"] > 0
+    assert bare["estimated_mse"] is None
+    assert "needs the estimate" in laggard.refusal(command + " --no-estimate --tolerance 1")

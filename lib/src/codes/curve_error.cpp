@@ -67,7 +67,7 @@ std::vector<double> estimate_curve_errors(const Curve& curve, std::span<const do
 
   // Predicting half of the knots would cost a dense curve their number squared, so among very many
   // each point makes do with those around it.
-  if (constexpr std::size_t most = 1024, window = 64; curve.is_dense && knots.size() > most) {
+  if (constexpr std::size_t most = 1024, window = 256; curve.is_dense && knots.size() > most) {
     for (std::size_t k = 0; k < points.size(); ++k) {
       const std::size_t right = std::ranges::upper_bound(knots, points[k]) - knots.begin();
       const std::size_t first =
