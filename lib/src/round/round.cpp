@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/require.hpp"
+#include "core/thrown_by.hpp"
 #include "core/units.hpp"
 #include "round/accounts.hpp"
 #include "round/policies.hpp"
@@ -60,12 +61,8 @@ class Flight : public std::enable_shared_from_this<Flight> {
 
  private:
   void encode() {
-    try {
-      if (runtime_.is_shut_down()) return finish({{.reason = StopReason::shutdown}});
-      runtime_.gather(plan());
-    } catch (...) {
-      complete(std::current_exception(), {});
-    }
+    if (runtime_.is_shut_down()) return finish({{.reason = StopReason::shutdown}});
+    if (auto error = thrown_by([&] { runtime_.gather(plan()); })) complete(std::move(error), {});
   }
 
   Gathering plan() {
@@ -130,12 +127,10 @@ class Flight : public std::enable_shared_from_this<Flight> {
   }
 
   void finish(Gathered gathered) {
-    try {
-      if (gathered.error) std::rethrow_exception(gathered.error);
-      complete(nullptr, outcome_of(std::move(gathered)));
-    } catch (...) {
-      complete(std::current_exception(), {});
-    }
+    Outcome outcome;
+    std::exception_ptr error = gathered.error;
+    if (!error) error = thrown_by([&] { outcome = outcome_of(std::move(gathered)); });
+    complete(std::move(error), std::move(outcome));
   }
 
   [[nodiscard]] Outcome outcome_of(Gathered gathered) const {

@@ -6,6 +6,7 @@
 
 #include "core/finite.hpp"
 #include "core/require.hpp"
+#include "core/thrown_by.hpp"
 
 namespace laggard {
 namespace {
@@ -78,7 +79,7 @@ Task Job::task(std::size_t i) const {
 void Job::run() noexcept {
   if (!context_ || state_.settled) return;
   state_.began = std::chrono::steady_clock::now();
-  try {
+  const std::exception_ptr error = thrown_by([this] {
     std::vector<double> values;
     for (std::size_t i = 0; i < size(); ++i) {
       if (context_->stop_token.stop_requested()) return reply({});
@@ -90,9 +91,8 @@ void Job::run() noexcept {
       values.insert(values.end(), more.begin(), more.end());
     }
     reply(std::move(values));
-  } catch (...) {
-    fail(std::current_exception());
-  }
+  });
+  if (error) fail(error);
 }
 
 void Job::reply(std::vector<double> values) noexcept {
