@@ -147,8 +147,9 @@ def test_an_executor_that_blocks_does_not_hold_up_the_answer():
 
 
 def test_a_forgotten_cluster_takes_its_threads_with_it():
+    before = set(threading.enumerate())
     cluster = lg.Cluster()
-    threads = [thread for thread in threading.enumerate() if thread.name == "laggard"]
+    threads = set(threading.enumerate()) - before
     cluster.run(np.sin, X)
     del cluster
     gc.collect()
