@@ -73,7 +73,8 @@ TEST_CASE("the one-pass interpolating spline is the general one at no smoothing"
 
 TEST_CASE("the mirrored product is the plain one, which narrow rows get") {
   // Some of these points are on knots, or on their mirror images.
-  const std::vector<double> knots = survivors(GENERATE(43, 44), GENERATE(38, 43));
+  const std::size_t workers = GENERATE(43, 44, 301);
+  const std::vector<double> knots = survivors(workers, workers - GENERATE(0, 5));
   const std::vector<double> at = to_chebyshev(cell_centres(GENERATE(1, 21, 70)));
   const Matrix values = random_matrix(knots.size(), 300, 4);
   std::vector<double> signs(knots.size());

@@ -1,10 +1,13 @@
 #include <laggard/codes/code.hpp>
 
 #include <algorithm>
+#include <atomic>
+#include <mutex>
 
 #include "codes/replies.hpp"
 #include "core/finite.hpp"
 #include "core/limits.hpp"
+#include "core/parallel.hpp"
 #include "core/require.hpp"
 
 namespace laggard {
@@ -12,7 +15,12 @@ namespace {
 
 void check_finite(MatrixView matrix, std::string_view row_name) {
   require(matrix.cols() > 0, "each {} needs at least one value", row_name);
-  for (std::size_t i = 0; i < matrix.rows(); ++i) {
+  std::atomic<bool> finite = true;
+  for_each_block(matrix.values().size(), 1 << 17, matrix.values().size(),
+                 [&](std::size_t first, std::size_t count) {
+                   if (!all_finite(matrix.values().subspan(first, count))) finite = false;
+                 });
+  for (std::size_t i = 0; !finite && i < matrix.rows(); ++i) {
     require(all_finite(matrix.row(i)), "{} {} holds NaN or infinity", row_name, i);
   }
 }
@@ -32,7 +40,7 @@ std::vector<Reply> checked_replies(MatrixView values, std::span<const std::size_
     require(task < tasks, "worker {} arrived, but the workers are 0 to {}", task, tasks - 1);
     sorted.push_back({task, values.row(sorted.size())});
   }
-  std::ranges::sort(sorted, {}, &Reply::task);
+  if (!std::ranges::is_sorted(arrived)) std::ranges::sort(sorted, {}, &Reply::task);
   const auto twice = std::ranges::adjacent_find(sorted, {}, &Reply::task);
   if (twice != sorted.end()) refuse("worker {} arrived twice", twice->task);
   return sorted;
@@ -42,7 +50,13 @@ Decoding Encoding::decode(MatrixView replies, std::span<const std::size_t> arriv
   return decoder->decode(checked_replies(replies, arrived, task_count()));
 }
 
-Code::Code(std::size_t points, std::size_t workers) : points_(points), workers_(workers) {
+struct Code::Blank {
+  std::mutex mutex;
+  std::optional<Encoding> encoding;
+};
+
+Code::Code(std::size_t points, std::size_t workers)
+    : points_(points), workers_(workers), blank_(std::make_shared<Blank>()) {
   check_count("points", points);
   check_count("workers", workers);
 }
@@ -56,7 +70,11 @@ Encoding Code::encode(MatrixView inputs) const {
 
 Decoding Code::decode(MatrixView replies, std::span<const std::size_t> arrived) const {
   require(!needs_inputs(), "this scheme's decoder depends on the data, so it needs the inputs too");
-  return encode(Matrix(points_, 1)).decode(replies, arrived);
+  {
+    const std::scoped_lock lock(blank_->mutex);
+    if (!blank_->encoding) blank_->encoding = encode(Matrix(points_, 1));
+  }
+  return blank_->encoding->decode(replies, arrived);
 }
 
 }  // namespace laggard

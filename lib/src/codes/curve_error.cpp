@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "codes/estimates.hpp"
+#include "core/parallel.hpp"
 #include "numerics/geometry.hpp"
 #include "numerics/sketch.hpp"
 
@@ -58,27 +59,13 @@ Miss log_mean(const std::vector<Miss>& misses) {
   return mean;
 }
 
-}  // namespace
+/// The first knot to the right of `point`.
+std::size_t right_of(std::span<const double> knots, double point) {
+  return std::ranges::upper_bound(knots, point) - knots.begin();
+}
 
-std::vector<double> estimate_curve_errors(const Curve& curve, std::span<const double> knots,
-                                          const Rows& values, std::span<const double> points) {
-  std::vector<double> errors(points.size(), unknown_error);
-  if (knots.size() < fewest_replies_to_estimate) return errors;
-
-  // Predicting half of the knots would cost a dense curve their number squared, so among very many
-  // each point makes do with those around it.
-  if (constexpr std::size_t most = 1024, window = 256; curve.is_dense && knots.size() > most) {
-    for (std::size_t k = 0; k < points.size(); ++k) {
-      const std::size_t right = std::ranges::upper_bound(knots, points[k]) - knots.begin();
-      const std::size_t first =
-          std::clamp(right, window / 2, knots.size() - window / 2) - window / 2;
-      errors[k] = estimate_curve_errors(curve, knots.subspan(first, window),
-                                        values.slice(first, window), points.subspan(k, 1))
-                      .front();
-    }
-    return errors;
-  }
-
+std::vector<double> cross_validate(const Curve& curve, std::span<const double> knots,
+                                   const Rows& values, std::span<const double> points) {
   const Sketch sketch(values);
   const Rows rows(sketch.values);
   const std::vector<Miss> evens = hold_out(curve, knots, rows, 2, 1);
@@ -89,20 +76,23 @@ std::vector<double> estimate_curve_errors(const Curve& curve, std::span<const do
                                    curve.interpolates ? 1.0 : 0.0, curve.order);
 
   const auto miss_at = [&](std::size_t i) { return (i % 2 == 0 ? evens : odds)[i / 2]; };
+  std::vector<double> powers(knots.size());
+  for (std::size_t i = 0; i < knots.size(); ++i) powers[i] = std::pow(miss_at(i).gap, growth);
   const auto error_per_power = [&](std::size_t first, std::size_t last) {
     double error = 0;
     double power = 0;
     for (std::size_t i = first; i < last; ++i) {
       error += miss_at(i).error;
-      power += std::pow(miss_at(i).gap, growth);
+      power += powers[i];
     }
     return error / power;
   };
   const double overall = error_per_power(0, knots.size());
 
   constexpr std::size_t reach = 3;
+  std::vector<double> errors(points.size());
   for (std::size_t k = 0; k < points.size(); ++k) {
-    const std::size_t right = std::ranges::upper_bound(knots, points[k]) - knots.begin();
+    const std::size_t right = right_of(knots, points[k]);
     const std::size_t first = std::max(right, reach) - reach;
     const std::size_t last = std::min(right + reach, knots.size());
     // A few misses nearby can all be small by chance, and a tolerance would seize on that.
@@ -111,6 +101,39 @@ std::vector<double> estimate_curve_errors(const Curve& curve, std::span<const do
                                    std::pow(gap_at(knots, points[k]), growth));
   }
   return errors;
+}
+
+/// Predicting half of the knots would cost a dense curve their number squared. So among very many,
+/// neighbouring points share a window of those around them.
+std::vector<double> cross_validate_locally(const Curve& curve, std::span<const double> knots,
+                                           const Rows& values, std::span<const double> points) {
+  constexpr std::size_t stretch = 128, margin = 64, window = stretch + 2 * margin;
+  std::vector<double> errors(points.size());
+  const auto estimate_stretch = [&](std::size_t start, std::size_t count) {
+    const auto points_before = [&](std::size_t knot) -> std::size_t {
+      if (knot == knots.size()) return points.size();
+      return knot == 0 ? 0 : right_of(points, knots[knot]);
+    };
+    const std::size_t begin = points_before(start);
+    const auto inside = points.subspan(begin, points_before(start + count) - begin);
+    if (inside.empty()) return;
+    const std::size_t first = std::min(std::max(start, margin) - margin, knots.size() - window);
+    std::ranges::copy(
+        cross_validate(curve, knots.subspan(first, window), values.slice(first, window), inside),
+        &errors[begin]);
+  };
+  for_each_block(knots.size(), stretch, knots.size() * window * values.width, estimate_stretch);
+  return errors;
+}
+
+}  // namespace
+
+std::vector<double> estimate_curve_errors(const Curve& curve, std::span<const double> knots,
+                                          const Rows& values, std::span<const double> points) {
+  if (knots.size() < fewest_replies_to_estimate) return std::vector(points.size(), unknown_error);
+  if (curve.is_dense && knots.size() > 1024)
+    return cross_validate_locally(curve, knots, values, points);
+  return cross_validate(curve, knots, values, points);
 }
 
 }  // namespace laggard

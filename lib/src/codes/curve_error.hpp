@@ -7,7 +7,7 @@
 
 namespace laggard {
 
-/// Estimates the mean squared error of `curve` at each of `points`, by cross-validation.
+/// Estimates the mean squared error of `curve` at increasing `points`, by cross-validation.
 ///
 /// Half of the knots predict the other half, which gives the error nearby at twice the spacing. A
 /// quarter predict some of the rest too, which tells how fast the error grows with the gap: steeply

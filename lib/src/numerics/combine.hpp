@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <span>
-#include <vector>
 
 #include <laggard/core/matrix.hpp>
 
@@ -16,22 +15,7 @@ void combine(MatrixView weights, const Rows& rows, std::span<double> out);
 
 [[nodiscard]] Matrix combine(MatrixView weights, const Rows& rows);
 
-/// A multiple of another row, to add to a row before it is used.
-struct Addend {
-  const double* row;
-  double factor;
-};
-using Addends = std::vector<Addend>;
-
-/// Writes the sum of two.
-void blend(Addend a, Addend b, std::span<double> out);
-
-/// The columns that suit one call of `combine_block`: whole strips, for vectors of any length.
+/// The columns for one thread at a time: whole strips of tiles, for vectors of up to 512 bits.
 inline constexpr std::size_t combine_block_width = 264;
-
-/// The same product on this thread, for as many columns from `first` on as `out` has, and with an
-/// addend for each row.
-void combine_block(MatrixView weights, const Rows& rows, const Addends& addends, std::size_t first,
-                   Matrix& out);
 
 }  // namespace laggard

@@ -99,8 +99,12 @@ class Code {
   /// Called with inputs that have been checked.
   [[nodiscard]] virtual Encoding encode_batch(MatrixView inputs) const = 0;
 
+  /// The encoding of a batch of zeros, which `decode` makes once.
+  struct Blank;
+
   std::size_t points_;
   std::size_t workers_;
+  std::shared_ptr<Blank> blank_;
 };
 
 }  // namespace laggard

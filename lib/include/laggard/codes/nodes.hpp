@@ -9,8 +9,7 @@ enum class Nodes {
   /// At 1 - (2k+1) / K and 1 - 2n / (N-1).
   equispaced,
   /// The workers as for `equispaced`, and each input on a worker's node: that worker computes `f`
-  /// of
-  /// the input itself, and if it replies the answer is exact.
+  /// of the input itself, and if it replies the answer is exact.
   systematic,
 };
 

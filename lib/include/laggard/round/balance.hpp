@@ -18,8 +18,7 @@ struct Balance {
     /// The same, in order of priority.
     priority,
     /// All at the start, the costliest first, each to the worker from which its reply is forecast
-    /// to
-    /// be back soonest.
+    /// to be back soonest.
     communication_aware,
     /// As `dynamic`, but a worker gets half of its share of what is left, going by its pace so far.
     /// It starts at `grain`, and at most quadruples.

@@ -1,0 +1,119 @@
+// The pieces of a matrix product, for kernels that Highway compiles once for each instruction set.
+#if defined(LAGGARD_TILES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef LAGGARD_TILES_INL
+#undef LAGGARD_TILES_INL
+#else
+#define LAGGARD_TILES_INL
+#endif
+
+#include <algorithm>
+#include <cstddef>
+
+#include <hwy/aligned_allocator.h>
+#include <hwy/highway.h>
+
+#include <laggard/core/matrix.hpp>
+
+#include "numerics/vectors-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace laggard::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// A tile of the output is four rows by a strip of three vectors: twelve independent sums keep both
+/// multiply-add units busy, and fill the registers.
+constexpr std::size_t tile_rows = 4;
+constexpr std::size_t longest_strip = 3 * HWY_MAX_BYTES / sizeof(double);
+HWY_INLINE std::size_t strip_width() { return 3 * hn::Lanes(hn::ScalableTag<double>()); }
+
+template <class Tag>
+HWY_INLINE void store_or_add(hn::Vec<Tag> values, Tag d, double* to, bool adds) {
+  hn::StoreU(adds ? hn::Add(values, hn::LoadU(d, to)) : values, d, to);
+}
+
+/// Some rows of the right-hand matrix, dealt out to a panel for each strip of columns. The rows are
+/// then read in long runs, and the panels stay in cache for all the outputs.
+class Panels {
+ public:
+  Panels(std::size_t depth, std::size_t columns)
+      : depth_(depth),
+        columns_(columns),
+        values_(hwy::AllocateAligned<double>((columns + strip_width()) * depth)) {
+    // The last strip may hang over the edge.
+    std::fill_n(panel(columns - columns % strip_width()), strip_width() * depth, 0);
+  }
+
+  /// Sets row `j` to the vectors that `load(tag, column)` gives.
+  template <class Load>
+  HWY_INLINE void pack(std::size_t j, const Load& load) {
+    const std::size_t strip = strip_width();
+    const auto pack_strip = [&](std::size_t first, std::size_t count) HWY_ATTR {
+      double* const to = panel(first) + j * strip;
+      for_each_vector(count, [&](auto d, std::size_t c)
+                                 HWY_ATTR { hn::StoreU(load(d, first + c), d, to + c); });
+    };
+    std::size_t first = 0;
+    for (; first + strip <= columns_; first += strip) pack_strip(first, strip);
+    pack_strip(first, columns_ - first);
+  }
+
+  /// A tile of `weights` times the first `depth` rows, for the strip at `column`. Its rows are
+  /// `stride` apart, and are added to if `adds`.
+  HWY_INLINE void multiply(const double* const* weights, std::size_t depth, std::size_t column,
+                           double* tile, std::size_t stride, bool adds = false) const {
+    constexpr hn::ScalableTag<double> d;
+    const std::size_t lanes = hn::Lanes(d);
+    auto a0 = hn::Zero(d), a1 = a0, a2 = a0, a3 = a0, b0 = a0, b1 = a0, b2 = a0, b3 = a0;
+    auto c0 = a0, c1 = a0, c2 = a0, c3 = a0;
+    const double* row = panel(column);
+    for (std::size_t j = 0; j < depth; ++j, row += strip_width()) {
+      const auto a = hn::LoadU(d, row);
+      const auto b = hn::LoadU(d, row + lanes);
+      const auto c = hn::LoadU(d, row + 2 * lanes);
+      const auto add_row = [&](std::size_t i, auto& sum_a, auto& sum_b, auto& sum_c) HWY_ATTR {
+        const auto weight = hn::Set(d, weights[i][j]);
+        sum_a = hn::MulAdd(weight, a, sum_a);
+        sum_b = hn::MulAdd(weight, b, sum_b);
+        sum_c = hn::MulAdd(weight, c, sum_c);
+      };
+      add_row(0, a0, b0, c0);
+      add_row(1, a1, b1, c1);
+      add_row(2, a2, b2, c2);
+      add_row(3, a3, b3, c3);
+    }
+    const auto store = [&](std::size_t i, auto... sums) HWY_ATTR {
+      double* to = tile + i * stride;
+      ((store_or_add(sums, d, to, adds), to += lanes), ...);
+    };
+    store(0, a0, b0, c0);
+    store(1, a1, b1, c1);
+    store(2, a2, b2, c2);
+    store(3, a3, b3, c3);
+  }
+
+ private:
+  [[nodiscard]] double* panel(std::size_t column) const { return values_.get() + column * depth_; }
+
+  std::size_t depth_;
+  std::size_t columns_;
+  hwy::AlignedFreeUniquePtr<double[]> values_;
+};
+
+/// The rows of weights for the tile at `top`, from `column` on. Past the end, the last is repeated.
+struct TileWeights {
+  TileWeights(MatrixView weights, std::size_t top, std::size_t column)
+      : height(std::min(tile_rows, weights.rows() - top)) {
+    for (std::size_t i = 0; i < tile_rows; ++i) {
+      rows[i] = weights.row(top + std::min(i, height - 1)).data() + column;
+    }
+  }
+
+  std::size_t height;
+  const double* rows[tile_rows];
+};
+
+}  // namespace laggard::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
