@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "core/require.hpp"
+#include "delay/trace.hpp"
 #include "terminal.hpp"
 
 namespace laggard::cli {
@@ -41,9 +42,10 @@ void warn_of_ignored_flags(const Arguments& arguments, const SumOptions& scheme)
 void check_distinct_files(const Arguments& arguments, const std::vector<std::string>& written,
                           std::vector<std::string> read) {
   const auto resolve = [&](const std::string& flag) {
+    const std::string value = arguments.get(flag);
     std::error_code ignored;
     return std::filesystem::weakly_canonical(
-        std::filesystem::absolute(arguments.get(flag), ignored), ignored);
+        std::filesystem::absolute(trace_file(value).value_or(value), ignored), ignored);
   };
   for (const std::string& flag : written) {
     if (!arguments.has(flag)) continue;

@@ -85,7 +85,8 @@ template <class Settings>
 void warn_of_ignored_flags(const Arguments& arguments, const SchemeOptions& scheme);
 void warn_of_ignored_flags(const Arguments& arguments, const SumOptions& scheme);
 
-/// Refuses a file that is to be written twice, or over one that is read. Both lists name flags.
+/// Refuses a file that is to be written twice, or over one that is read. Both lists name flags,
+/// whose values are files or `trace:FILE`.
 void check_distinct_files(const Arguments& arguments, const std::vector<std::string>& written,
                           std::vector<std::string> read);
 

@@ -16,7 +16,7 @@ ExitStatus run(const Arguments& arguments) {
 
   // They are opened now, so that a bad path does not cost a whole run.
   check_distinct_files(arguments, {"output", "record", "trace-out"},
-                       {"input", "labels", "weights"});
+                       {"input", "labels", "weights", "delay"});
   std::optional<Outputs> outputs;
   std::optional<OutputFile> record;
   std::optional<ChromeTrace> trace;

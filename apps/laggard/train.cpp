@@ -35,7 +35,8 @@ ExitStatus train_model(const Arguments& arguments) {
   settings.threads = allow_threads(settings.threads);
 
   // They are opened now, so that a bad path does not cost a whole run.
-  check_distinct_files(arguments, {"output", "record", "trace-out"}, {"input", "labels"});
+  check_distinct_files(arguments, {"output", "record", "trace-out"},
+                       {"input", "labels", "compute", "comm"});
   std::optional<OutputFile> output;
   std::optional<OutputFile> record;
   std::optional<ChromeTrace> trace;

@@ -142,6 +142,13 @@ def test_bad_input_gets_status_2_and_its_cause(laggard, arguments, cause):
     assert cause in laggard.refusal(arguments)
 
 
+@pytest.mark.parametrize("reader", ["run --delay", "train --compute", "train --comm"])
+def test_a_record_does_not_replace_the_trace(laggard, reader):
+    Path("t.csv").write_text("ms\n1\n2\n")
+    assert "would overwrite" in laggard.refusal(f"{reader} trace:t.csv --record ./t.csv")
+    assert Path("t.csv").read_text() == "ms\n1\n2\n"
+
+
 def test_compare_leaves_out_only_the_default_schemes_that_do_not_fit(laggard):
     arguments = "compare --workload xsinx --clock virtual --wait-for 50"
     assert "uncoded is left out" in laggard(arguments).stderr
