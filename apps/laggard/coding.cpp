@@ -2,6 +2,7 @@
 
 #include "core/limits.hpp"
 #include "core/require.hpp"
+#include "experiment/counted.hpp"
 #include "io/array_writer.hpp"
 #include "terminal.hpp"
 
@@ -43,8 +44,8 @@ Array Coding::read(std::string_view flag, Gaps gaps) const {
 
 void Coding::take_count(std::size_t& count, std::string_view flag, std::size_t rows,
                         std::string_view file) const {
-  require(!arguments_.has(flag) || count == rows, "--{} is {}, but {} has {} rows", flag, count,
-          file, rows);
+  require(!arguments_.has(flag) || count == rows, "--{} is {}, but {} has {}", flag, count, file,
+          counted(rows, "row"));
   count = rows;
 }
 
@@ -60,7 +61,7 @@ void Coding::finish(MatrixView result, const Array& source, const Decoded& decod
   const std::span shape(source.shape);
   write_array(output_, result, shape.empty() ? shape : shape.subspan(1));
   output_.commit();
-  log(fmt::format("wrote {} rows of {} to {}", result.rows(), result.cols(),
+  log(fmt::format("wrote {} of {} to {}", counted(result.rows(), "row"), result.cols(),
                   arguments_.get("output")));
   if (arguments_.has("json")) print(coding_json(settings, result, decoded));
 }

@@ -3,6 +3,7 @@
 
 #include "coding.hpp"
 #include "core/require.hpp"
+#include "experiment/counted.hpp"
 #include "io/array.hpp"
 #include "terminal.hpp"
 
@@ -40,8 +41,9 @@ ExitStatus decode(const Arguments& arguments) {
   }
   const Scheme scheme = coding.make_scheme(replies.cols() + inputs.cols());
   const Code& code = scheme.code();
-  require(code.workers() == settings.workers, "{} has {} rows, but {} makes {} tasks of {} points",
-          settings.input, settings.workers, settings.scheme, code.workers(), code.points());
+  require(code.workers() == settings.workers, "{} has {}, but {} makes {} of {}", settings.input,
+          counted(settings.workers, "row"), settings.scheme, counted(code.workers(), "task"),
+          counted(code.points(), "point"));
   require(arguments.has("inputs") || !code.needs_inputs(),
           "{} depends on the data here; add --inputs with the file that was encoded",
           settings.scheme);
@@ -49,8 +51,8 @@ ExitStatus decode(const Arguments& arguments) {
                                                     : code.decode(replies, arrived);
 
   if (const auto missing = std::ranges::count(decoding.status, Status::missing); missing > 0) {
-    warn(fmt::format("{} of {} inputs have no answer, and their rows are NaN", missing,
-                     settings.points));
+    warn(fmt::format("{} of {} got no answer, which the output shows as a row of NaN", missing,
+                     counted(settings.points, "input")));
   }
   coding.finish(decoding.outputs, file, {&decoding, arrived});
   return ExitStatus::done;

@@ -10,6 +10,7 @@
 
 #include "core/text.hpp"
 #include "core/units.hpp"
+#include "experiment/counted.hpp"
 #include "experiment/run/pilot.hpp"
 #include "live.hpp"
 #include "process.hpp"
@@ -20,9 +21,9 @@ namespace laggard::cli {
 namespace {
 
 void log_round(const std::string& scheme, const Outcome& outcome, const RoundScore& score) {
-  log(fmt::format("{} round {}: stopped by {} with {} replies, latency {:.3f} ms, mse {:.3g}",
-                  scheme, outcome.round, name_of(outcome.stop_reason), outcome.arrived.size(),
-                  score.latency_ms, score.mse));
+  log(fmt::format("{} round {}: stopped by {} with {}, latency {:.3f} ms, mse {:.3g}", scheme,
+                  outcome.round, name_of(outcome.stop_reason),
+                  counted(outcome.arrived.size(), "reply"), score.latency_ms, score.mse));
   for (const Failure& failure : outcome.failed) {
     log(fmt::format("  worker {} failed: {}", failure.worker, failure.message));
   }
@@ -43,8 +44,9 @@ std::vector<Run> execute(std::vector<RunPlan> plans,
   for (RunPlan& plan : plans) {
     plan.settings.threads = threads;
     plan = settle_scheme(plan, threads, stop_token);
-    log(fmt::format("{}: {} rounds on {} threads, in about {}", plan.settings.scheme, plan.rounds(),
-                    threads, format_bytes(plan.memory_bytes())));
+    log(fmt::format("{}: {} on {}, in about {}", plan.settings.scheme,
+                    counted(plan.rounds(), "round"), counted(threads, "thread"),
+                    format_bytes(plan.memory_bytes())));
     auto watch = [&, scheme = plan.settings.scheme](const Outcome& outcome,
                                                     const RoundScore& score) {
       if (is_verbose()) log_round(scheme, outcome, score);
@@ -77,8 +79,8 @@ ExitStatus conclude(std::span<const Run> runs, std::string_view report) {
 
   const Run& last = runs.back();
   if (last.scores().size() == last.plan().rounds()) return ExitStatus::done;
-  warn(
-      fmt::format("interrupted after {} of {} rounds", last.scores().size(), last.plan().rounds()));
+  warn(fmt::format("interrupted after {} of {}", last.scores().size(),
+                   counted(last.plan().rounds(), "round")));
   return ExitStatus::interrupted;
 }
 

@@ -6,10 +6,10 @@
 #include <utility>
 
 #include "core/require.hpp"
+#include "experiment/counted.hpp"
 #include "experiment/sweep/sweep.hpp"
 #include "io/output_file.hpp"
 #include "process.hpp"
-#include "report/prose.hpp"
 #include "report/results_files.hpp"
 #include "report/run/run_report.hpp"
 #include "report/train/train_report.hpp"
@@ -87,9 +87,9 @@ void print_warnings(const SomeResults& results) {
   const auto has_warning = [](const auto& cell) { return !cell.warnings.empty(); };
   const auto first = std::ranges::find_if(results.cells, has_warning);
   if (first == results.cells.end()) return;
-  warn(fmt::format("the report lists warnings for {} of the {} cells; the first: {}",
-                   std::ranges::count_if(results.cells, has_warning), results.cells.size(),
-                   first->warnings.front()));
+  warn(fmt::format("the report lists warnings for {} of {}; the first: {}",
+                   std::ranges::count_if(results.cells, has_warning),
+                   counted(results.cells.size(), "cell"), first->warnings.front()));
 }
 
 template <class SomeSweep>
@@ -101,7 +101,7 @@ ExitStatus carry_out(Scenario scenario, const Arguments& arguments) {
                   {out, threads, stop_on_interrupt(),
                    [&](std::string_view stage, double share) { progress->show(stage, share); }});
   const ResultsDirectory directory(out);
-  log(fmt::format("{} cells on {} threads", sweep.cell_count(), threads));
+  log(fmt::format("{} on {}", counted(sweep.cell_count(), "cell"), counted(threads, "thread")));
   const auto results = sweep.run();
   progress.reset();
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "command.hpp"
+#include "experiment/counted.hpp"
 #include "experiment/train/train_summary.hpp"
 #include "io/array_writer.hpp"
 #include "io/output_file.hpp"
@@ -18,7 +19,8 @@ Training train_with_progress(const TrainPlan& plan, std::optional<ChromeTrace>& 
   Progress progress;
   const auto watch = [&](const Outcome& outcome, const Iteration& i) {
     if (trace) trace->add(outcome);
-    log(fmt::format("iteration {}: {} replies, {:.3f} ms, {}", i.iteration, i.arrived, i.latency_ms,
+    log(fmt::format("iteration {}: {}, {:.3f} ms, {}", i.iteration,
+                    counted(outcome.arrived.size(), "reply"), i.latency_ms,
                     i.exact > 0 ? "exact" : "not exact"));
     progress.show("training", i.iteration / static_cast<double>(plan.settings.iterations));
   };
@@ -67,9 +69,8 @@ ExitStatus train_model(const Arguments& arguments) {
     record->commit();
   }
   if (interrupted || training.diverged) {
-    warn(fmt::format("{} after {} of {} iterations{}",
-                     interrupted ? "interrupted" : "the weights overflowed",
-                     training.iterations.size(), settings.iterations,
+    warn(fmt::format("{} after {} of {}{}", interrupted ? "interrupted" : "the weights overflowed",
+                     training.iterations.size(), counted(settings.iterations, "iteration"),
                      output ? ", so " + arguments.get("output") + " was not written" : ""));
     return interrupted ? ExitStatus::interrupted : ExitStatus::failed;
   }

@@ -67,6 +67,14 @@ def test_rounds_with_no_reply_say_so(laggard):
     assert "3 of 3 rounds got no reply" in result.stderr
 
 
+def test_a_count_of_one_is_singular(laggard):
+    result = laggard("run --workload xsinx --scheme uncoded --points 1 --workers 1 --rounds 1 -v")
+    assert "1 point, 1 worker," in result.stdout
+    assert "with 1 reply," in result.stderr
+    assert "1 round is too few" in result.stderr
+    assert "with 100 replies," in laggard("run --workload xsinx --rounds 1 -v").stderr
+
+
 def test_a_table_of_latencies_is_replayed(laggard):
     Path("trace.csv").write_text("round,a_ms,b_ms\n0,3,8\n1,6,\n")
     laggard("run --workload xsinx --points 1 --workers 2 --delay trace:trace.csv --record r.csv")

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "experiment/counted.hpp"
 #include "experiment/setting.hpp"
 #include "io/csv_writer.hpp"
 #include "report/host.hpp"
@@ -37,7 +38,7 @@ class CsvRow {
   void add_provenance(int schema, const Host& host) {
     add("schema", std::to_string(schema));
     add("version", LAGGARD_VERSION);
-    add("host", csv_text(host.cpu + "; " + std::to_string(host.cores) + " cores; " + host.system));
+    add("host", csv_text(host.cpu + "; " + counted(host.cores, "core") + "; " + host.system));
   }
 
   /// With the header, if it is the first.

@@ -51,9 +51,4 @@ struct TimeUnit {
   return std::isnan(value) ? "-" : fmt::format("{:#.4g}", value);
 }
 
-/// "1 worker", "2 workers".
-[[nodiscard]] inline std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 }  // namespace laggard

@@ -7,6 +7,7 @@
 
 #include "core/require.hpp"
 #include "experiment/cost/speedup.hpp"
+#include "experiment/counted.hpp"
 #include "experiment/run/metrics.hpp"
 #include "experiment/run/plan_maker.hpp"
 #include "experiment/run/run.hpp"
@@ -33,8 +34,8 @@ class Scaler {
     const Source source = plans_.make(standard_).workload.source;
     results_.data = source.name;
     file_rows_ = source.rows;
-    require(fits_file(base.points), "{} has {} rows, too few for a round of {} points", source.name,
-            file_rows_.value_or(0), base.points);
+    require(fits_file(base.points), "{} has {}, too few for a round of {} points", source.name,
+            counted(file_rows_.value_or(0), "row"), base.points);
   }
 
   ScaleResults run() && {

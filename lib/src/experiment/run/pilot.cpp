@@ -8,6 +8,7 @@
 
 #include "core/parallel.hpp"
 #include "core/require.hpp"
+#include "experiment/counted.hpp"
 #include "experiment/run/metrics.hpp"
 #include "experiment/run/run.hpp"
 
@@ -83,8 +84,8 @@ RunPlan settle_scheme(RunPlan plan, std::size_t threads, const std::stop_token& 
       // It does not fit these sizes, as replication does not fit fewer workers than inputs.
     }
   }
-  require(!pilots.empty(), "auto finds no scheme for {} points and {} workers in this much memory",
-          plan.settings.points, plan.settings.workers);
+  require(!pilots.empty(), "auto finds no scheme for {} and {} in this much memory",
+          counted(plan.settings.points, "point"), counted(plan.settings.workers, "worker"));
 
   pick.entries.resize(pilots.size());
   for_each_in_order(pilots.size(), threads, [&](std::size_t i) {

@@ -10,6 +10,7 @@
 #include "core/finite.hpp"
 #include "core/require.hpp"
 #include "core/units.hpp"
+#include "experiment/counted.hpp"
 
 namespace laggard {
 namespace {
@@ -92,8 +93,8 @@ Matrix exact_outputs(const Workload& workload, MatrixView inputs) {
   for (std::size_t k = 0; k < inputs.rows(); ++k) {
     const std::vector<double> outputs =
         workload.f(Task{.index = k, .input = inputs.row(k), .payload = identity, .batch = inputs});
-    require(outputs.size() == exact.cols(),
-            "f returned {} values for one input, and {} for another", exact.cols(), outputs.size());
+    require(outputs.size() == exact.cols(), "f returned {} for one input, and {} for another",
+            counted(exact.cols(), "value"), outputs.size());
     require(all_finite(outputs),
             "f is not finite at an input that starts with {}, so no error can be measured there",
             inputs(k, 0));

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "experiment/counted.hpp"
 #include "experiment/run/bootstrap.hpp"
 
 namespace laggard {
@@ -69,10 +70,9 @@ std::vector<std::string> trace_warnings(const Trace& trace, std::size_t block) {
   const std::vector<double> samples = sorted_samples(trace);
   if (const std::size_t tail = samples.size() / 100 + 1; tail <= 10) {
     warnings.push_back(
-        fmt::format("the trace {} has a thin tail: its p99 rests on {} of {} samples, and nothing "
-                    "can be slower "
-                    "than their {:.4g} s; measure 1000 or more",
-                    name, tail, samples.size(), samples.back()));
+        fmt::format("the trace {} has a thin tail: its p99 rests on {} of {}, and nothing can be "
+                    "slower than its {:.4g} s; measure 1000 or more",
+                    name, tail, counted(samples.size(), "sample"), samples.back()));
   }
   if (trace.seconds.cols() == 1 && block == 1 && is_correlated(trace)) {
     warnings.push_back(fmt::format(

@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "experiment/counted.hpp"
 #include "experiment/run/bootstrap.hpp"
 #include "experiment/run/metrics.hpp"
 #include "experiment/run/trace_sample.hpp"
@@ -19,8 +20,9 @@ std::vector<std::string> sample_warnings(std::span<const RoundScore> rounds) {
   std::vector<std::string> warnings;
   if (rounds.size() < 100) {
     warnings.push_back(fmt::format(
-        "{} rounds are too few for a p99{}, which is then just the worst round; use 100 or more",
-        rounds.size(), rounds.size() < 10 ? " or a p90" : ""));
+        "{} {} too few for a p99{}, which is then just the worst round; use 100 or more",
+        counted(rounds.size(), "round"), is_or_are(rounds.size()),
+        rounds.size() < 10 ? " or a p90" : ""));
   }
 
   // Rare bursts can carry most of the error.
@@ -53,15 +55,16 @@ void add_lagrange_warnings(std::size_t degree, std::span<const RoundScore> round
   }
   if (short_rounds > 0) {
     warnings.push_back(fmt::format(
-        "{} of {} rounds stayed below the recovery threshold of {} replies, so their answers are "
-        "approximate; try more workers or fewer points",
-        short_rounds, rounds.size(), threshold(rounds.front())));
+        "{} of {} stayed below the recovery threshold of {}, where answers are approximate; try "
+        "more workers or fewer points",
+        short_rounds, counted(rounds.size(), "round"),
+        counted(static_cast<std::size_t>(threshold(rounds.front())), "reply")));
   }
   if (rounded_rounds > 0) {
     warnings.push_back(fmt::format(
-        "in {} of {} rounds, gaps among the replies left under ten digits, so some answers are "
+        "in {} of {}, gaps among the replies left under ten digits, so some answers are "
         "marked approximate; try more workers or a later deadline",
-        rounded_rounds, rounds.size()));
+        rounded_rounds, counted(rounds.size(), "round")));
   }
 }
 
@@ -92,9 +95,8 @@ std::vector<std::string> plan_warnings(const RunPlan& plan) {
         "does best at a grain of 1, and not under adaptive");
   }
   if (const std::size_t tasks = plan.scheme.code().workers(); tasks < settings.points) {
-    warnings.push_back(
-        fmt::format("{} tasks are too few to carry {} points, so expect a large error", tasks,
-                    settings.points));
+    warnings.push_back(fmt::format("{} {} too few to carry {} points, so expect a large error",
+                                   counted(tasks, "task"), is_or_are(tasks), settings.points));
   }
   return warnings;
 }
@@ -102,9 +104,9 @@ std::vector<std::string> plan_warnings(const RunPlan& plan) {
 std::vector<std::string> run_warnings(const RunPlan& plan, std::span<const RoundScore> rounds) {
   std::vector<std::string> warnings;
   if (const std::size_t failed = failed_rounds(rounds); failed > 0) {
-    warnings.push_back(fmt::format(
-        "{} of {} rounds got no reply, so they have no answer and no error; try a later deadline",
-        failed, rounds.size()));
+    warnings.push_back(
+        fmt::format("{} of {} got no reply, and so no answer and no error; try a later deadline",
+                    failed, counted(rounds.size(), "round")));
   }
   if (const double share = metric("held_up_share")(rounds); share > 0.05) {
     warnings.push_back(fmt::format(
@@ -112,13 +114,16 @@ std::vector<std::string> run_warnings(const RunPlan& plan, std::span<const Round
         "too small for the scenario; try fewer workers, longer delays or the virtual clock",
         100 * share));
   }
-  if (const double failures = total(rounds, &RoundScore::failed); failures > 0) {
-    warnings.push_back(
-        fmt::format("{} tasks failed, and counted as stragglers; -v says why", failures));
+  if (const auto failures = static_cast<std::size_t>(total(rounds, &RoundScore::failed));
+      failures > 0) {
+    warnings.push_back(fmt::format("{} failed, and counted among the stragglers; -v says why",
+                                   counted(failures, "task")));
   }
-  if (const double wrong = total(rounds, &RoundScore::falsely_exact); wrong > 0) {
+  if (const auto wrong = static_cast<std::size_t>(total(rounds, &RoundScore::falsely_exact));
+      wrong > 0) {
     warnings.push_back(fmt::format(
-        "{} answers are marked exact and are not, and the estimated error misses that: {}", wrong,
+        "{0} {1} marked exact and {1} not, and the estimated error misses that: {2}",
+        counted(wrong, "answer"), is_or_are(wrong),
         plan.settings.noise > 0
             ? "the scheme takes noisy replies at their word; try letcc with lambda-dec auto"
             : "f is no polynomial of the degree that was given"));
@@ -126,15 +131,15 @@ std::vector<std::string> run_warnings(const RunPlan& plan, std::span<const Round
   if (const double worth = static_cast<double>(rounds.size()) / memory_of(rounds);
       !plan.settings.rounds_are_independent() && rounds.size() >= 30 && worth < 30) {
     warnings.push_back(fmt::format(
-        "the rounds queue behind one another, and are worth only about {:.0f} independent ones, so "
-        "their figures are less sure than they look; try more rounds or less load",
-        worth));
+        "the rounds queue behind one another, and are worth only about {}, so their figures are "
+        "less sure than they look; try more rounds or less load",
+        counted(std::lround(worth), "independent one")));
   }
   if (const auto blind = std::ranges::count(rounds, HUGE_VAL, &RoundScore::estimated_mse);
       blind > 0) {
     warnings.push_back(fmt::format(
-        "{} of {} rounds had too few replies to estimate their error, so there is no mean estimate",
-        blind, rounds.size()));
+        "{} of {} had too few replies to estimate the error, so there is no mean estimate", blind,
+        counted(rounds.size(), "round")));
   }
   if (plan.settings.scheme == "lagrange")
     add_lagrange_warnings(*plan.settings.degree, rounds, warnings);

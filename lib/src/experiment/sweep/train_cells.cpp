@@ -7,6 +7,7 @@
 #include <laggard/round/coded_sum.hpp>
 
 #include "core/require.hpp"
+#include "experiment/counted.hpp"
 #include "experiment/rig.hpp"
 #include "experiment/sweep/cells.hpp"
 #include "experiment/train/iteration_time.hpp"
@@ -98,8 +99,9 @@ TrainCells make_train_cells(const Scenario& scenario) {
   }
   if (made.cells.empty()) refuse("{}: {}", scenario.file, refusals.front());
   if (!refusals.empty()) {
-    made.warnings.push_back(fmt::format("{} of {} cells are left out; the first: {}",
-                                        refusals.size(), seen.size(), refusals.front()));
+    made.warnings.push_back(fmt::format("{} of {} cells {} left out; the first: {}",
+                                        refusals.size(), seen.size(), is_or_are(refusals.size()),
+                                        refusals.front()));
   }
   return made;
 }

@@ -7,6 +7,7 @@
 
 #include "core/units.hpp"
 #include "delay/task_draw.hpp"
+#include "experiment/counted.hpp"
 #include "experiment/moments.hpp"
 #include "experiment/train/gradient_error.hpp"
 
@@ -100,8 +101,9 @@ std::vector<std::string> plan_warnings(const TrainPlan& plan) {
         spare, format_duration(settings.deadline)));
   }
   if (plan.model->training_rows() < code.options().subsets) {
-    warnings.push_back(fmt::format("{} training rows leave some of the {} subsets empty",
-                                   plan.model->training_rows(), code.options().subsets));
+    warnings.push_back(fmt::format("with {}, some of the {} subsets are empty",
+                                   counted(plan.model->training_rows(), "training row"),
+                                   code.options().subsets));
   }
   return warnings;
 }
@@ -119,12 +121,15 @@ std::vector<std::string> run_warnings(const TrainPlan& plan,
 
   std::vector<std::string> warnings;
   const auto add = [&](auto count, std::string_view what) {
-    if (count > 0) warnings.push_back(fmt::format("{} of {} {}", count, iterations.size(), what));
+    if (count > 0) {
+      warnings.push_back(
+          fmt::format("{} of {} {}", count, counted(iterations.size(), "iteration"), what));
+    }
   };
-  add(summary.failed_iterations, "iterations got no reply, and took no step; try a later deadline");
+  add(summary.failed_iterations, "got no reply, and took no step; try a later deadline");
   add(short_of_replies,
-      "gradients are approximate, as too few replies met the deadline; tolerate more stragglers");
-  if (plan.scheme.dropped == 0) add(rounded, "gradients are approximate, as rounding spoilt them");
+      "had an approximate gradient, as too few replies met the deadline; tolerate more stragglers");
+  if (plan.scheme.dropped == 0) add(rounded, "had an approximate gradient, as rounding spoilt it");
   if (const double held_up = total(iterations, &Iteration::held_up);
       held_up > 0.05 * summary.iterations * static_cast<double>(plan.settings.workers)) {
     warnings.push_back(fmt::format(

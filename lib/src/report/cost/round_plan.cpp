@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "core/units.hpp"
+#include "experiment/counted.hpp"
 #include "report/prose.hpp"
 #include "report/shell.hpp"
 #include "report/text_table.hpp"
@@ -93,9 +94,10 @@ TextTable table_of(const std::vector<Candidate>& candidates, const Goal& goal,
 
 std::string verdict(const RoundChoice& choice) {
   const Candidate& pick = choice.pick();
-  const std::string what = fmt::format(
-      "{} on {} workers, at {} and a p99 of {}", pick.settings.scheme, pick.settings.workers,
-      cost_text(pick.settings, pick.cost), time_text(pick.latency_ms("latency_p99_ms")));
+  const std::string what =
+      fmt::format("{} on {}, at {} and a p99 of {}", pick.settings.scheme,
+                  counted(pick.settings.workers, "worker"), cost_text(pick.settings, pick.cost),
+                  time_text(pick.latency_ms("latency_p99_ms")));
   if (choice.met()) {
     return fmt::format("The {} that meets the goal is {}.",
                        choice.by_speed() ? "fastest" : "cheapest", what);
@@ -109,8 +111,8 @@ std::string verdict(const RoundChoice& choice) {
   } else if (!pick.budget.holds()) {
     obstacle = "it is over the budget";
   }
-  return fmt::format("Nothing meets the goal with up to {} workers.\nThe nearest is {}:\n{}.",
-                     *choice.goal.max_workers, what, obstacle);
+  return fmt::format("Nothing meets the goal with up to {}.\nThe nearest is {}:\n{}.",
+                     counted(*choice.goal.max_workers, "worker"), what, obstacle);
 }
 
 /// Empty if there is nothing to compare.
@@ -153,19 +155,19 @@ std::string chosen_flags(const Candidate& candidate) {
 
 std::string round_plan_question(const RoundChoice& choice) {
   const auto is_straggling = [](const Setting& setting) { return setting.group == "Stragglers"; };
-  return fmt::format("Goal: {}.\nFor {}, {} points, {}.", goal_text(choice), choice.base.workload,
-                     choice.base.points,
+  return fmt::format("Goal: {}.\nFor {}, {}, {}.", goal_text(choice), choice.base.workload,
+                     counted(choice.base.points, "point"),
                      shell_command(flags_of(choice.base, {"delay"}, is_straggling)));
 }
 
 std::vector<std::string> round_plan_findings(const RoundChoice& choice) {
   std::vector<std::string> findings{verdict(choice), hedge_against_code(choice)};
   std::erase(findings, "");
-  findings.push_back(
-      fmt::format("The search tried {} configurations. Its pick was {} on {} fresh rounds\nof the "
-                  "virtual clock, and allows {} for coding.",
-                  choice.tried, choice.met() ? "confirmed" : "measured again",
-                  choice.pick().rounds.size(), time_text(to_ms(choice.pick().coding.total()))));
+  findings.push_back(fmt::format(
+      "The search tried {}. Its pick was {} on {} fresh rounds\nof the "
+      "virtual clock, and allows {} for coding.",
+      counted(choice.tried, "configuration"), choice.met() ? "confirmed" : "measured again",
+      choice.pick().rounds.size(), time_text(to_ms(choice.pick().coding.total()))));
   return findings;
 }
 

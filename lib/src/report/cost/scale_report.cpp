@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "experiment/cost/speedup.hpp"
+#include "experiment/counted.hpp"
 #include "report/prose.hpp"
 #include "report/text_table.hpp"
 

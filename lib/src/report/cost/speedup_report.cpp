@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/units.hpp"
+#include "experiment/counted.hpp"
 #include "report/json.hpp"
 #include "report/prose.hpp"
 #include "report/text_table.hpp"

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "core/units.hpp"
+#include "experiment/counted.hpp"
 #include "experiment/run/metrics.hpp"
 #include "experiment/run/pilot.hpp"
 #include "experiment/run/warnings.hpp"
@@ -53,10 +54,10 @@ constexpr auto table_lines = std::to_array<Line>({
 
 std::string scenario_text(const RunPlan& plan) {
   const RunSettings& settings = plan.settings;
-  std::string text =
-      fmt::format("{} on {}, by the {} clock\n{} points, {} workers, delay {}", settings.workload,
-                  plan.workload.source.name, name_of(settings.clock), settings.points,
-                  settings.workers, settings.delay);
+  std::string text = fmt::format("{} on {}, by the {} clock\n{}, {}, delay {}", settings.workload,
+                                 plan.workload.source.name, name_of(settings.clock),
+                                 counted(settings.points, "point"),
+                                 counted(settings.workers, "worker"), settings.delay);
   const RunSettings defaults;
   for (const auto& setting : RunSettings::table()) {
     const bool notable = setting.group == "Stragglers" || setting.group == "Stopping" ||

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/units.hpp"
+#include "experiment/counted.hpp"
 #include "report/json.hpp"
 #include "report/prose.hpp"
 #include "report/shell.hpp"
@@ -18,8 +19,8 @@ std::string triple(const Entry& entry) {
 }
 
 std::string conditions(const TrainSettings& settings, const IterationTimes& times) {
-  return fmt::format("{} workers, compute {}, comm {}, {}", settings.workers, settings.compute,
-                     settings.comm,
+  return fmt::format("{}, compute {}, comm {}, {}", counted(settings.workers, "worker"),
+                     settings.compute, settings.comm,
                      times.rounds == 0 ? "by quadrature"
                                        : fmt::format("from {} simulated iterations", times.rounds));
 }

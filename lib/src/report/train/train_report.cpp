@@ -1,6 +1,7 @@
 #include "report/train/train_report.hpp"
 
 #include "core/units.hpp"
+#include "experiment/counted.hpp"
 #include "experiment/train/train_summary.hpp"
 #include "report/csv_row.hpp"
 #include "report/prose.hpp"
@@ -34,12 +35,12 @@ std::string train_text(const TrainedRun& run) {
   const GradientCode& code = run.plan.scheme.code;
   std::string text = fmt::format(
       "logistic regression on {}, by the {} clock\n"
-      "{} rows for training and {} held out, {} weights\n"
+      "{} for training and {} held out, {}\n"
       "{} on {} and {}, as (d, s, m); a reply is {}\n"
       "compute {}, comm {}, seed {}\n",
-      model.data().name, name_of(settings.clock), model.training_rows(), model.test_rows(),
-      model.weight_count(), scheme_label(run.plan), counted(settings.workers, "worker"),
-      counted(code.options().subsets, "subset"),
+      model.data().name, name_of(settings.clock), counted(model.training_rows(), "row"),
+      model.test_rows(), counted(model.weight_count(), "weight"), scheme_label(run.plan),
+      counted(settings.workers, "worker"), counted(code.options().subsets, "subset"),
       counted(code.message_length(model.weight_count()), "number"), settings.compute, settings.comm,
       settings.seed);
   if (run.iterations.empty()) return text;
@@ -49,8 +50,8 @@ std::string train_text(const TrainedRun& run) {
                       to_text(progress_table(run.iterations)), time_text(summary.iteration_ms));
   if (summary.iterations > 1)
     text += " (standard error " + time_text(summary.iteration_se_ms) + ")";
-  text += fmt::format(".\n{} of {} gradients were exact.", total(run.iterations, &Iteration::exact),
-                      summary.iterations);
+  text += fmt::format(".\n{} of {} came out exact.", total(run.iterations, &Iteration::exact),
+                      counted(run.iterations.size(), "gradient"));
   if (!std::isnan(summary.gradient_error_max)) {
     text += fmt::format(" The largest error was {:.1e}.", summary.gradient_error_max);
   }

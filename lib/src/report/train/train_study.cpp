@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "core/units.hpp"
+#include "experiment/counted.hpp"
 #include "experiment/train/train_summary.hpp"
 #include "report/prose.hpp"
 #include "report/train/gradient_plan.hpp"
@@ -119,13 +120,14 @@ Section training_section(const Cells& cells) {
     figures = {curves(cells, "Loss against time", "loss", &Iteration::loss),
                curves(cells, "AUC against time", "AUC", &Iteration::auc), table(cells)};
   }
-  return {
-      cells.front()->place.empty() ? "Training" : "Training at " + cells.front()->place,
-      fmt::format("Logistic regression on {}: {} rows and {} weights. {} workers, compute {}, "
-                  "comm {}. Every scheme meets the same delay draws.",
-                  plan.model->data().name, plan.model->training_rows(), plan.model->weight_count(),
-                  plan.settings.workers, plan.settings.compute, plan.settings.comm),
-      std::move(figures)};
+  return {cells.front()->place.empty() ? "Training" : "Training at " + cells.front()->place,
+          fmt::format("Logistic regression on {}: {} and {}. {}, compute {}, comm {}. Every scheme "
+                      "meets the same delay draws.",
+                      plan.model->data().name, counted(plan.model->training_rows(), "row"),
+                      counted(plan.model->weight_count(), "weight"),
+                      counted(plan.settings.workers, "worker"), plan.settings.compute,
+                      plan.settings.comm),
+          std::move(figures)};
 }
 
 Figure stability_figure(const std::vector<Stability>& points) {
