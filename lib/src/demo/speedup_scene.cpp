@@ -41,11 +41,9 @@ Json speedup_scene(Knobs& knobs, const std::stop_token& stop_token) {
       json["stop_ms"] = to_ms(outcome.latency);
       json["horizon_ms"] = 1.05 * to_ms(outcome.latency);
     };
-    Run run(maker.make(settings), {stop_token, watch, true});
-    while (run.advance()) {
-    }
+    const auto scores = run_to_end(maker.make(settings), {stop_token, watch, true});
     check_not_stopped(stop_token);
-    return metric("latency_mean_ms")(run.scores());
+    return metric("latency_mean_ms")(scores);
   };
 
   const double computing_ms = mean_latency(1);

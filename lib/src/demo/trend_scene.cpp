@@ -24,11 +24,10 @@ Json trend_scene(Knobs& knobs, const std::stop_token& stop_token) {
     for (settings.workers = together ? 1 : 16; settings.workers <= 256; settings.workers *= 2) {
       if (together) settings.points = settings.workers;
       if (settings.workers < settings.points) continue;
-      Run run(maker.make(settings), {.stop_token = stop_token, .single_threaded = true});
-      while (run.advance()) {
-      }
+      const auto scores =
+          run_to_end(maker.make(settings), {.stop_token = stop_token, .single_threaded = true});
       check_not_stopped(stop_token);
-      const auto figure = [&](std::string_view name) { return metric(name)(run.scores()); };
+      const auto figure = [&](std::string_view name) { return metric(name)(scores); };
       points.push_back({{"workers", settings.workers},
                         {"mse", figure("mse")},
                         {"mse_median", figure("mse_median")},

@@ -86,6 +86,11 @@ template <class Settings, class Wanted>
   return text;
 }
 
+template <class Settings>
+[[nodiscard]] std::string changed_settings(const Settings& settings) {
+  return changed_settings(settings, [](const Setting&) { return true; });
+}
+
 /// The flags that give those `wanted` settings that are not at their defaults.
 template <class Settings, class Wanted>
 [[nodiscard]] std::vector<std::string> changed_flags(const Settings& settings,

@@ -14,9 +14,7 @@ constexpr std::size_t fewest_rounds = 32;
 constexpr std::size_t telling_rounds = 128;
 constexpr Scrutiny confirmation{.caution = 2.5, .length = 2};
 
-std::string key_of(const Candidate& candidate) {
-  return changed_settings(candidate.settings, [](const Setting&) { return true; });
-}
+std::string key_of(const Candidate& candidate) { return changed_settings(candidate.settings); }
 
 Candidate& entry(std::map<std::string, Candidate>& table, const Candidate& candidate) {
   const Candidate untried{candidate.approach, candidate.settings, candidate.coding};
@@ -37,7 +35,7 @@ Candidates::Candidates(const Goal& goal, const RunSettings& base, PlanFactory ma
                        Simulator& simulator)
     : goal_(goal),
       judge_(goal, base.points),
-      cost_(metric(base.has_money() ? "modelled_money_per_answer" : "worker_ms_mean")),
+      cost_(metric(cost_metric(base))),
       make_(std::move(make)),
       simulator_(simulator) {}
 

@@ -12,6 +12,11 @@
 
 namespace laggard {
 
+/// The metric that a candidate's cost is.
+[[nodiscard]] inline const char* cost_metric(const Prices& prices) {
+  return prices.has_money() ? "modelled_money_per_answer" : "worker_ms_mean";
+}
+
 /// A configuration, and how it did on the virtual clock.
 struct Candidate {
   Approach approach = Approach::code;

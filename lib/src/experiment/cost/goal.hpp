@@ -26,6 +26,10 @@ struct Goal {
 
   /// If nothing bounds the error, only exact answers count: a code makes something of one reply.
   [[nodiscard]] bool bounds_error() const { return target_mse || target_agreement; }
+  /// The metric that `target_answered` is about.
+  [[nodiscard]] const char* answered_metric() const {
+    return bounds_error() ? "answered_share" : "exact_share";
+  }
   /// If nothing bounds the latency, it is what is minimised. Otherwise the cost is.
   [[nodiscard]] bool wants_speed() const { return !target_p99; }
   /// The budget in milliseconds or in money; infinite if there is none.

@@ -61,11 +61,9 @@ RunPlan shard_of(RunPlan plan, Simulator::Series series, std::size_t shard) {
 }
 
 std::vector<RoundScore> run_through(RunPlan plan, const Run::Options& options) {
-  Run run(std::move(plan), options);
-  while (run.advance()) {
-  }
+  std::vector<RoundScore> scores = run_to_end(std::move(plan), options);
   if (options.stop_token.stop_requested()) throw Simulator::Interrupted();
-  return run.scores();
+  return scores;
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ Judge::Judge(const Goal& goal, std::size_t points)
   };
   if (goal.target_mse) targets_.push_back({metric("mse"), *goal.target_mse});
   add_share("agreement", goal.target_agreement);
-  add_share(goal.bounds_error() ? "answered_share" : "exact_share", goal.target_answered);
+  add_share(goal.answered_metric(), goal.target_answered);
 }
 
 Strain Judge::strain(Spread figure, double allowed, std::size_t rounds, double caution) const {

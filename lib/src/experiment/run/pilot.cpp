@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "core/parallel.hpp"
@@ -49,15 +48,11 @@ std::size_t pilot_rounds(const RunPlan& plan) {
 
 /// The flags of a candidate.
 std::string flags_of(const RunSettings& settings) {
-  static const RunSettings defaults;
+  const auto is_its_option = [&](const Setting& setting) {
+    return is_scheme_option(setting.name) && !ignores(settings.scheme, setting.name);
+  };
   std::string flags = settings.scheme;
-  for (const auto& setting : RunSettings::table()) {
-    const SettingValue value = setting.get(settings);
-    if (is_scheme_option(setting.name) && !ignores(settings.scheme, setting.name) &&
-        value != setting.get(defaults)) {
-      flags += fmt::format(" --{} {}", setting.name, to_text(value));
-    }
-  }
+  for (const std::string& word : changed_flags(settings, is_its_option)) flags += ' ' + word;
   return flags;
 }
 
@@ -89,13 +84,9 @@ RunPlan settle_scheme(RunPlan plan, std::size_t threads, const std::stop_token& 
 
   pick.entries.resize(pilots.size());
   for_each_in_order(pilots.size(), threads, [&](std::size_t i) {
-    Run run(pilots[i], {.stop_token = stop_token, .single_threaded = true});
-    while (run.advance()) {
-    }
-    const std::vector<double> tasks = values_of(run.scores(), &RoundScore::tasks_started);
-    pick.entries[i] = {flags_of(possible[i]), metric("mse")(run.scores()),
-                       metric("answered_share")(run.scores()),
-                       std::accumulate(tasks.begin(), tasks.end(), 0.0)};
+    const auto scores = run_to_end(pilots[i], {.stop_token = stop_token, .single_threaded = true});
+    pick.entries[i] = {flags_of(possible[i]), metric("mse")(scores),
+                       metric("answered_share")(scores), total(scores, &RoundScore::tasks_started)};
   });
 
   // Errors under the tolerance, or near rounding, are all as good. Leaving inputs out is no way to

@@ -152,6 +152,13 @@ bool Run::advance() { return driver_->advance(); }
 const RunPlan& Run::plan() const { return driver_->plan(); }
 const std::vector<RoundScore>& Run::scores() const { return driver_->scores(); }
 
+std::vector<RoundScore> run_to_end(RunPlan plan, Run::Options options) {
+  Run run(std::move(plan), std::move(options));
+  while (run.advance()) {
+  }
+  return run.scores();
+}
+
 void run_interleaved(std::vector<Run>& runs, const std::function<void()>& after_turn) {
   for (bool more = true; more; after_turn()) {
     more = false;

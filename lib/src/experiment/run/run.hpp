@@ -42,6 +42,9 @@ class Run {
   std::unique_ptr<Driver> driver_;
 };
 
+/// The scores of all of a plan's rounds, or of those before a stop.
+std::vector<RoundScore> run_to_end(RunPlan plan, Run::Options options);
+
 /// Advances each run in turn until all are done, so that a host's mood falls on them alike.
 void run_interleaved(
     std::vector<Run>& runs, const std::function<void()>& after_turn = [] {});

@@ -74,7 +74,7 @@ TrainCells make_train_cells(const Scenario& scenario) {
       std::vector<TrainSettings> candidates = candidates_of(one, settings_of(choice));
       std::string identity;
       for (const TrainSettings& candidate : candidates) {
-        identity += changed_settings(candidate, [](const Setting&) { return true; }) + ';';
+        identity += changed_settings(candidate) + ';';
       }
       if (!seen.insert(identity).second) continue;
       require(seen.size() <= max_cells, "{}: a sweep has at most {} cells", scenario.file,

@@ -72,7 +72,7 @@ TrainSweep::TrainSweep(Scenario scenario, SweepOptions options)
       refuse("{}: {}", results_.scenario.file, error.what());
     }
     const std::string& output = results_.scenario.output;
-    keys_.push_back("train " + changed_settings(s, [](const Setting&) { return true; }) +
+    keys_.push_back("train " + changed_settings(s) +
                     fingerprints.of({s.input, s.labels, trace_file(s.compute).value_or(""),
                                      trace_file(s.comm).value_or("")}) +
                     (output.empty() ? "" : cell_file("", output, keys_.size()).string()));

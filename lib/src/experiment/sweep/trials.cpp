@@ -125,7 +125,7 @@ std::vector<TrialRunner::Group> TrialRunner::make_groups(const std::vector<Trial
 
 std::string TrialRunner::describe(const Trial& trial) {
   const RunSettings& s = trial.plan.settings;
-  std::string text = changed_settings(s, [](const Setting&) { return true; });
+  std::string text = changed_settings(s);
   text += fingerprints_.of({s.input, s.labels, s.weights, trace_file(s.delay).value_or("")});
   return fmt::format("{}{} {};", text, trial.resample, trial.output.filename().string());
 }

@@ -66,8 +66,7 @@ std::vector<NamedCell> cells_of(const Candidate& one, const Goal& goal) {
   std::vector<NamedCell> cells;
   if (goal.target_mse) cells.push_back({"mse", fmt::format("{:.3g}", figure("mse"))});
   if (goal.target_agreement) cells.push_back({"agreement", percent(figure("agreement"))});
-  cells.push_back(
-      {"answered", percent(figure(goal.bounds_error() ? "answered_share" : "exact_share"))});
+  cells.push_back({"answered", percent(figure(goal.answered_metric()))});
   cells.push_back({"p50", time_text(one.latency_ms("latency_p50_ms"))});
   cells.push_back({"p99", time_text(one.latency_ms("latency_p99_ms"))});
   cells.push_back({"worker time", time_text(figure("worker_ms_mean"))});

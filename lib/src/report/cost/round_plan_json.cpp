@@ -43,7 +43,7 @@ Json choice_json(const RoundChoice& choice) {
   const Json pick = candidate_json(choice, choice.pick());
   Json json{{"config", config},
             {"objective", choice.by_speed() ? "latency_p99_ms" : "cost"},
-            {"cost_is", choice.base.has_money() ? "modelled_money_per_answer" : "worker_ms_mean"},
+            {"cost_is", cost_metric(choice.base)},
             {"tried", choice.tried},
             {"met", choice.met()},
             {"best", choice.met() ? pick : Json()},

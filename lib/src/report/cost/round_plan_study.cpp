@@ -44,8 +44,7 @@ std::vector<Measure> quality_measures(const Goal& goal) {
   };
   add("Error", {"mse", true}, "mse", goal.target_mse);
   add("Agreement", {"agreement"}, "agreement", goal.target_agreement);
-  add("Answers", {"share of inputs answered"},
-      goal.bounds_error() ? "answered_share" : "exact_share", goal.target_answered);
+  add("Answers", {"share of inputs answered"}, goal.answered_metric(), goal.target_answered);
   return measures;
 }
 

@@ -11,9 +11,7 @@ bool concerns_coding(const Setting& setting) {
 
 std::string coding_json(const RunSettings& settings, MatrixView result, const Decoded& decoded) {
   Json json{{"schema", 1}, {"version", LAGGARD_VERSION}, {"config", {{"input", settings.input}}}};
-  for (const auto& setting : RunSettings::table()) {
-    if (concerns_coding(setting)) json["config"][setting.key()] = value_json(setting.get(settings));
-  }
+  json["config"].update(config_json(settings, concerns_coding));
   json["rows"] = result.rows();
   json["width"] = result.cols();
   if (decoded.decoding != nullptr) {

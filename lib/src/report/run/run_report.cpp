@@ -14,14 +14,14 @@
 #include "experiment/run/warnings.hpp"
 #include "io/csv_writer.hpp"
 #include "io/output_file.hpp"
+#include "report/prose.hpp"
 
 namespace laggard {
 namespace {
 
-std::string error_text(double value) { return fmt::format("{:#.3g}", value); }
-std::string time_text(double ms) { return fmt::format("{:.2f}", ms); }
+std::string three_digits_text(double value) { return fmt::format("{:#.3g}", value); }
+std::string ms_text(double ms) { return fmt::format("{:.2f}", ms); }
 std::string count_text(double mean) { return fmt::format("{:.1f}", mean); }
-std::string share_text(double share) { return fmt::format("{:.1f}%", 100 * share); }
 
 struct Line {
   std::string_view label;
@@ -30,26 +30,26 @@ struct Line {
 };
 
 constexpr auto table_lines = std::to_array<Line>({
-    {"latency, mean (ms)", "latency_mean_ms", time_text},
-    {"  p50", "latency_p50_ms", time_text},
-    {"  p90", "latency_p90_ms", time_text},
-    {"  p99", "latency_p99_ms", time_text},
-    {"  max", "latency_max_ms", time_text},
-    {"mse, mean", "mse", error_text},
-    {"  median", "mse_median", error_text},
-    {"  p99", "mse_p99", error_text},
-    {"  estimated", "estimated_mse", error_text},
-    {"agreement with exact f", "agreement", share_text},
-    {"accuracy", "accuracy", share_text},
-    {"  relative to exact f", "relative_accuracy", share_text},
-    {"inputs answered", "answered_share", share_text},
-    {"  exactly", "exact_share", share_text},
+    {"latency, mean (ms)", "latency_mean_ms", ms_text},
+    {"  p50", "latency_p50_ms", ms_text},
+    {"  p90", "latency_p90_ms", ms_text},
+    {"  p99", "latency_p99_ms", ms_text},
+    {"  max", "latency_max_ms", ms_text},
+    {"mse, mean", "mse", three_digits_text},
+    {"  median", "mse_median", three_digits_text},
+    {"  p99", "mse_p99", three_digits_text},
+    {"  estimated", "estimated_mse", three_digits_text},
+    {"agreement with exact f", "agreement", percent_text},
+    {"accuracy", "accuracy", percent_text},
+    {"  relative to exact f", "relative_accuracy", percent_text},
+    {"inputs answered", "answered_share", percent_text},
+    {"  exactly", "exact_share", percent_text},
     {"replies a round", "arrived_mean", count_text},
     {"tasks a round", "tasks_mean", count_text},
     {"  worker time (ms)", "worker_ms_mean", count_text},
     {"  data", "bytes_mean", format_bytes},
-    {"money/answer, modelled", "modelled_money_per_answer", error_text},
-    {"joules/answer, modelled", "modelled_joules_per_answer", error_text},
+    {"money/answer, modelled", "modelled_money_per_answer", three_digits_text},
+    {"joules/answer, modelled", "modelled_joules_per_answer", three_digits_text},
 });
 
 std::string scenario_text(const RunPlan& plan) {
