@@ -29,6 +29,8 @@ CellResult cell_with(std::string scheme, std::size_t workers, std::size_t rounds
   return cell;
 }
 
+bool covers(const Interval& range, double x) { return range.low <= x && x <= range.high; }
+
 double noise(std::size_t i, std::uint64_t seed = 0) {
   return RandomStream(seed, Purpose::inputs, i).normal();
 }
@@ -52,7 +54,7 @@ TEST_CASE("over many normal samples, intervals have the width and the coverage o
         cell_with("letcc", 1, 100, [=](std::size_t i) { return 10 + noise(i, seed); });
     mean_width += (cell["mse"].high - cell["mse"].low) / samples;
     median_width += (cell["mse_median"].high - cell["mse_median"].low) / samples;
-    covered += cell["mse"].contains(10) ? 1 : 0;
+    covered += covers(cell["mse"], 10) ? 1 : 0;
   }
   CHECK(mean_width == Approx(2 * 1.96 / 10).epsilon(0.04));
   CHECK(median_width == Approx(1.2533 * 2 * 1.96 / 10).epsilon(0.1));
@@ -63,7 +65,7 @@ TEST_CASE("pairing finds a difference that the cells' own intervals hide") {
   const auto a = cell_with("a", 1, 200, [](std::size_t i) { return 10 + noise(i); });
   const auto b = cell_with(
       "b", 1, 200, [](std::size_t i) { return 10 + noise(i) + (i % 2 == 0 ? 0.01 : 0.03); });
-  CHECK(a["mse"].contains(b["mse"].value));
+  CHECK(covers(a["mse"], b["mse"].value));
   const Interval gap = difference(b, a, "mse");
   CHECK(gap.value == Approx(0.02));
   CHECK(gap.high - gap.value == Approx(1.96 * 0.01 / std::sqrt(200)).epsilon(0.15));
@@ -80,7 +82,7 @@ TEST_CASE("slopes recover a power law, and the findings say who wins where") {
   }
   const std::vector<Slope> fitted = slopes(cells);
   REQUIRE(fitted.size() == 4);
-  CHECK(fitted[2].slope.contains(-4));
+  CHECK(covers(fitted[2].slope, -4));
   CHECK(fitted[2].slope.high - fitted[2].slope.low < 0.05);
   CHECK(fitted[2].intercept == Approx(std::log(16)).margin(0.05));
   CHECK(fitted[2].bound->slope == -3);

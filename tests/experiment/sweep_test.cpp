@@ -56,7 +56,8 @@ TEST_CASE("the best of an axis is chosen on another seed, and shown on the scena
   )");
   CHECK(results.cells.at(0).settings.hedge_after == "2ms");
   CHECK(results.cells.at(0).settings.seed == 1);
-  CHECK(results.cells.at(0)["answered_share"].contains(0.91));
+  CHECK(results.cells.at(0)["answered_share"].low <= 0.91);
+  CHECK(results.cells.at(0)["answered_share"].high >= 0.91);
 }
 
 TEST_CASE("a short trace widens the intervals, however many rounds there are") {

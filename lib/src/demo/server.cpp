@@ -2,7 +2,6 @@
 #include "demo/server.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <deque>
 #include <utility>
 
@@ -34,7 +33,7 @@ using beast::error_code;
 struct Site {
   Limits limits;
   asio::thread_pool pool;
-  std::atomic<std::size_t> connections = 0;
+  std::size_t connections = 0;
 };
 
 /// One client: a request for the page, or a WebSocket. Its pending operations own it.
@@ -262,7 +261,6 @@ std::string Server::url() const {
 
 std::uint16_t Server::port() const { return listener_->endpoint.port(); }
 bool Server::is_loopback() const { return listener_->endpoint.address().is_loopback(); }
-std::size_t Server::connections() const { return listener_->site.connections; }
 
 void Server::run(const std::stop_token& stop_token) {
   const std::stop_callback stop(stop_token, [this] { listener_->loop.stop(); });

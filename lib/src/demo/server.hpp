@@ -40,8 +40,6 @@ class Server {
   [[nodiscard]] std::string url() const;
   [[nodiscard]] std::uint16_t port() const;
   [[nodiscard]] bool is_loopback() const;
-  /// Any thread may ask.
-  [[nodiscard]] std::size_t connections() const;
 
   /// On the calling thread, until it is stopped.
   void run(const std::stop_token& stop_token);

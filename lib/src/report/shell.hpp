@@ -4,9 +4,8 @@
 #include <algorithm>
 #include <cctype>
 #include <string>
+#include <string_view>
 #include <vector>
-
-#include "experiment/setting.hpp"
 
 namespace laggard {
 

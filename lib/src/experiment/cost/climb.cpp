@@ -9,7 +9,6 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "core/units.hpp"
 
 namespace laggard {
 namespace {
@@ -19,11 +18,12 @@ constexpr double worthwhile = 0.985;
 /// The steps in a row that may be too dear before a family is given up.
 constexpr int patience = 3;
 
-}  // namespace
-
+/// What timers and the scheduler may add to a round on a host that is not overloaded.
 Duration timer_slack(Duration target_p99) {
   return std::max<Duration>(std::chrono::milliseconds(1), target_p99 / 100);
 }
+
+}  // namespace
 
 Climb::Climb(Candidates& candidates, const Goal& goal, std::span<const Duration> reply_times,
              Scrutiny scrutiny, double bar)

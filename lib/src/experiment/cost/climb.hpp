@@ -10,9 +10,6 @@
 
 namespace laggard {
 
-/// What timers and the scheduler may add to a round on a host that is not overloaded.
-[[nodiscard]] Duration timer_slack(Duration target_p99);
-
 /// The search of one family. At each step it looks for the tightest stop that meets the goal.
 ///
 /// It takes a tighter stop to be cheaper, faster and worse, which makes that a bisection. No

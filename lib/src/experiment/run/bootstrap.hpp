@@ -21,8 +21,6 @@ struct Interval {
   double value = 0;
   double low = 0;
   double high = 0;
-
-  [[nodiscard]] bool contains(double x) const { return low <= x && x <= high; }
 };
 
 /// `value`, within the middle 95% of those replicates that are not NaN.

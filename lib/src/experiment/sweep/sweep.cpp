@@ -48,7 +48,7 @@ void measure(CellResult& cell, Runs runs) {
 
 /// Runs the pilot of each plan whose scheme is `auto`.
 template <class Holder, class PlanOf>
-void settle(std::vector<Holder>& holders, const PlanOf& plan_of, const Sweep::Options& options) {
+void settle(std::vector<Holder>& holders, const PlanOf& plan_of, const SweepOptions& options) {
   for_each_in_order(holders.size(), options.threads, [&](std::size_t i) {
     if (plan_of(holders[i]).settings.scheme != auto_scheme) return;
     options.on_progress("piloting", static_cast<double>(i) / static_cast<double>(holders.size()));
@@ -86,7 +86,7 @@ void add_timelines(std::vector<CellResult>& cells, const std::vector<RunPlan>& p
 
 }  // namespace
 
-Sweep::Sweep(Scenario scenario, Options options)
+Sweep::Sweep(Scenario scenario, SweepOptions options)
     : scenario_(std::move(scenario)),
       options_(std::move(options)),
       cells_(make_cells(scenario_)),

@@ -16,10 +16,8 @@ namespace laggard {
 /// Runs every cell of a scenario, and works out the statistics.
 class Sweep {
  public:
-  using Options = SweepOptions;
-
   /// Checks every cell before any runs. Throws InputError.
-  Sweep(Scenario scenario, Options options);
+  Sweep(Scenario scenario, SweepOptions options);
 
   [[nodiscard]] std::size_t cell_count() const { return cells_.size(); }
 
@@ -35,7 +33,7 @@ class Sweep {
   void add_trials(std::vector<Trial>& trials, const RunPlan& plan, std::size_t cell);
 
   Scenario scenario_;
-  Options options_;
+  SweepOptions options_;
   std::vector<Cell> cells_;
   PlanMaker plans_;
   std::string_view stage_;

@@ -1,6 +1,5 @@
 #include "report/train/train_report.hpp"
 
-#include "core/units.hpp"
 #include "experiment/counted.hpp"
 #include "experiment/train/train_summary.hpp"
 #include "report/csv_row.hpp"

@@ -4,7 +4,6 @@
 #include <optional>
 #include <tuple>
 
-#include "core/units.hpp"
 #include "experiment/counted.hpp"
 #include "experiment/train/train_summary.hpp"
 #include "report/prose.hpp"
