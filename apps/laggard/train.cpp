@@ -4,7 +4,7 @@
 
 #include "command.hpp"
 #include "experiment/counted.hpp"
-#include "experiment/train/train_summary.hpp"
+#include "experiment/train/train_warnings.hpp"
 #include "io/array_writer.hpp"
 #include "io/output_file.hpp"
 #include "process.hpp"

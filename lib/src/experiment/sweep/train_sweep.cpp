@@ -11,6 +11,7 @@
 #include "delay/trace.hpp"
 #include "experiment/sweep/train_cells.hpp"
 #include "experiment/train/train_summary.hpp"
+#include "experiment/train/train_warnings.hpp"
 #include "io/output_file.hpp"
 
 namespace laggard {

@@ -2,7 +2,6 @@
 
 #include <span>
 #include <string>
-#include <vector>
 
 #include "experiment/train/training.hpp"
 
@@ -38,10 +37,5 @@ struct TrainSummary {
 
 /// "ye-abbe (4, 1, 3)", with the scheme's d, s and m.
 [[nodiscard]] std::string scheme_label(const TrainPlan& plan);
-
-/// What the user should know before it starts, and afterwards.
-[[nodiscard]] std::vector<std::string> plan_warnings(const TrainPlan& plan);
-[[nodiscard]] std::vector<std::string> run_warnings(const TrainPlan& plan,
-                                                    std::span<const Iteration> iterations);
 
 }  // namespace laggard

@@ -1,0 +1,96 @@
+#include "experiment/train/train_warnings.hpp"
+
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "core/units.hpp"
+#include "delay/task_draw.hpp"
+#include "experiment/counted.hpp"
+#include "experiment/train/gradient_error.hpp"
+#include "experiment/train/train_summary.hpp"
+
+namespace laggard {
+namespace {
+
+/// As those of a trace with empty cells do.
+bool delays_lose_replies(const ClusterOptions& cluster) {
+  for (std::size_t i = 0; i < 10'000; ++i) {
+    const DrawKey key{cluster.seed, i / cluster.workers, i % cluster.workers};
+    if (draw_task(cluster.delay, cluster.comm, key).at(1, 1).lost) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::vector<std::string> plan_warnings(const TrainPlan& plan) {
+  const TrainSettings& settings = plan.settings;
+  const GradientCode& code = plan.scheme.code;
+  std::vector<std::string> warnings;
+  if (code.options().construction == GradientCode::Construction::vandermonde) {
+    const WorstDecoding worst = worst_decoding(code, 20);
+    if (worst.bound > GradientCode::exact_within) {
+      warnings.push_back(fmt::format(
+          "the vandermonde construction is too poorly conditioned at {} workers: trial sums were "
+          "off by {:.1e}, and can be by {:.1e}; use the stable construction",
+          settings.workers, worst.error, worst.bound));
+    }
+  }
+  const std::size_t spare = settings.workers - plan.scheme.quorum();
+  if ((settings.drop > 0 || settings.stragglers > spare || delays_lose_replies(plan.cluster)) &&
+      settings.deadline == TrainSettings().deadline) {
+    warnings.push_back(fmt::format(
+        "an iteration that loses more than {} of its replies waits for the deadline, which is {}; "
+        "set a shorter one",
+        spare, format_duration(settings.deadline)));
+  }
+  if (plan.model->training_rows() < code.options().subsets) {
+    warnings.push_back(fmt::format("with {}, some of the {} subsets are empty",
+                                   counted(plan.model->training_rows(), "training row"),
+                                   code.options().subsets));
+  }
+  return warnings;
+}
+
+std::vector<std::string> run_warnings(const TrainPlan& plan,
+                                      std::span<const Iteration> iterations) {
+  const TrainSummary summary = summarize(iterations);
+  const auto quorum = static_cast<double>(plan.scheme.quorum());
+  std::size_t short_of_replies = 0;
+  std::size_t rounded = 0;
+  for (const Iteration& iteration : iterations) {
+    if (iteration.exact > 0 || iteration.arrived == 0) continue;
+    ++(iteration.arrived < quorum ? short_of_replies : rounded);
+  }
+
+  std::vector<std::string> warnings;
+  const auto add = [&](auto count, std::string_view what) {
+    if (count > 0) {
+      warnings.push_back(
+          fmt::format("{} of {} {}", count, counted(iterations.size(), "iteration"), what));
+    }
+  };
+  add(summary.failed_iterations, "got no reply, and took no step; try a later deadline");
+  add(short_of_replies,
+      "had an approximate gradient, as too few replies met the deadline; tolerate more stragglers");
+  if (plan.scheme.dropped == 0) add(rounded, "had an approximate gradient, as rounding spoilt it");
+  if (const double held_up = total(iterations, &Iteration::held_up);
+      held_up > 0.05 * summary.iterations * static_cast<double>(plan.settings.workers)) {
+    warnings.push_back(fmt::format(
+        "the real computation held up {:.0f}% of the replies beyond their delay, so this host is "
+        "too small for the scenario; try longer delays or the virtual clock",
+        100 * held_up / summary.iterations / static_cast<double>(plan.settings.workers)));
+  }
+  if (plan.model->test_rows() > 0 && !std::isnan(summary.loss) && std::isnan(summary.auc)) {
+    warnings.emplace_back("the held-out rows are all of one class, so there is no AUC");
+  }
+  // Weights of zero have a loss of ln 2.
+  if (!iterations.empty() && !(summary.train_loss <= std::log(2) + 1e-9)) {
+    warnings.emplace_back(rounded > 0 ? "training diverged"
+                                      : "training diverged; try a smaller step");
+  }
+  return warnings;
+}
+
+}  // namespace laggard
