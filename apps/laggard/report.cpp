@@ -3,7 +3,7 @@
 #include "command.hpp"
 #include "io/output_file.hpp"
 #include "report/html.hpp"
-#include "report/results_files.hpp"
+#include "report/saved_results.hpp"
 #include "terminal.hpp"
 
 namespace laggard::cli {

@@ -1,9 +1,10 @@
 #include <stdexcept>
 
-#include "report/study_check.hpp"
+#include "report/saved_results.hpp"
 #include "report/study_json.hpp"
 #include "report/text_table.hpp"
 #include "support/catch.hpp"
+#include "support/scratch.hpp"
 
 using namespace laggard;
 
@@ -37,13 +38,13 @@ TEST_CASE("a study is written around the command's own keys, in the shape that i
   std::vector<std::string> keys;
   for (const auto& entry : json.items()) keys.push_back(entry.key());
   CHECK(keys == std::vector<std::string>{"schema", "version", "kind", "host", "runs", "study"});
-  CHECK_NOTHROW(check_study(json, "results.json"));
+  CHECK_NOTHROW(read_results_json(Scratch().write("results.json", json.dump())));
   CHECK(json["study"]["sections"][0]["figures"][0]["content"]["series"][0]["points"].dump() ==
         R"([{"x":1.0,"y":null},{"x":2.0,"y":3.0,"low":1.0,"high":4.0,"note":"best"}])");
 }
 
 TEST_CASE("a command's data may be absent, but may not take a key of the study") {
-  CHECK_NOTHROW(check_study(Json::parse(study_json("train", {}, {})), "results.json"));
+  CHECK_NOTHROW(read_results_json(Scratch().write("results.json", study_json("train", {}, {}))));
   CHECK_THROWS_AS(study_json("train", {}, {{"kind", 1}}), std::logic_error);
   CHECK_THROWS_AS(study_json("train", {}, {{"study", 1}}), std::logic_error);
 }

@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "report/results_files.hpp"
+#include "report/saved_results.hpp"
 
 namespace laggard {
 namespace {

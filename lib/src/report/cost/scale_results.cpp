@@ -1,6 +1,6 @@
 #include "report/cost/scale_report.hpp"
 #include "report/csv_row.hpp"
-#include "report/results_files.hpp"
+#include "report/saved_results.hpp"
 #include "report/study_json.hpp"
 
 namespace laggard {

@@ -3,6 +3,7 @@
 #include "core/units.hpp"
 #include "report/csv_row.hpp"
 #include "report/results_files.hpp"
+#include "report/saved_results.hpp"
 
 namespace laggard {
 namespace {

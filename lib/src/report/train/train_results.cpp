@@ -1,6 +1,6 @@
 #include "experiment/train/train_summary.hpp"
 #include "report/csv_row.hpp"
-#include "report/results_files.hpp"
+#include "report/saved_results.hpp"
 #include "report/study_json.hpp"
 #include "report/train/train_object.hpp"
 #include "report/train/train_study.hpp"

@@ -1,8 +1,11 @@
-#include "report/study_check.hpp"
+#include "report/saved_results.hpp"
 
 #include <string_view>
 
+#include "core/limits.hpp"
 #include "core/require.hpp"
+#include "io/bytes.hpp"
+#include "report/json.hpp"
 
 namespace laggard {
 namespace {
@@ -56,8 +59,6 @@ void check_shape(const Json& json, const Json& shape, const std::string& path,
   }
 }
 
-}  // namespace
-
 void check_study(const Json& results, const std::string& name) {
   check_shape(results, Json::parse(results_shape), "", name);
   const Json shapes = Json::parse(content_shapes);
@@ -72,6 +73,44 @@ void check_study(const Json& results, const std::string& name) {
               content["type"].dump());
       check_shape(content, shapes[type], path, name);
     }
+  }
+}
+
+/// Reading what the page cannot do without throws if it is missing.
+void check_sweep(const Json& json, const std::string& name) {
+  for (const char* list : {"plot", "warnings", "findings", "differences", "slopes", "cells"}) {
+    require(json.at(list).is_array(), "{}: {} is not a list", name, list);
+  }
+  require(!json["cells"].empty(), "{} has no cells", name);
+  for (const Json& cell : json["cells"]) {
+    for (const char* key : {"series", "at", "config", "metrics", "latency_tail", "warnings"}) {
+      require(!cell.at(key).is_null(), "{}: a cell has no {}", name, key);
+    }
+  }
+}
+
+}  // namespace
+
+std::string read_results_json(const std::filesystem::path& path) {
+  const std::string name = path;
+  const std::string text = read_bytes(path, default_max_memory());
+  try {
+    const Json json = Json::parse(text);
+    require(json.is_object() && json.contains("schema") &&
+                (json.contains("cells") || json.contains("kind")),
+            "{} is not the results.json of a sweep or a study", name);
+    require(json["schema"] == results_schema,
+            "{} has schema {}, not the number {}; a later format needs a later Laggard", name,
+            json["schema"].dump(), results_schema);
+    if (json.contains("kind")) {
+      check_study(json, name);
+    } else {
+      check_sweep(json, name);
+    }
+    return dump(json, -1);
+  } catch (const Json::exception& error) {
+    const std::string_view message = error.what();  // "[json.exception.kind] cause"
+    refuse("{} is damaged: {}", name, message.substr(message.find(' ') + 1));
   }
 }
 
