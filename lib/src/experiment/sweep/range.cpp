@@ -10,7 +10,9 @@
 namespace laggard {
 namespace {
 
-bool has_unit(const std::string& text) { return !text.empty() && std::isalpha(text.back()) != 0; }
+bool has_unit(const std::string& text) {
+  return !text.empty() && std::isalpha(static_cast<unsigned char>(text.back())) != 0;
+}
 
 double to_digits(double value, int digits) {
   return parse_number(fmt::format("{:.{}g}", value, digits));

@@ -103,8 +103,7 @@ std::string verdict(const RoundChoice& choice) {
   }
   const char* obstacle = "its answers fall short; try more time, or --max-workers";
   if (choice.out_of_time) {
-    obstacle =
-        "no reply comes in time for the target p99, less the 1 ms kept for coding and timers";
+    obstacle = "no reply comes in time for the target p99, less what is kept for coding and timers";
   } else if (pick.is_close()) {
     obstacle = "it is so close to the limit that some seeds would miss";
   } else if (!pick.budget.holds()) {
