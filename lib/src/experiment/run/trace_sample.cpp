@@ -71,7 +71,7 @@ std::vector<std::string> trace_warnings(const Trace& trace, std::size_t block) {
   if (const std::size_t tail = samples.size() / 100 + 1; tail <= 10) {
     warnings.push_back(
         fmt::format("the trace {} has a thin tail: its p99 rests on {} of {}, and nothing can be "
-                    "slower than its {:.4g} s; measure 1000 or more",
+                    "slower than its longest, {:.4g} s; measure 1000 or more",
                     name, tail, counted(samples.size(), "sample"), samples.back()));
   }
   if (trace.seconds.cols() == 1 && block == 1 && is_correlated(trace)) {
