@@ -80,7 +80,7 @@ TEST_CASE("a choice of columns that is in doubt is the user's") {
   CHECK_REFUSED(read_ms("1,21\n2,22\n3,23\n", {.unit = "ms"}), "--trace-column");
   CHECK(read_ms(file, {.column = "Latency_MS"}) == "12; 7");
   CHECK(read_ms(file, {.column = "2", .unit = "ms"}) == "150; 90");
-  CHECK_REFUSED(read_ms(file, {.column = "3"}), "can be 'latency_ms' or 'tokens'");
+  CHECK_REFUSED(read_ms(file, {.column = "3"}), "it has 'latency_ms' and 'tokens'");
 }
 
 TEST_CASE("an empty cell of a trace is a lost reply") {

@@ -6,7 +6,7 @@
 #include "core/require.hpp"
 #include "core/text.hpp"
 #include "delay/trace_names.hpp"
-#include "io/cell.hpp"
+#include "io/column_choice.hpp"
 
 namespace laggard {
 namespace {
@@ -22,43 +22,6 @@ enum class Role {
   doubtful,
   other,
 };
-
-std::string describe(const TraceColumn& column) {
-  return column.name.empty() ? std::to_string(column.position) : excerpt(column.name);
-}
-
-std::string list_columns(std::span<const TraceColumn> columns) {
-  constexpr std::size_t most = 8;
-  std::vector<std::string> names;
-  for (const TraceColumn& column : columns.first(std::min(columns.size(), most))) {
-    names.push_back(describe(column));
-  }
-  if (columns.size() > most) names.emplace_back("another");
-  return list_choices({names.begin(), names.end()});
-}
-
-/// A name counts before a position, and its exact case before any other.
-std::size_t find_column(std::span<const TraceColumn> columns, std::string_view choice,
-                        std::string_view file) {
-  const auto matches = [&](const auto& is_match) {
-    std::vector<std::size_t> found;
-    for (std::size_t j = 0; j < columns.size(); ++j) {
-      if (is_match(columns[j])) found.push_back(j);
-    }
-    return found;
-  };
-  const auto at_position =
-      matches([&](const TraceColumn& c) { return std::to_string(c.position) == choice; });
-  auto named = matches([&](const TraceColumn& c) { return c.name == choice; });
-  if (named.empty()) {
-    named = matches([&](const TraceColumn& c) { return lower_case(c.name) == lower_case(choice); });
-  }
-  require(named.size() <= 1, "{} has {} columns named {}; give --trace-column a position from 1",
-          file, named.size(), excerpt(choice));
-  require(!named.empty() || !at_position.empty(), "{} has no column {}; --trace-column can be {}",
-          file, excerpt(choice), list_columns(columns));
-  return named.empty() ? at_position.front() : named.front();
-}
 
 bool counts_up(std::span<const double> numbers) {
   if (numbers.size() < 2 || (numbers.size() == 2 && numbers.front() > 1)) return false;
@@ -107,7 +70,8 @@ bool are_alike(const ColumnName& a, const ColumnName& b) {
 
 std::vector<std::size_t> latency_columns(std::span<const TraceColumn> columns,
                                          std::string_view choice, std::string_view file) {
-  if (!choice.empty()) return {find_column(columns, trim(choice), file)};
+  const std::vector<Table::Column> heads(columns.begin(), columns.end());
+  if (!choice.empty()) return {find_column(heads, trim(choice), "--trace-column", file)};
 
   std::vector<ColumnName> names;
   std::map<std::string, std::size_t> stem_counts;
@@ -136,18 +100,19 @@ std::vector<std::size_t> latency_columns(std::span<const TraceColumn> columns,
     if (names[j].kind != Kind::time || climbs(columns[j].numbers, beyond_chance)) chosen.clear();
   }
 
-  require(!chosen.empty(),
-          "{} seems to hold only ids, time stamps and text; name its latencies with --trace-column "
-          "({})",
-          file, list_columns(columns));
+  require(
+      !chosen.empty(),
+      "{} seems to hold only ids, time stamps and text; name its latencies with --trace-column: "
+      "it has {}",
+      file, list_columns(heads));
   for (const std::size_t j : chosen) {
     const bool fits = roles[j] == Role::latency && are_alike(names[j], names[chosen.front()]);
     if (!fits && chosen.size() > 1) {
       refuse(
           "{}: columns {} and {} do not look like two workers; pick the latencies with "
           "--trace-column, or delete the columns that are no worker's",
-          file, describe(columns[chosen.front()]),
-          describe(columns[j == chosen.front() ? chosen[1] : j]));
+          file, quote_column(columns[chosen.front()]),
+          quote_column(columns[j == chosen.front() ? chosen[1] : j]));
     }
   }
   return chosen;

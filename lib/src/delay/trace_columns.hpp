@@ -3,18 +3,15 @@
 
 #include <cstddef>
 #include <span>
-#include <string>
 #include <string_view>
 #include <vector>
+
+#include "io/table.hpp"
 
 namespace laggard {
 
 /// What the choice goes by, whatever the format of the file.
-struct TraceColumn {
-  /// Empty if the file gives none.
-  std::string name;
-  /// In the file, from 1.
-  std::size_t position = 0;
+struct TraceColumn : Table::Column {
   /// Whether the file itself marks it as an index.
   bool is_index = false;
   /// Whether some cell is neither a number nor missing.

@@ -65,9 +65,7 @@ Matrix array_seconds(const Array& array, std::string_view name, std::string_view
 std::vector<TraceColumn> survey(const Table& table) {
   std::vector<TraceColumn> columns;
   for (std::size_t j = 0; j < table.cols(); ++j) {
-    TraceColumn column{.name = table.columns()[j].name,
-                       .position = table.columns()[j].position,
-                       .is_index = table.is_index(j)};
+    TraceColumn column{table.columns()[j], table.is_index(j)};
     for (std::size_t i = 0; i < table.rows(); ++i) {
       if (is_missing(table.cell(i, j))) continue;
       const Quantity cell = split_unit(table.cell(i, j));

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 #include <span>
 #include <unordered_set>
 
 #include "core/require.hpp"
 #include "core/text.hpp"
 #include "io/cell.hpp"
+#include "io/column_choice.hpp"
 #include "io/csv.hpp"
 
 namespace laggard {
@@ -17,59 +17,23 @@ namespace {
 /// More different cells than this are no handful of categories.
 constexpr std::size_t few_levels = 20;
 
-std::string list_columns(const Table& table, std::span<const std::size_t> columns) {
-  std::vector<std::string> names;
-  for (const std::size_t col : columns) {
-    const Table::Column& column = table.columns()[col];
-    names.push_back(column.name.empty() ? std::to_string(column.position) : excerpt(column.name));
-  }
-  return list_some(names);
-}
-
-std::string list_columns(const Table& table) {
-  std::vector<std::size_t> all(table.cols());
-  std::iota(all.begin(), all.end(), 0);
-  return list_columns(table, all);
-}
-
-template <class Predicate>
-std::vector<std::size_t> columns_where(const Table& table, const Predicate& matches) {
-  std::vector<std::size_t> found;
-  for (std::size_t col = 0; col < table.cols(); ++col) {
-    if (matches(table.columns()[col])) found.push_back(col);
-  }
-  return found;
-}
-
-/// By its exact name, its name in any case, or its position, in that order.
-std::size_t find_column(const Table& table, std::string_view wanted, std::string_view flag) {
-  const auto by = [&](const auto& key, std::string_view value) {
-    return columns_where(table, [&](const Table::Column& column) { return key(column) == value; });
-  };
-  auto found = by([](const auto& column) { return column.name; }, wanted);
-  if (found.empty()) {
-    found = by([](const auto& column) { return lower_case(column.name); }, lower_case(wanted));
-  }
-  if (found.empty()) {
-    found = by([](const auto& column) { return std::to_string(column.position); }, wanted);
-  }
-  require(!found.empty(), "{} has no column {} ({}); give a name, or a position from 1: it has {}",
-          table.name(), excerpt(wanted), flag, list_columns(table));
-  require(found.size() == 1, "{} has {} columns called {} ({}); give a position from 1",
-          table.name(), found.size(), excerpt(wanted), flag);
-  return found.front();
+std::string list_picked(const Table& table, std::span<const std::size_t> cols) {
+  std::vector<Table::Column> picked;
+  for (const std::size_t col : cols) picked.push_back(table.columns()[col]);
+  return list_columns(picked);
 }
 
 std::size_t obvious_label(const Table& table) {
   constexpr auto names = std::to_array<std::string_view>(
       {"label", "labels", "class", "target", "y", "action", "outcome"});
-  const auto found = columns_where(table, [&](const Table::Column& column) {
-    return std::ranges::count(names, lower_case(column.name)) > 0;
-  });
+  std::vector<std::size_t> found;
+  for (std::size_t col = 0; col < table.cols(); ++col) {
+    if (std::ranges::count(names, lower_case(table.columns()[col].name)) > 0) found.push_back(col);
+  }
   require(found.size() == 1,
           "{}: cannot tell which column holds the class; give --label-column one of {}, or give "
           "--labels a file",
-          table.name(), list_columns(table));
+          table.name(), list_columns(table.columns()));
   return found.front();
 }
 
@@ -143,7 +107,8 @@ std::vector<bool> declared_categorical(const Table& table, std::string_view list
   std::vector<bool> declared(table.cols(), is_all);
   if (is_all) return declared;
   for (const std::string_view name : split(list, ',')) {
-    if (!name.empty()) declared[find_column(table, name, "--categorical")] = true;
+    if (!name.empty())
+      declared[find_column(table.columns(), name, "--categorical", table.name())] = true;
   }
   return declared;
 }
@@ -161,7 +126,8 @@ Columns classify_columns(const Table& table, const DataOptions& options) {
   };
 
   if (!options.label_column.empty()) {
-    columns.label = find_column(table, options.label_column, "--label-column");
+    columns.label =
+        find_column(table.columns(), options.label_column, "--label-column", table.name());
   } else if (options.labels.empty()) {
     columns.label = obvious_label(table);
     note(fmt::format("took {} for the class; --label-column chooses another",
@@ -193,15 +159,15 @@ Columns classify_columns(const Table& table, const DataOptions& options) {
   }
 
   require(!columns.numeric.empty() || !columns.categorical.empty(),
-          "{} has no column of features; it has {}", table.name(), list_columns(table));
+          "{} has no column of features; it has {}", table.name(), list_columns(table.columns()));
   if (!columns.categorical.empty()) {
-    note("one-hot encoded " + list_columns(table, columns.categorical));
+    note("one-hot encoded " + list_picked(table, columns.categorical));
   }
   if (!codes.empty()) {
     note(
         fmt::format("read {} as amounts; if they are codes, name them in --categorical, or give "
                     "--categorical all",
-                    list_columns(table, codes)));
+                    list_picked(table, codes)));
   }
   return columns;
 }
