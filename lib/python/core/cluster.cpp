@@ -6,10 +6,11 @@
 #include <optional>
 #include <vector>
 
+#include <laggard/core/error.hpp>
 #include <laggard/runtime/executor.hpp>
 
 #include "bindings.hpp"
-#include "core/require.hpp"
+#include "core/limits.hpp"
 #include "experiment/run/run_plan.hpp"
 
 namespace laggard::python {

@@ -7,7 +7,10 @@
 #include "core/text.hpp"
 
 namespace laggard {
+namespace {
 
+/// The time that this share of a model's replies stay within. It comes from fixed draws, so any
+/// model has one, and it is the same at every seed.
 Duration quantile(const DelayModel& model, std::size_t workers, double share) {
   constexpr std::size_t draws = 100'000;
   model.check_workers(workers);
@@ -22,6 +25,8 @@ Duration quantile(const DelayModel& model, std::size_t workers, double share) {
   std::ranges::nth_element(times, times.begin() + rank);
   return times[rank];
 }
+
+}  // namespace
 
 Duration parse_time_or_percentile(std::string_view text, const Delay& model, std::size_t workers) {
   text = trim(text);

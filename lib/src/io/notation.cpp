@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/require.hpp"
+#include <fmt/format.h>
 
 namespace laggard {
 

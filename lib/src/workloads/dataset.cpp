@@ -21,7 +21,6 @@ namespace {
 
 Dataset labelled(Dataset data, Selection selection) {
   data.positive = std::move(selection.positive);
-  data.classes = std::move(selection.classes);
   data.notes.push_back(std::move(selection.note));
   return data;
 }

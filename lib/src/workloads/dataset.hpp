@@ -1,7 +1,6 @@
 // Labelled examples for a two-class model.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -40,8 +39,6 @@ struct Dataset {
   Features values;
   /// Whether each row is of the positive class.
   std::vector<bool> positive;
-  /// The negative class and the positive one.
-  std::array<std::string, 2> classes;
   /// Whether the features are pixels, and so share one unit.
   bool is_images = false;
   /// Empty if the features are known by number, counting from `first_feature`.

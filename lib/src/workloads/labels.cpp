@@ -1,6 +1,7 @@
 #include "workloads/labels.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <variant>
@@ -24,12 +25,9 @@ Class class_of(std::string_view label) {
   return std::string(label);
 }
 
-std::string spell(const Class& name) {
-  return std::visit([](const auto& value) { return fmt::format("{}", value); }, name);
-}
-
 std::string quote(const Class& name) {
-  return std::holds_alternative<double>(name) ? spell(name) : excerpt(spell(name));
+  const auto* number = std::get_if<double>(&name);
+  return number != nullptr ? fmt::format("{}", *number) : excerpt(std::get<std::string>(name));
 }
 
 std::string list_classes(const Counts& counts) {
@@ -124,7 +122,7 @@ Selection select_classes(const Labels& labels, std::string_view classes) {
   for (const std::string& label : labels.values) ++counts[class_of(label)];
   const auto [negative, positive] = choose(counts, labels.source, classes);
 
-  Selection selection{.classes = {spell(negative), spell(positive)}};
+  Selection selection;
   for (std::size_t i = 0; i < labels.values.size(); ++i) {
     const Class name = class_of(labels.values[i]);
     if (name != negative && name != positive) continue;

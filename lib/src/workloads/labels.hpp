@@ -1,7 +1,6 @@
 // The class of each row, and the choice of two classes.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -30,8 +29,6 @@ struct Selection {
   std::vector<std::size_t> rows;
   /// For each of those rows.
   std::vector<bool> positive;
-  /// The negative class and the positive one.
-  std::array<std::string, 2> classes;
   std::string note;
 };
 

@@ -22,14 +22,10 @@ Batch pick(const Batch& data, const std::vector<std::size_t>& rows) {
   return batch;
 }
 
-Source describe(std::string name, const Batch& data) {
-  return {.name = std::move(name), .width = data.inputs.cols(), .labelled = !data.labels.empty()};
-}
-
 /// Seeded samples of the `count` rows from `first` on.
 Source sample_rows(std::string name, const std::shared_ptr<const Batch>& all, std::size_t first,
                    std::size_t count) {
-  Source source = describe(std::move(name), *all);
+  Source source{.name = std::move(name), .width = all->inputs.cols()};
   source.batch = [=](std::uint64_t seed, std::uint64_t round, std::size_t points) {
     RandomStream random(seed, Purpose::inputs, round);
     // No row comes twice until every row has come.
@@ -105,8 +101,7 @@ Source from_file(const WorkloadOptions& options, std::size_t classes,
 }
 
 Source from_rows(std::string name, Batch data) {
-  Source source = describe(std::move(name), data);
-  source.rows = data.inputs.rows();
+  Source source{.name = std::move(name), .width = data.inputs.cols(), .rows = data.inputs.rows()};
   const auto all = std::make_shared<const Batch>(std::move(data));
   source.others = [all, name = source.name](std::size_t used) {
     return rows_for_pilot(name, all, used);

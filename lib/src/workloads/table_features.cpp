@@ -4,7 +4,9 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "core/require.hpp"
+#include <fmt/format.h>
+
+#include "core/limits.hpp"
 #include "core/text.hpp"
 #include "io/csv.hpp"
 

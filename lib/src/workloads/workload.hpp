@@ -42,7 +42,6 @@ struct Source {
   /// For people: "images.gz", "uniform on [-3, 3]".
   std::string name;
   std::size_t width = 0;
-  bool labelled = false;
   /// The rows of the user's file, if that is the source.
   std::optional<std::size_t> rows;
   /// Sentences on what was left out of the files, such as an index column.
