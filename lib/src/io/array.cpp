@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/finite.hpp"
 #include "core/require.hpp"
 #include "io/bytes.hpp"
 #include "io/csv.hpp"
@@ -11,24 +12,19 @@
 #include "io/table.hpp"
 
 namespace laggard {
-namespace {
 
-void check_gaps(MatrixView values, std::string_view name, Gaps gaps) {
-  for (std::size_t i = 0; i < values.rows(); ++i) {
-    const std::span<const double> row = values.row(i);
-    const auto gap = std::ranges::find_if(
-        row, [&](double x) { return gaps == Gaps::cells ? std::isinf(x) : !std::isfinite(x); });
-    if (gap == row.end()) continue;
-    const bool is_missing = std::ranges::all_of(row, [](double x) { return std::isnan(x); });
-    if (gaps == Gaps::rows && is_missing) continue;
-    refuse("{}, row {}, column {} (counting from 1): the value is {}; {}", name, i + 1,
-           gap - row.begin() + 1, std::isnan(*gap) ? "NaN" : "infinite",
-           gaps == Gaps::rows ? "a missing reply is a whole row of NaN"
-                              : "every value must be a finite number");
-  }
+void check_gaps(std::span<const double> values, std::size_t row, std::string_view name, Gaps gaps) {
+  if (all_finite(values)) return;
+  if (gaps == Gaps::rows && std::ranges::all_of(values, [](double x) { return std::isnan(x); }))
+    return;
+  const auto gap = std::ranges::find_if(
+      values, [&](double x) { return gaps == Gaps::cells ? std::isinf(x) : !std::isfinite(x); });
+  if (gap == values.end()) return;
+  refuse("{}, row {}, column {} (counting from 1): the value is {}; {}", name, row + 1,
+         gap - values.begin() + 1, std::isnan(*gap) ? "NaN" : "infinite",
+         gaps == Gaps::rows ? "a missing reply is a whole row of NaN"
+                            : "every value must be a finite number");
 }
-
-}  // namespace
 
 bool is_packed_array(std::string_view bytes) { return is_npy(bytes) || is_idx(bytes); }
 
@@ -49,8 +45,10 @@ Array parse_array(std::string_view bytes, std::string_view name, const ReadOptio
   const std::size_t size = bytes.size() + packed.rows() * packed.cols() * sizeof(double);
   check_memory(name, static_cast<double>(size), options.max_memory);
   Array array{Matrix::uninitialized(packed.rows(), packed.cols()), packed.shape()};
-  for (std::size_t i = 0; i < packed.rows(); ++i) packed.read_row(i, array.values.row(i));
-  check_gaps(array.values, name, options.gaps);
+  for (std::size_t i = 0; i < packed.rows(); ++i) {
+    packed.read_row(i, array.values.row(i));
+    check_gaps(array.values.row(i), i, name, options.gaps);
+  }
   return array;
 }
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -52,5 +53,8 @@ struct ReadOptions {
 
 /// A view of the array in such bytes, for reading only some of its rows. Throws InputError.
 [[nodiscard]] PackedArray parse_packed_array(std::string_view bytes, std::string_view name);
+
+/// Refuses the values of that array's `row` if they hold infinity, or NaN that `gaps` rules out.
+void check_gaps(std::span<const double> values, std::size_t row, std::string_view name, Gaps gaps);
 
 }  // namespace laggard

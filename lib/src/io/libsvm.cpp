@@ -89,7 +89,10 @@ class Parser {
         twice != row_.end()) {
       refuse_line(fmt::format("the index {} comes twice; keep one of its values", twice->first));
     }
-    if (!row_.empty()) check_range(row_.front().first, row_.back().first);
+    if (!row_.empty()) {
+      if (row_.front().first == 0) file_.first_index = 0;
+      check_width(row_.back().first);
+    }
     for (const auto& [index, value] : row_) file_.values.add(index, value);
     file_.values.end_row();
   }
@@ -125,8 +128,7 @@ class Parser {
     return {index, *value};
   }
 
-  void check_range(std::size_t lowest, std::size_t highest) {
-    if (lowest == 0) file_.first_index = 0;
+  void check_width(std::size_t highest) const {
     if (highest < file_.values.cols()) return;
     check_memory(fmt::format("{}, line {}: a model with the index {}", name_, line_, highest),
                  static_cast<double>(highest) * bytes_per_column, max_memory_);

@@ -4,6 +4,9 @@
 #include <optional>
 #include <vector>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "core/require.hpp"
 #include "core/text.hpp"
 
@@ -131,11 +134,8 @@ PackedArray parse_npy(std::string_view bytes, std::string_view name) {
 
 std::string npy_header(std::span<const std::size_t> shape) {
   require(shape.size() <= max_rank, "an NPY file has at most {} dimensions", max_rank);
-  std::string extents;
-  for (const std::size_t extent : shape) {
-    extents += fmt::format("{}{}", extents.empty() ? "" : ", ", extent);
-  }
-  if (shape.size() == 1) extents += ',';
+  const std::string extents =
+      fmt::format("{}{}", fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
   std::string text = fmt::format("{{'descr': '{}f8', 'fortran_order': False, 'shape': ({}), }}",
                                  std::endian::native == std::endian::little ? '<' : '>', extents);
 

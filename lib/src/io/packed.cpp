@@ -6,6 +6,9 @@
 #include <string>
 #include <utility>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include "core/require.hpp"
 
 namespace laggard {
@@ -91,11 +94,7 @@ std::size_t fortran_position(std::size_t position, std::span<const std::size_t> 
 }
 
 std::string describe(std::span<const std::size_t> shape) {
-  std::string text;
-  for (const std::size_t extent : shape) {
-    text += fmt::format("{}{}", text.empty() ? "" : " by ", extent);
-  }
-  return shape.empty() ? "1" : text;
+  return shape.empty() ? "1" : fmt::format("{}", fmt::join(shape, " by "));
 }
 
 }  // namespace

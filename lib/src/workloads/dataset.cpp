@@ -1,11 +1,8 @@
 #include "workloads/dataset.hpp"
 
-#include <algorithm>
-#include <cmath>
 #include <filesystem>
 #include <utility>
 
-#include "core/finite.hpp"
 #include "core/require.hpp"
 #include "embedded/shirt_labels.hpp"
 #include "embedded/shirts.hpp"
@@ -50,12 +47,7 @@ Dataset from_array(const PackedArray& array, std::string_view name, const Labels
   Selection selection = select_classes(labels, options.classes);
   const auto read = [&](std::size_t i, std::span<double> values) {
     array.read_row(selection.rows[i], values);
-    if (all_finite(values)) return;
-    const auto gap = std::ranges::find_if(values, [](double x) { return !std::isfinite(x); });
-    refuse(
-        "{}, row {}, column {} (counting from 1): the value is {}; every value must be a finite "
-        "number",
-        name, selection.rows[i] + 1, gap - values.begin() + 1, *gap);
+    check_gaps(values, selection.rows[i], name, Gaps::none);
   };
   Dataset data{
       .values = CompactRows(selection.rows.size(), array.cols(), name, options.max_memory, read),

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "core/require.hpp"
+#include "io/packed.hpp"
 
 namespace laggard {
 namespace {
@@ -27,11 +28,9 @@ class FieldReader {
   std::uint32_t word() {
     require(offset_ + sizeof(std::uint32_t) <= bytes_.size(),
             "{} is cut off after {} of {} bytes; copy it again", name_, bytes_.size(), file_bytes);
-    std::uint32_t value = 0;
-    for (int shift = 0; shift < 32; shift += 8) {
-      value |= std::uint32_t{static_cast<unsigned char>(bytes_[offset_++])} << shift;
-    }
-    return value;
+    const std::string_view field = bytes_.substr(offset_, sizeof(std::uint32_t));
+    offset_ += field.size();
+    return static_cast<std::uint32_t>(load_unsigned(field, std::endian::little));
   }
 
   float parameter() {
