@@ -125,7 +125,7 @@ export function yAxisWidth({ ticks, gutters }) {
  * @param {Box} box
  * @param {string} title
  */
-export function drawYAxis(parent, scale, box, title) {
+function drawYAxis(parent, scale, box, title) {
   const axis = parent.append("g").attr("class", "y-axis");
   for (const { label, from, to } of scale.gutters) {
     const gutter = axis.append("g").attr("class", "gutter");
@@ -146,4 +146,17 @@ export function drawYAxis(parent, scale, box, title) {
   drawRule(axis, [box.left, scale.from], [box.left, scale.to]);
   const middle = -(box.top + box.bottom) / 2;
   drawTitle(axis, title, [middle, 8], box.bottom - box.top + 16).attr("transform", "rotate(-90)");
+}
+
+/**
+ * The ground of a plot, and both of its axes.
+ * @param {Group} parent
+ * @param {Box} box
+ * @param {[Scale, string]} across A scale and its title.
+ * @param {[Scale, string]} up
+ */
+export function drawFrame(parent, box, [x, xTitle], [y, yTitle]) {
+  drawBox(parent, box, "white");
+  drawXAxis(parent, x, box, xTitle);
+  drawYAxis(parent, y, box, yTitle);
 }

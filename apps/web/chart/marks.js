@@ -9,7 +9,7 @@ import { FONT_SIZE, drawParagraph, textWidth } from "#web/chart/text.js";
  * @typedef {{style: Style, text: string}} Key
  */
 
-export const SWATCH_WIDTH = 30;
+const SWATCH_WIDTH = 30;
 
 /**
  * @param {Group} parent

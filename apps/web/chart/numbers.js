@@ -40,6 +40,6 @@ export function formatShare(share) {
  * @param {number} count
  * @param {string} noun
  */
-export function counted(count, noun) {
-  return `${d3.format(",")(count)} ${noun}${count === 1 ? "" : "s"}`;
+export function counted(count, noun, plural = `${noun}s`) {
+  return `${d3.format(",")(count)} ${count === 1 ? noun : plural}`;
 }

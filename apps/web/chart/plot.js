@@ -1,5 +1,5 @@
 // A panel of points, lines and intervals on two axes.
-import { X_AXIS_HEIGHT, drawBox, drawXAxis, drawYAxis, yAxisWidth } from "#web/chart/axes.js";
+import { X_AXIS_HEIGHT, drawFrame, yAxisWidth } from "#web/chart/axes.js";
 import { showOnHover } from "#web/chart/hover.js";
 import { drawLine, drawMarker } from "#web/chart/marks.js";
 import { makeScale } from "#web/chart/scale.js";
@@ -139,9 +139,7 @@ export function plot({ x, y, traces, peers = traces, tallest = 290, annotate }) 
     const box = { left: yAxisWidth(yScale), right: width - 8, top, bottom };
     const xScale = makeScale(x, samplesOf(traces, "x"), [box.left, box.right], 48);
 
-    drawBox(parent, box, "white");
-    drawXAxis(parent, xScale, box, x.title);
-    drawYAxis(parent, yScale, box, y.title);
+    drawFrame(parent, box, [xScale, x.title], [yScale, y.title]);
     drawTraces(parent, traces, { x: xScale, y: yScale });
     annotate?.(parent, { x: xScale, y: yScale }, box);
     return bottom + X_AXIS_HEIGHT;

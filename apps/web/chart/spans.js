@@ -1,5 +1,5 @@
 // A panel of spans of time, with a row for each worker.
-import { X_AXIS_HEIGHT, drawBox, drawXAxis, drawYAxis, yAxisWidth } from "#web/chart/axes.js";
+import { X_AXIS_HEIGHT, drawBox, drawFrame, yAxisWidth } from "#web/chart/axes.js";
 import { showOnHover } from "#web/chart/hover.js";
 import { drawLine, drawMarker } from "#web/chart/marks.js";
 import { inHandyUnit, makeScale } from "#web/chart/scale.js";
@@ -31,9 +31,7 @@ export function spans({ spans, moments, workers, until }) {
     const time = inHandyUnit({ title: "Time (ms)", tight: true, include: [0, until] }, until);
     const x = makeScale(time, [], [box.left, box.right], 48);
 
-    drawBox(parent, box, "white");
-    drawXAxis(parent, x, box, time.title);
-    drawYAxis(parent, y, box, rows.title);
+    drawFrame(parent, box, [x, time.title], [y, rows.title]);
 
     const thickest = Math.min(0.76 * (y.at(0) - y.at(1)), 10);
     const layer = parent.append("g").attr("class", "spans");

@@ -1,6 +1,7 @@
 // What can be grabbed on the stage, by pointer or by key: workers, and the deadline.
+import { drawBox } from "#web/chart/axes.js";
 import { textWidth } from "#web/chart/text.js";
-import { TYPE, fill, formatTime, stroke, write } from "#web/demo/draw/pen.js";
+import { TYPE, formatTime, stroke, write } from "#web/demo/draw/pen.js";
 import { stage } from "#web/demo/stage.js";
 import { colours } from "#web/demo/theme.js";
 
@@ -72,7 +73,7 @@ export class Handles {
     this.#layout = layout && dragged ? { ...layout, deadline: dragged.deadline } : layout;
     this.#targets.text("");
     for (const box of layout?.lanes ?? []) {
-      fill(this.#targets, box, "transparent").attr("class", "lanes");
+      drawBox(this.#targets, box, "transparent").attr("class", "lanes");
     }
     this.#drawSelection();
     this.#drawDeadline();
@@ -179,7 +180,7 @@ export class Handles {
     for (const box of lanes) {
       const pitch = (box.bottom - box.top) / workers;
       const [top, bottom] = [box.top + first * pitch, box.top + (last + 1) * pitch];
-      fill(this.#highlight, { ...box, top, bottom }, colours.accent)
+      drawBox(this.#highlight, { ...box, top, bottom }, colours.accent)
         .attr("fill-opacity", 0.18)
         .attr("stroke", colours.ink);
       this.#drawTag(
@@ -219,10 +220,11 @@ export class Handles {
   #drawTag(parent, text, x, y) {
     const half = textWidth(text, TYPE) / 2 + 8;
     const tag = parent.append("g");
-    fill(tag, { left: x - half, right: x + half, top: y - 11, bottom: y + 11 }, colours.ink).attr(
-      "rx",
-      11,
-    );
+    drawBox(
+      tag,
+      { left: x - half, right: x + half, top: y - 11, bottom: y + 11 },
+      colours.ink,
+    ).attr("rx", 11);
     write(tag, text, [x, y], { anchor: "middle", colour: colours.ground });
     return tag;
   }

@@ -30,7 +30,7 @@ export function listenForKeys(shortcuts) {
   }
   document.addEventListener("keydown", (event) => {
     // Many keyboards make brackets with AltGr, which also reads as Ctrl and Alt.
-    const chord = (event.ctrlKey || event.altKey || event.metaKey) && !"[]".includes(event.key);
+    const chord = (event.ctrlKey || event.altKey) && !"[]".includes(event.key);
     if (chord || event.metaKey || isTaken(event)) return;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const shortcut = shortcuts.find(({ keys }) => keys.includes(key));

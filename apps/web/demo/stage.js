@@ -1,7 +1,8 @@
 // The picture of a scene: draws an answer, and saves what is shown.
+import { drawBox } from "#web/chart/axes.js";
 import { download } from "#web/chart/download.js";
 import { FONT } from "#web/chart/text.js";
-import { HEIGHT, WIDTH, fill } from "#web/demo/draw/pen.js";
+import { HEIGHT, WIDTH } from "#web/demo/draw/pen.js";
 import { drawGradient } from "#web/demo/scenes/gradient.js";
 import { drawRound } from "#web/demo/scenes/round.js";
 import { drawSpeedup } from "#web/demo/scenes/speedup.js";
@@ -45,7 +46,7 @@ export function clearStage() {
  */
 export function drawScene(answer, context) {
   clearStage();
-  fill(layer, { left: 0, right: WIDTH, top: 0, bottom: HEIGHT }, colours.ground);
+  drawBox(layer, { left: 0, right: WIDTH, top: 0, bottom: HEIGHT }, colours.ground);
   return SCENES[answer.scene](layer, answer, context);
 }
 

@@ -1,6 +1,7 @@
 // What a scheme does with images: those that its workers get, and the class that it gives each input.
+import { drawBox } from "#web/chart/axes.js";
 import { textWidth } from "#web/chart/text.js";
-import { CROSS, DASH, TICK, TYPE, fill, heading, stroke, write } from "#web/demo/draw/pen.js";
+import { CROSS, DASH, TICK, TYPE, heading, stroke, write } from "#web/demo/draw/pen.js";
 import { colours } from "#web/demo/theme.js";
 
 /**
@@ -91,7 +92,7 @@ export function drawPredictions(parent, box, round, scheme) {
     badge.attr("transform", `translate(${x + size},${y})scale(${Math.min(size / 48, 1.2)})`);
     return {
       room,
-      ground: fill(badge, { left: -18, right: 0, top: 0, bottom: 18 }, "none"),
+      ground: drawBox(badge, { left: -18, right: 0, top: 0, bottom: 18 }, "none"),
       sign: stroke(badge, { colour: colours.ground, weight: 2.4 }).attr(
         "transform",
         "translate(-9,9)",

@@ -1,4 +1,5 @@
 // Text, lines and marks at a size for the back row. The stage is WIDTH by HEIGHT on any screen.
+import { drawLine } from "#web/chart/marks.js";
 import { formatNumber } from "#web/chart/numbers.js";
 import { textWidth } from "#web/chart/text.js";
 import { colours } from "#web/demo/theme.js";
@@ -70,29 +71,7 @@ export function heading(parent, text, point, colour = colours.ink) {
  * @param {Look} look
  */
 export function stroke(parent, { colour, weight = 1, dash }, path = "") {
-  return parent
-    .append("path")
-    .attr("d", path)
-    .attr("fill", "none")
-    .attr("stroke", colour)
-    .attr("stroke-width", weight)
-    .attr("stroke-dasharray", dash ?? "none")
-    .attr("stroke-linejoin", "round");
-}
-
-/**
- * @param {Group} parent
- * @param {Box} box
- * @param {string} colour
- */
-export function fill(parent, { left, right, top, bottom }, colour) {
-  return parent
-    .append("rect")
-    .attr("x", left)
-    .attr("y", top)
-    .attr("width", right - left)
-    .attr("height", bottom - top)
-    .attr("fill", colour);
+  return drawLine(parent, { colour, weight, dash }, path);
 }
 
 /**

@@ -1,5 +1,6 @@
 // A lane for each worker, with its tasks as they stand at some time.
-import { CROSS, DOT, HOURGLASS, fill, markers, stroke, write } from "#web/demo/draw/pen.js";
+import { drawBox } from "#web/chart/axes.js";
+import { CROSS, DOT, HOURGLASS, markers, stroke, write } from "#web/demo/draw/pen.js";
 import { colours } from "#web/demo/theme.js";
 
 /**
@@ -91,7 +92,7 @@ export function drawTimeline(
   const size = Math.max(0.45, Math.min(pitch / 9, 1.25));
   const thick = Math.max(0.4, Math.min(0.45 * pitch, 7));
 
-  fill(parent, box, colours.panel);
+  drawBox(parent, box, colours.panel);
   const stride = [1, 2, 5, 10, 20, 50, 100, 200].find((step) => step * pitch >= 19) ?? 500;
   for (const worker of d3.range(0, workers, stride)) {
     write(parent, `${worker}`, [left - 17, y(worker)], { anchor: "end" });

@@ -1,11 +1,11 @@
 // Gradient coding: who holds what, one iteration, every code's expected time, and the training.
-import { formatFixed } from "#web/chart/numbers.js";
+import { drawBox } from "#web/chart/axes.js";
+import { counted, formatFixed } from "#web/chart/numbers.js";
 import { around, axisUnder, chart } from "#web/demo/draw/chart.js";
 import {
   HEIGHT,
   TYPE,
   WIDTH,
-  fill,
   formatTime,
   heading,
   legend,
@@ -43,7 +43,7 @@ function drawHolds(parent, { holds, workers, d }) {
   for (const [worker, subset] of d3.cross(d3.range(workers), d3.range(workers))) {
     const [left, top] = [HOLDS.left + subset * width, HOLDS.top + worker * height];
     const cell = { left, right: left + width - 2, top: top + 1, bottom: top + height - 1 };
-    fill(parent, cell, holds[worker].includes(subset) ? colours.accent : colours.panel);
+    drawBox(parent, cell, holds[worker].includes(subset) ? colours.accent : colours.panel);
   }
   const middle = (HOLDS.top + HOLDS.bottom) / 2;
   write(parent, "workers", [-middle, HOLDS.left - 16], { anchor: "middle" }).attr(
@@ -96,7 +96,7 @@ function drawTable(parent, gradient, edit) {
     const cell = cellOf(code);
     const choice = parent.append("g").attr("class", "choice");
     choice.on("click", () => edit({ tolerate: `${code.s}`, split: `${code.m}` }));
-    fill(choice, cell, shade(0.45 * (rank / ranked.length) ** 2));
+    drawBox(choice, cell, shade(0.45 * (rank / ranked.length) ** 2));
     write(
       choice,
       formatFixed(code.expected_ms, workers > 10 || code.expected_ms >= 100 ? 0 : 1),
@@ -172,7 +172,8 @@ export function drawGradient(
   drawTable(parent, gradient, edit);
   drawLoss(parent, gradient);
 
-  const title = `Any ${workers - s} replies, each ${gradient.reply_length} numbers of ${gradient.gradient_length}`;
+  const replies = counted(workers - s, "reply", "replies");
+  const title = `Any ${replies}, each ${counted(gradient.reply_length, "number")} of ${gradient.gradient_length}`;
   heading(parent, title, [LANES.left, LANES.top - 13]);
   const clock = write(parent, "", [LANES.right, LANES.top - 13], {
     anchor: "end",

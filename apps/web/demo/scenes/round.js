@@ -1,5 +1,5 @@
 // One round under each scheme: workers and errors on one time axis, and the answers beside them.
-import { formatNumber } from "#web/chart/numbers.js";
+import { counted, formatNumber } from "#web/chart/numbers.js";
 import { chart, errorAxis } from "#web/demo/draw/chart.js";
 import { drawBlends, drawPredictions } from "#web/demo/draw/images.js";
 import { drawDecoder, drawEncoder } from "#web/demo/draw/numbers.js";
@@ -145,7 +145,7 @@ function drawScore(parent, y, scheme, look) {
       (task) => fateAt(task, time, scheme.stop_ms) === "replied",
     ).length;
     progress.text(
-      `${replies} ${replies === 1 ? "reply" : "replies"} in ${formatTime(Math.min(time, scheme.stop_ms))}`,
+      `${counted(replies, "reply", "replies")} in ${formatTime(Math.min(time, scheme.stop_ms))}`,
     );
     const mse = frame?.mse ?? null;
     error.text(mse === null ? "no answer" : `error ${formatNumber(mse)}`);

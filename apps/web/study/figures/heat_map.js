@@ -1,5 +1,5 @@
 // A grid of values, with the least marked as the best.
-import { X_AXIS_HEIGHT, drawBox, drawXAxis, drawYAxis, yAxisWidth } from "#web/chart/axes.js";
+import { X_AXIS_HEIGHT, drawBox, drawFrame, yAxisWidth } from "#web/chart/axes.js";
 import { drawColourBar, heatScale } from "#web/chart/heat_scale.js";
 import { showOnHover } from "#web/chart/hover.js";
 import { drawKeys, drawMarker } from "#web/chart/marks.js";
@@ -123,9 +123,7 @@ export function heatMapChart({ x_label, y_label, value_label, cells: all }) {
     const y = makeScale(up, [], [bottom, top], 24);
     const box = { left: yAxisWidth(y), right: width - 8, top, bottom };
     const x = makeScale(across, [], [box.left, box.right], 34);
-    drawBox(parent, box, "white");
-    drawXAxis(parent, x, box, x_label);
-    drawYAxis(parent, y, box, y_label);
+    drawFrame(parent, box, [x, x_label], [y, y_label]);
 
     const tiles = cells.map((cell) => ({
       cell,
