@@ -51,6 +51,20 @@ def test_every_code_is_the_programs(laggard, scheme):
     assert len(decoding.status) == len(decoding.estimated_errors) == 5
 
 
+def test_a_code_shows_its_options():
+    code = lg.code("letcc", points=4, lambda_dec=0.5)
+    assert repr(code) == "<Code 'letcc': points=4, workers=100, lambda_dec=0.5>"
+
+
+def test_a_code_of_a_code_still_needs_the_inputs():
+    class Peeking:
+        def decode(self, replies, arrived, inputs):
+            return inputs
+
+    with pytest.raises(lg.InputError, match="inputs=x"):
+        lg.code(lg.code(Peeking())).decode([1], [0])
+
+
 def test_contiguous_doubles_are_not_copied():
     code = lg.code("letcc", points=4, workers=8)
     x = np.ones((4, 100_000))
@@ -87,6 +101,7 @@ def test_a_gradient_code_recovers_the_sum_from_any_quorum():
         (lambda: lg.code("kriging").decode([1], [0]), "inputs=x"),
         (lambda: lg.GradientCode(4, 3, 3), "nearest feasible"),
         (lambda: lg.GradientCode(4, 1).encode(0, np.ones((4, 2))), "holds 2 subsets"),
+        (lambda: lg.GradientCode(4, 1).encode(-1, np.ones((2, 2))), "from 0"),
     ],
 )
 def test_mistakes_are_named(action, cause):

@@ -103,6 +103,13 @@ def test_a_sweep_is_the_programs_and_goes_into_pandas(laggard, batched):
     laggard("report saved")
 
 
+def test_an_array_of_schemes_is_an_axis_but_threads_cannot_be():
+    assert len(lg.sweep(xsinx, X, scheme=np.array(["bacc", "letcc"]))) == 2
+    for threads in [-1, [1, 2]]:
+        with pytest.raises(lg.InputError, match="threads"):
+            lg.sweep(xsinx, X, threads=threads)
+
+
 def test_a_built_in_workload_can_be_named(laggard):
     expected = laggard.json("run --rounds 5 --drop 0.3")
     assert lg.sweep("lenet5", rounds=5, drop=0.3)[0]["agreement"] == expected["agreement"]

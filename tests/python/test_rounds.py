@@ -192,6 +192,27 @@ def test_ctrl_c_interrupts(call):
     assert process.communicate(timeout=60)[1] == "" and process.returncode == 42
 
 
+def test_none_stands_for_the_default():
+    assert lg.run(np.sin, np.arange(30), scheme=None, points=None).outputs.shape == (30,)
+    code = lg.code("letcc", workers=24)
+    assert len(lg.run(np.sin, X, scheme=code, workers=None).arrived) == 24
+    with lg.Cluster(deadline="3ms") as cluster:
+        assert cluster.run(np.sin, X, deadline=None).stop_reason == "deadline"
+
+
+def test_an_outcome_can_be_found_in_a_list():
+    outcomes = [lg.run(np.sin, X) for _ in range(2)]
+    assert outcomes.index(outcomes[1]) == 1
+
+
+def test_a_warning_points_at_the_callers_line():
+    with pytest.warns(UserWarning) as caught, lg.Cluster() as cluster:
+        lg.run(np.sin, X, scheme="bacc", lambda_dec=1)
+        cluster.run(np.sin, X, scheme="bacc", lambda_dec=1)
+        lg.code("bacc", lambda_dec=1)
+    assert [warning.filename for warning in caught] == [__file__] * 3
+
+
 def test_mistakes_are_named():
     with pytest.raises(TypeError, match="did you mean deadline"):
         lg.run(np.sin, X, dedline="1s")

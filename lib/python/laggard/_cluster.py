@@ -85,7 +85,7 @@ class Cluster:
 
     def __init__(self, *, executor: Executor | None = None, **settings: object) -> None:
         _keywords.check(settings, _keywords.CLUSTER | _keywords.ROUND, "Cluster")
-        _size_for_scheme(settings)
+        settings = _with_workers(settings)
         self._defaults = {key: settings.pop(key) for key in _keywords.ROUND & set(settings)}
         real = {"clock": "wall", "delay": "const:0"} if executor else {"clock": "virtual"}
         self._flags = {**real, **_keywords.as_flags(settings)}
@@ -126,7 +126,7 @@ class Cluster:
     ) -> Outcome:
         """The same for asyncio. Cancelling it ends the round."""
         problem = Problem.of(f, x, batched, labels, metric)
-        if {**self._defaults, **settings}.get("scheme") == "auto":
+        if {**self._defaults, **_keywords.stated(settings)}.get("scheme") == "auto":
             round = await asyncio.to_thread(self._submit, problem, settings)
         else:
             round = self._submit(problem, settings)
@@ -147,7 +147,7 @@ class Cluster:
 
     def _submit(self, problem: Problem, settings: dict[str, object]) -> Round:
         _keywords.check(settings, _keywords.ROUND, "a cluster's round")
-        settings = {"points": len(problem.rows), **self._defaults, **settings}
+        settings = {"points": len(problem.rows), **self._defaults, **_keywords.stated(settings)}
         own: _schemes.OwnSchemes = {}
         scheme = _schemes.enrol(settings.pop("scheme", "letcc"), problem.shapes, own)
         flags = {**self._flags, **_keywords.as_flags(settings), "scheme": scheme}
@@ -188,19 +188,20 @@ def _scored(outcome: Outcome, round: Round, problem: Problem) -> Outcome:
     return outcome
 
 
-def _size_for_scheme(settings: dict[str, Any]) -> None:
+def _with_workers(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The stated keywords, with the workers of a scheme that is a Code unless they name others."""
+    settings = _keywords.stated(given)
     if isinstance(settings.get("scheme"), Code):
         settings.setdefault("workers", settings["scheme"].workers)
+    return settings
 
 
-def _cluster_for(settings: dict[str, Any], caller: str) -> Cluster:
-    """Takes the cluster's keywords out of `settings`."""
-    known = _keywords.CLUSTER | _keywords.ROUND | {"executor", "batched", "labels", "metric"}
-    _keywords.check(settings, known, caller)
-    _size_for_scheme(settings)
-    return Cluster(
-        **{key: settings.pop(key) for key in (_keywords.CLUSTER | {"executor"}) & set(settings)}
-    )
+def _cluster_for(given: Mapping[str, Any], caller: str) -> tuple[Cluster, dict[str, Any]]:
+    """A cluster for one round, and the keywords that are left for that round."""
+    own = _keywords.CLUSTER | {"executor"}
+    _keywords.check(given, own | _keywords.ROUND | {"batched", "labels", "metric"}, caller)
+    settings = _with_workers(given)
+    return Cluster(**{key: settings.pop(key) for key in own & set(settings)}), settings
 
 
 def run(f: F, x: ArrayLike, **settings: Any) -> Outcome:
@@ -224,11 +225,13 @@ def run(f: F, x: ArrayLike, **settings: Any) -> Outcome:
         labels, metric: Fill in the outcome's `scores`, which takes the exact `f` of each input.
             `metric(outputs, targets)` gets the labels, or without them the exact outputs.
     """
-    with _cluster_for(settings, "run") as cluster:
-        return cluster.run(f, x, **settings)
+    cluster, rest = _cluster_for(settings, "run")
+    with cluster:
+        return cluster.run(f, x, **rest)
 
 
 async def run_async(f: F, x: ArrayLike, **settings: Any) -> Outcome:
     """`run` for asyncio. Cancelling it ends the round."""
-    with _cluster_for(settings, "run_async") as cluster:
-        return await cluster.run_async(f, x, **settings)
+    cluster, rest = _cluster_for(settings, "run_async")
+    with cluster:
+        return await cluster.run_async(f, x, **rest)

@@ -13,7 +13,7 @@ from laggard import _core, _keywords, _schemes
 from laggard._arrays import Array, Layout, Shapes, flatten, to_indices
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Decoding:
     """An answer.
 
@@ -83,7 +83,9 @@ class Code(_schemes.Named):
         return _core.Code({**self._flags, **self._sizes, "scheme": name}, own)
 
     def __repr__(self) -> str:
-        return f"laggard.code({self._scheme!r}, points={self.points}, workers={self.workers})"
+        options = {"points": str(self.points), "workers": str(self.workers), **self._flags}
+        listed = ", ".join(f"{key}={value}" for key, value in options.items() if key != "scheme")
+        return f"<Code {self._scheme!r}: {listed}>"
 
 
 def code(scheme: object, **options: object) -> Code:
@@ -145,6 +147,7 @@ class GradientCode:
 
         It is float64 whatever they are, since rounding it would spoil the exactness of the sum.
         """
+        (worker,) = to_indices([worker], "workers")
         return np.asarray(self._native.encode(worker, flatten(held, "the arrays")[0])).reshape(-1)
 
     def decode(self, messages: ArrayLike, arrived: ArrayLike, shape: int | Sequence[int]) -> Sum:

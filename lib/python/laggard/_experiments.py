@@ -62,7 +62,8 @@ class Results(_Report, list[dict[str, Any]]):
             f"{one['where']}: {one['text']}".removeprefix(": ") for one in self.json["findings"]
         ]
         warnings = dict.fromkeys(text for part in [self.json, *self] for text in part["warnings"])
-        return "\n".join([f"<Results of {len(self)} cells>", *found, *list(warnings)[:5]])
+        cells = "1 cell" if len(self) == 1 else f"{len(self)} cells"
+        return "\n".join([f"<Results of {cells}>", *found, *list(warnings)[:5]])
 
 
 def _is_time(at: Mapping[str, Any]) -> bool:
@@ -125,13 +126,14 @@ class _Experiment:
         metric: Metric | None,
         settings: dict[str, Any],
     ) -> None:
-        self.settings = {key: value for key, value in settings.items() if value is not None}
+        self.settings = _keywords.stated(settings)
         self.own: _schemes.OwnSchemes = {}
         self.problem: Problem | None = None
         # More threads would only queue for the GIL.
-        self.threads = int(
-            self.settings.get("threads", os.cpu_count() or 1 if isinstance(f, str) else 1)
-        )
+        threads = self.settings.get("threads", os.cpu_count() or 1 if isinstance(f, str) else 1)
+        if not _keywords.to_text(threads).isdecimal():
+            raise _core.InputError(f"threads must be one whole number, not {threads!r}")
+        self.threads = int(threads)
         if not isinstance(f, str):
             if x is None:
                 raise TypeError("a function of your own needs its inputs, x")
@@ -192,7 +194,7 @@ def sweep(
     def named(scheme: object) -> object:
         if isinstance(scheme, Mapping):
             return {key: one if key == "by" else named(one) for key, one in scheme.items()}
-        if isinstance(scheme, list | tuple):
+        if isinstance(scheme, list | tuple | np.ndarray):
             return [named(one) for one in scheme]
         return experiment.enrol(scheme)
 

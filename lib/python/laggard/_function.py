@@ -42,7 +42,7 @@ class Problem:
         targets = None if labels is None else np.asarray(labels)
         if targets is not None and targets.shape[:1] != (len(rows),):
             raise _core.InputError(
-                f"there are {len(rows)} inputs, but labels of shape {targets.shape}"
+                f"the labels have shape {targets.shape}, but x has length {len(rows)}"
             )
         return cls(f, rows, Shapes(layout), batched, targets, metric)
 
@@ -55,7 +55,9 @@ class Problem:
         arrays = [to_array(result, "the results of f") for result in results]
         rows = self.shapes.flatten_outputs(arrays[0] if self.batched else arrays)
         if len(rows) != count:
-            raise _core.InputError(f"a batched f returned {len(rows)} results for {count} inputs")
+            raise _core.InputError(
+                f"a batched f must return a result for each input: {count}, not {len(rows)}"
+            )
         return rows
 
     def arguments(self, rows: object) -> list[Any]:

@@ -1,10 +1,12 @@
 """Keywords as the text of flags, so that the program's own table reads and checks them."""
 
 import difflib
+import inspect
 import os
 import warnings
 from collections.abc import Collection, Mapping
 from datetime import timedelta
+from typing import Any
 
 import numpy as np
 
@@ -43,13 +45,25 @@ def check(given: Mapping[str, object], known: Collection[str], caller: str) -> N
             raise TypeError(f"{caller} has no keyword {key}{hint}")
 
 
+def stated(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Without the keywords that are None, which stands for the default."""
+    return {key: value for key, value in given.items() if value is not None}
+
+
 def as_flags(given: Mapping[str, object]) -> dict[str, str]:
-    """None stands for the default."""
-    return {key: to_text(value) for key, value in given.items() if value is not None}
+    return {key: to_text(value) for key, value in stated(given).items()}
 
 
 def warn_of_ignored(flags: Mapping[str, str]) -> None:
-    scheme = flags.get("scheme", "letcc")
+    scheme = flags["scheme"]
     for key in flags:
         if _core.ignores(scheme, key):
-            warnings.warn(f"{scheme} takes no notice of {key}", stacklevel=4)
+            warnings.warn(f"{scheme} takes no notice of {key}", stacklevel=_callers_level())
+
+
+def _callers_level() -> int:
+    """The `stacklevel` of the nearest frame outside this package."""
+    frame, level = inspect.currentframe(), 0
+    while frame and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    return level

@@ -29,7 +29,7 @@ class TaskRecord(NamedTuple):
     fate: str
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Outcome(Decoding):
     """A round's answer, and how it came about.
 
@@ -56,8 +56,8 @@ class Outcome(Decoding):
 
     def __repr__(self) -> str:
         return (
-            f"<Outcome: outputs {self.outputs.shape}, {len(self.arrived)} replies,"
-            f" {len(self.failed)} failures, {1000 * self.latency:.3g} ms by the {self.clock} clock,"
+            f"<Outcome: outputs {self.outputs.shape}, {len(self.arrived)} arrived,"
+            f" {len(self.failed)} failed, {1000 * self.latency:.3g} ms by the {self.clock} clock,"
             f" stopped by {self.stop_reason}>"
         )
 

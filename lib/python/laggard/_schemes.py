@@ -56,9 +56,11 @@ def _decoder(scheme: Any, shapes: Shapes) -> Half:
 
 
 def wants_inputs(scheme: object) -> bool:
-    if isinstance(scheme, str | Named) or not hasattr(scheme, "decode"):
+    if isinstance(scheme, Named):
+        return wants_inputs(scheme._scheme)
+    if (decode := getattr(scheme, "decode", None)) is None:
         return False
-    return not {"inputs", "coded"}.isdisjoint(inspect.signature(scheme.decode).parameters)
+    return not {"inputs", "coded"}.isdisjoint(inspect.signature(decode).parameters)
 
 
 def enrol(scheme: object, shapes: Shapes, own: OwnSchemes) -> str:
