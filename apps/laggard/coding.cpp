@@ -2,7 +2,7 @@
 
 #include "core/limits.hpp"
 #include "core/require.hpp"
-#include "experiment/counted.hpp"
+#include "core/text.hpp"
 #include "io/array_writer.hpp"
 #include "terminal.hpp"
 
@@ -19,7 +19,12 @@ std::string checked_output(const Arguments& arguments) {
 
 std::vector<Flag> Coding::flags(const std::string& input_help, const std::string& output_help) {
   std::vector<Flag> flags = setting_flags(RunSettings(), concerns_coding);
+  std::vector<std::string_view> codes = scheme_names();
+  std::erase_if(codes,
+                [](std::string_view name) { return name == auto_scheme || name == "hedge"; });
   for (Flag& flag : flags) {
+    if (flag.name == "scheme")
+      flag.help = fmt::format("{} [{}]", list_choices(codes), SchemeOptions().scheme);
     if (flag.name == "points") flag.help = "Inputs in the batch; a file of them tells";
     if (flag.name == "workers") flag.help += "; a file of replies tells";
   }

@@ -69,8 +69,9 @@ void declare(CLI::App& app, const Command& command) {
     CLI::Option* option = flag.placeholder.empty() && !is_positional(flag)
                               ? sub.add_flag(spelling(flag))
                               : sub.add_option(spelling(flag));
+    option->description(flag.required ? flag.help + " [required]" : flag.help);
     // The last one wins, so that a flag added to a copied command line takes effect.
-    option->description(flag.help)->type_name(flag.placeholder)->group(flag.group)->take_last();
+    option->type_name(flag.placeholder)->group(flag.group)->take_last();
   }
   sub.add_flag("-v,--verbose")->description("Log to standard error")->group("Options");
 }
@@ -81,8 +82,10 @@ Arguments collect(const CLI::App& sub, const Command& command, const std::string
     require(extra.starts_with("--"), "unexpected argument '{}'; see laggard {} --help", extra,
             name);
     const std::string typed = extra.substr(2, extra.find('=') - 2);
-    refuse("{} has no flag --{}; did you mean --{}?", name, typed,
-           lower_case(nearest(typed, names_of(command.flags))));
+    const auto meant = likely_meant(typed, names_of(command.flags));
+    require(meant.has_value(), "{0} has no flag --{1}; see laggard {0} --help", name, typed);
+    refuse("{} has no flag --{}; did you mean {}?", name, typed,
+           spelling(find_named(command.flags, "flag", *meant)));
   }
   Arguments arguments;
   for (const Flag& flag : command.flags) {

@@ -3,7 +3,7 @@
 
 #include "coding.hpp"
 #include "core/require.hpp"
-#include "experiment/counted.hpp"
+#include "core/text.hpp"
 #include "io/array.hpp"
 #include "terminal.hpp"
 

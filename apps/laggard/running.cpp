@@ -10,7 +10,6 @@
 
 #include "core/text.hpp"
 #include "core/units.hpp"
-#include "experiment/counted.hpp"
 #include "experiment/run/pilot.hpp"
 #include "live.hpp"
 #include "process.hpp"

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "core/require.hpp"
-#include "experiment/counted.hpp"
+#include "core/text.hpp"
 #include "experiment/sweep/sweep.hpp"
 #include "io/output_file.hpp"
 #include "process.hpp"

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "command.hpp"
-#include "experiment/counted.hpp"
+#include "core/text.hpp"
 #include "experiment/train/train_warnings.hpp"
 #include "io/array_writer.hpp"
 #include "io/output_file.hpp"

@@ -8,6 +8,7 @@
 
 #include "cases.hpp"
 #include "core/parallel.hpp"
+#include "core/purpose.hpp"
 #include "core/sample.hpp"
 #include "round/schemes.hpp"
 

@@ -10,6 +10,7 @@
 #include <laggard/codes/replication.hpp>
 #include <laggard/codes/spline.hpp>
 
+#include "core/purpose.hpp"
 #include "core/sample.hpp"
 #include "support/catch.hpp"
 #include "support/coding.hpp"

@@ -6,6 +6,7 @@
 #include <laggard/codes/letcc.hpp>
 #include <laggard/codes/replication.hpp>
 
+#include "core/purpose.hpp"
 #include "core/sample.hpp"
 #include "support/catch.hpp"
 #include "support/coding.hpp"
@@ -122,7 +123,7 @@ TEST_CASE("a code refuses what it cannot take") {
   CHECK_REFUSED(code.encode(Matrix{{1}, {HUGE_VAL}}), "input 1 holds NaN or infinity");
   using Arrived = std::vector<std::size_t>;
   CHECK_REFUSED(code.decode(Matrix(0, 1), Arrived{}), "no reply");
-  CHECK_REFUSED(code.decode(Matrix(2, 1), Arrived{1}), "2 replies, but 1 workers");
+  CHECK_REFUSED(code.decode(Matrix(2, 1), Arrived{1}), "2 replies, but 1 worker arrived");
   CHECK_REFUSED(code.decode(Matrix(2, 1), Arrived{3, 3}), "worker 3 arrived twice");
   CHECK_REFUSED(code.decode(Matrix(1, 1), Arrived{5}), "workers are 0 to 4");
 }

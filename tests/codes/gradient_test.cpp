@@ -7,6 +7,7 @@
 #include <laggard/codes/gradient.hpp>
 
 #include "codes/gradient_solver.hpp"
+#include "core/purpose.hpp"
 #include "core/sample.hpp"
 #include "numerics/dense.hpp"
 #include "numerics/rows.hpp"

@@ -5,6 +5,7 @@
 #include <laggard/core/matrix.hpp>
 
 #include "core/limits.hpp"
+#include "core/purpose.hpp"
 #include "core/sample.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
@@ -58,9 +59,17 @@ TEST_CASE("counts and sizes") {
                 "about 2 GB of memory, over the limit of 1 MB");
 }
 
-TEST_CASE("the nearest name is found") {
-  CHECK(nearest("dedline", {"delay", "deadline", "drop"}) == "deadline");
-  CHECK(list_choices({"a", "b", "c"}) == "a, b or c");
+TEST_CASE("a name is suggested only if it is near") {
+  const std::vector<std::string_view> names{"workers", "deadline", "degree", "target-p99"};
+  CHECK(likely_meant("Wrokers", names) == "workers");
+  CHECK(likely_meant("p99", names) == "target-p99");
+  CHECK(!likely_meant("delay", names));
+}
+
+TEST_CASE("a count agrees with its noun") {
+  CHECK(counted(1, "reply") == "1 reply");
+  CHECK(counted(2, "reply") == "2 replies");
+  CHECK(counted(0, "row") == "0 rows");
 }
 
 TEST_CASE("every part of a key changes the stream") {

@@ -1,7 +1,6 @@
 #include <cmath>
 
-#include <laggard/core/random.hpp>
-
+#include "core/purpose.hpp"
 #include "experiment/cost/scaling_fit.hpp"
 #include "experiment/cost/speedup.hpp"
 #include "support/catch.hpp"

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/purpose.hpp"
 #include "experiment/run/trace_sample.hpp"
 #include "experiment/sweep/comparison.hpp"
 #include "experiment/sweep/findings.hpp"

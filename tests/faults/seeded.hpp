@@ -9,7 +9,8 @@
 #include <vector>
 
 #include <laggard/core/duration.hpp>
-#include <laggard/core/random.hpp>
+
+#include "core/purpose.hpp"
 
 namespace laggard::simulation {
 

@@ -5,6 +5,7 @@
 
 #include <hwy/targets.h>
 
+#include "core/purpose.hpp"
 #include "core/sample.hpp"
 #include "numerics/barycentric.hpp"
 #include "numerics/combine.hpp"

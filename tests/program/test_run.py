@@ -104,6 +104,12 @@ def test_progress_shows_on_a_terminal_only(laggard):
     assert " s left" not in laggard(arguments).stderr
 
 
+def test_waiting_out_the_default_deadline_is_explained(laggard):
+    lossy = "run --workload xsinx --drop 0.2 --workers 40"
+    assert "100 of 100 rounds waited out the default deadline" in laggard(lossy).stderr
+    assert "waited out" not in laggard(lossy + " --deadline 50ms").stderr
+
+
 def test_help_and_version(laggard):
     assert laggard("--version").stdout.startswith("laggard 0.")
     assert "Examples:" in laggard("--help").stdout
@@ -118,6 +124,8 @@ def test_help_and_version(laggard):
     [
         ("walk", "unknown command 'walk'"),
         ("run --dedline 5ms", "did you mean --deadline?"),
+        ("train --delay exp:5ms", "no flag --delay; see laggard train --help"),
+        ("encode --balance dynamic", "encode has no flag --balance"),
         ("run extra", "unexpected argument 'extra'"),
         ("run --workers", "--workers"),
         ("run --output --json", "--output"),

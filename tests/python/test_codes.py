@@ -51,6 +51,13 @@ def test_every_code_is_the_programs(laggard, scheme):
     assert len(decoding.status) == len(decoding.estimated_errors) == 5
 
 
+def test_decode_spares_the_estimate_and_nothing_else():
+    code = pickle.loads(pickle.dumps(lg.code("bacc", points=5, workers=30)))
+    replies, arrived = np.sin(code.encode(np.arange(5.0)))[::2], range(0, 30, 2)
+    outputs, whole = code.decode(replies, arrived), code.decoding(replies, arrived)
+    assert (outputs == whole.outputs).all() and whole.estimated_errors.shape == (5,)
+
+
 def test_a_code_shows_its_options():
     code = lg.code("letcc", points=4, lambda_dec=0.5)
     assert repr(code) == "<Code 'letcc': points=4, workers=100, lambda_dec=0.5>"

@@ -71,7 +71,7 @@ def test_a_schemes_mistakes_reach_the_caller():
         def encode(self, x):
             raise ZeroDivisionError
 
-    with pytest.raises(lg.InputError, match="1 outputs of 2 values, instead of 4"):
+    with pytest.raises(lg.InputError, match="1 output of 2 values, instead of 4"):
         lg.run(xsinx, X[:4], scheme=lg.code(Short()))
     with pytest.raises(KeyError):
         lg.sweep(lambda x: {0: 0}[x], [0, 1])
@@ -151,6 +151,7 @@ def test_a_plan_gives_keywords_that_meet_its_goal():
         target_p99="30ms",
     )
     assert plan.met and "<iframe" in plan._repr_html_()
+    assert "laggard.run(f, x, " in repr(plan) and "laggard run" not in repr(plan)
     (cell,) = lg.sweep(xsinx, X, rounds=1000, seed=9, **plan.best)
     assert cell["mse"] <= 0.2 and cell["latency_p99_ms"] <= 30
     assert lg.run(xsinx, X[:4], **plan.best).latency <= 0.03

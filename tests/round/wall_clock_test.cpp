@@ -3,8 +3,7 @@
 #include <latch>
 #include <thread>
 
-#include <laggard/core/random.hpp>
-
+#include "core/purpose.hpp"
 #include "support/catch.hpp"
 #include "support/rounds.hpp"
 #include "support/runtime.hpp"
@@ -38,6 +37,15 @@ TEST_CASE("delays are timers, so far more workers than threads wait at once") {
   CHECK(submit(cluster, 20'000, {.deadline = 5min}).get().arrived.size() == 20'000);
 }
 
+TEST_CASE("a reply is held up if its computation outlasts a delay") {
+  Cluster cluster(on_the_wall({0, 1}));
+  const auto slow = [](double x) {
+    std::this_thread::sleep_for(2ms);
+    return x;
+  };
+  CHECK(submit(cluster, 2, {.deadline = 1h}, slow).get().held_up_replies == 1);
+}
+
 TEST_CASE("an answer does not wait for a straggler's f, which sees its stop token") {
   const auto saw_stop = std::make_shared<std::promise<bool>>();
   const auto answered = std::make_shared<std::latch>(1);
@@ -57,7 +65,7 @@ TEST_CASE("an answer does not wait for a straggler's f, which sees its stop toke
   const Outcome outcome = pending.get();
   answered->count_down();
   CHECK(outcome.stop_reason == StopReason::cancelled);
-  CHECK(outcome.held_up_replies == 1);
+  CHECK(outcome.held_up_replies == 0);  // as it had no delay to outlast
   CHECK(saw_stop->get_future().get());
 }
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include <laggard/core/random.hpp>
+#include "core/purpose.hpp"
 
 laggard::Matrix random_matrix(std::size_t rows, std::size_t cols, std::uint64_t seed) {
   laggard::RandomStream random(seed, laggard::Purpose::inputs);

@@ -20,10 +20,7 @@ inline laggard::RunSettings settings_from(std::string_view pairs) {
 
 inline std::vector<laggard::RoundScore> run_all(const laggard::RunSettings& settings,
                                                 laggard::Run::Options options = {}) {
-  laggard::Run run(laggard::PlanMaker().make(settings), std::move(options));
-  while (run.advance()) {
-  }
-  return run.scores();
+  return laggard::run_to_end(laggard::PlanMaker().make(settings), std::move(options));
 }
 
 inline std::vector<laggard::RoundScore> run_all(std::string_view pairs,

@@ -1,4 +1,5 @@
 #include "workloads/logistic.hpp"
+#include "core/purpose.hpp"
 
 #include <cmath>
 #include <limits>
@@ -6,8 +7,6 @@
 #include <fmt/format.h>
 #include <hwy/targets.h>
 #include <Eigen/Eigenvalues>
-
-#include <laggard/core/random.hpp>
 
 #include "io/array.hpp"
 #include "io/output_file.hpp"

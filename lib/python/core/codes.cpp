@@ -92,8 +92,8 @@ void bind_gradient_code(py::module_& module) {
              const MatrixView rows = borrowed;
              const py::gil_scoped_release released;
              const auto subsets = code.subsets_of(worker);
-             require(rows.rows() == subsets.size(), "worker {} holds {} subsets, not {}", worker,
-                     subsets.size(), rows.rows());
+             require(rows.rows() == subsets.size(), "worker {} holds {}, not {}", worker,
+                     counted(subsets.size(), "subset"), rows.rows());
              return as_row(code.encode(worker, rows.cols(), [&](std::size_t subset) {
                const auto row = rows.row(std::ranges::find(subsets, subset) - subsets.begin());
                return std::vector(row.begin(), row.end());

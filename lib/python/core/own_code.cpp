@@ -6,6 +6,7 @@
 #include "bindings.hpp"
 #include "core/finite.hpp"
 #include "core/require.hpp"
+#include "core/text.hpp"
 
 namespace laggard::python {
 namespace {
@@ -26,8 +27,9 @@ class OwnDecoder final : public Decoder {
     Decoding decoding{
         call_for_rows(decode_, std::move(values), arrived, Matrix(inputs_), Matrix(tasks_))};
     require(decoding.outputs.rows() == inputs_.rows() && decoding.outputs.cols() == width,
-            "decode returned {} outputs of {} values, instead of {} of {}", decoding.outputs.rows(),
-            decoding.outputs.cols(), inputs_.rows(), width);
+            "decode returned {} of {}, instead of {} of {}",
+            counted(decoding.outputs.rows(), "output"), counted(decoding.outputs.cols(), "value"),
+            inputs_.rows(), width);
     for (std::size_t k = 0; k < inputs_.rows(); ++k) {
       decoding.status.push_back(all_finite(decoding.outputs.row(k)) ? Status::approximate
                                                                     : Status::missing);
@@ -56,8 +58,8 @@ class OwnCode final : public Code {
     if (encode_) {
       Matrix tasks = call_for_rows(encode_, Matrix(inputs), workers());
       const bool fits = decode_ ? tasks.rows() <= workers() : tasks.rows() == encoding.tasks.rows();
-      require(fits, "encode returned {} coded inputs for {} workers; give it a parameter `workers`",
-              tasks.rows(), workers());
+      require(fits, "encode returned {} for {}; give it a parameter `workers`",
+              counted(tasks.rows(), "coded input"), counted(workers(), "worker"));
       require(all_finite(tasks.values()), "encode returned NaN or infinity");
       encoding.tasks = std::move(tasks);
     }

@@ -59,7 +59,7 @@ def to_indices(values: object, what: str) -> list[int]:
         raise InputError(
             f"{what} must be a list of whole numbers from 0; for a mask, see np.flatnonzero"
         )
-    return [int(index) for index in array]
+    return list(array.tolist())
 
 
 class Shapes:

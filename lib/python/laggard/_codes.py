@@ -40,6 +40,7 @@ class Code(_schemes.Named):
         self._scheme = scheme
         self._sizes = {key: flags.pop(key) for key in ("points", "workers") if key in flags}
         self._flags = {"scheme": scheme if isinstance(scheme, str) else "letcc", **flags}
+        self._built: dict[bool, _core.Code] = {}
         native = self._native(Shapes(Layout(())))
         self.points = native.points
         self.workers = native.workers
@@ -59,28 +60,43 @@ class Code(_schemes.Named):
 
         `inputs` is what was encoded. It is needed if `needs_inputs`, and for a short batch.
         """
-        return self.decoding(replies, arrived, inputs).outputs
+        found, shapes = self._decode(replies, arrived, inputs, estimates=False)
+        return shapes.restore_outputs(found.outputs)
 
     def decoding(
         self, replies: ArrayLike, arrived: ArrayLike, inputs: ArrayLike | None = None
     ) -> Decoding:
         """As `decode`, with each output's status and estimated error."""
+        found, shapes = self._decode(replies, arrived, inputs, estimates=True)
+        return Decoding(
+            shapes.restore_outputs(found.outputs), found.status, np.array(found.estimated_errors)
+        )
+
+    def _decode(
+        self, replies: ArrayLike, arrived: ArrayLike, inputs: ArrayLike | None, estimates: bool
+    ) -> tuple[_core.Decoding, Shapes]:
         if inputs is None and self.needs_inputs:
             raise _core.InputError("this scheme's decoder depends on the data; pass inputs=x")
         rows, layout = flatten(np.zeros(self.points) if inputs is None else inputs, "the inputs")
         shapes = Shapes(layout)
         values, workers = shapes.flatten_outputs(replies), to_indices(arrived, "arrived")
-        native = self._native(shapes)
+        native = self._native(shapes, estimates)
         decode = native.decode if inputs is None else native.encode(rows).decode
-        found = decode(values, workers)
-        return Decoding(
-            shapes.restore_outputs(found.outputs), found.status, np.array(found.estimated_errors)
-        )
+        return decode(values, workers), shapes
 
-    def _native(self, shapes: Shapes) -> _core.Code:
+    def _native(self, shapes: Shapes, estimates: bool = True) -> _core.Code:
+        """A built-in scheme is made once. One of the user's is tied to this call's shapes."""
+        if estimates in self._built:
+            return self._built[estimates]
         own: _schemes.OwnSchemes = {}
-        name = _schemes.enrol(self._scheme, shapes, own)
-        return _core.Code({**self._flags, **self._sizes, "scheme": name}, own)
+        flags = {**self._flags, **self._sizes, "scheme": _schemes.enrol(self._scheme, shapes, own)}
+        native = _core.Code(flags if estimates else {**flags, "no_estimate": "true"}, own)
+        if not own:
+            self._built[estimates] = native
+        return native
+
+    def __getstate__(self) -> dict[str, object]:
+        return {**vars(self), "_built": {}}
 
     def __repr__(self) -> str:
         options = {"points": str(self.points), "workers": str(self.workers), **self._flags}

@@ -4,6 +4,7 @@ import contextlib
 import html
 import json
 import os
+import re
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -96,7 +97,10 @@ class Plan(_Report):
                 self.best["scheme"] = schemes[self.best["scheme"]]
 
     def __repr__(self) -> str:
-        return self._text
+        keywords = ", ".join(f"{key}={value!r}" for key, value in (self.best or {}).items())
+        # The program cannot run a Python function, so its command would be of no use.
+        command = re.compile(r"laggard run .*--workload '?python:.*")
+        return command.sub(lambda _: f"laggard.run(f, x, {keywords})", self._text)
 
 
 def _typed(word: str) -> object:

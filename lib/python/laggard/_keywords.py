@@ -40,7 +40,7 @@ def to_text(value: object) -> str:
 def check(given: Mapping[str, object], known: Collection[str], caller: str) -> None:
     for key in given:
         if key not in known:
-            close = difflib.get_close_matches(key, known, n=1)
+            close = difflib.get_close_matches(key, known, n=1, cutoff=0.75)
             hint = f"; did you mean {close[0]}?" if close else ""
             raise TypeError(f"{caller} has no keyword {key}{hint}")
 

@@ -9,6 +9,7 @@
 #include "core/limits.hpp"
 #include "core/parallel.hpp"
 #include "core/require.hpp"
+#include "core/text.hpp"
 
 namespace laggard {
 namespace {
@@ -29,8 +30,8 @@ void check_finite(MatrixView matrix, std::string_view row_name) {
 
 std::vector<Reply> checked_replies(MatrixView values, std::span<const std::size_t> arrived,
                                    std::size_t tasks) {
-  require(values.rows() == arrived.size(), "there are {} replies, but {} workers arrived",
-          values.rows(), arrived.size());
+  require(values.rows() == arrived.size(), "there {} {}, but {} arrived", is_or_are(values.rows()),
+          counted(values.rows(), "reply"), counted(arrived.size(), "worker"));
   require(!arrived.empty(), "there is no reply to decode");
   check_finite(values, "reply");
 

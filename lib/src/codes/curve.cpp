@@ -6,6 +6,7 @@
 
 #include "codes/curve_error.hpp"
 #include "core/require.hpp"
+#include "core/text.hpp"
 #include "numerics/cubic_spline.hpp"
 #include "numerics/nodes.hpp"
 
@@ -64,8 +65,8 @@ Layout make_layout(Nodes nodes, std::size_t inputs, std::size_t workers) {
 
 void check_nodes(Nodes nodes, std::size_t points, std::size_t workers) {
   require(nodes != Nodes::systematic || workers >= points,
-          "systematic nodes need a worker for each input, but there are {} points and {} workers",
-          points, workers);
+          "systematic nodes need a worker for each input, but there are {} points and {}", points,
+          counted(workers, "worker"));
 }
 
 std::pair<std::vector<double>, Rows> place_replies(std::span<const Reply> replies,

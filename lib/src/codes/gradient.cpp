@@ -61,8 +61,8 @@ std::vector<double> GradientCode::encode(
   std::vector<double> message(message_length(length));
   for (const std::size_t subset : subsets_of(worker)) {
     const std::vector<double> values = vector_of(subset);
-    require(values.size() == length, "the vector of subset {} has {} values instead of {}", subset,
-            values.size(), length);
+    require(values.size() == length, "the vector of subset {} has a length of {} instead of {}",
+            subset, values.size(), length);
     const auto& [holders, coefficients] = tables_->solver.design().subsets[subset];
     const std::size_t holder = std::ranges::find(holders, worker) - holders.begin();
     // The last pieces may be short or empty, as if padded with zeros.
@@ -90,8 +90,8 @@ GradientCode::Sum GradientCode::decode(std::span<const Reply> replies, std::size
             "the replies must come from workers 0 to {}, in increasing order",
             options().workers - 1);
     require(reply.values.size() == messages.width,
-            "the message of worker {} has {} values, but one for a length of {} has {}", reply.task,
-            reply.values.size(), length, messages.width);
+            "the message of worker {} has a length of {}, but one for a sum of {} has {}",
+            reply.task, reply.values.size(), length, messages.width);
     arrived.push_back(reply.task);
     messages.starts.push_back(reply.values.data());
   }

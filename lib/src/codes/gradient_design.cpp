@@ -5,6 +5,7 @@
 
 #include "core/limits.hpp"
 #include "core/require.hpp"
+#include "core/text.hpp"
 
 namespace laggard {
 namespace {
@@ -43,8 +44,8 @@ Options feasible(Options o) {
   require(o.split >= 1, "split must be 1 or more");
   if (o.subsets == 0) o.subsets = o.workers;
   check_count("subsets", o.subsets);
-  require(o.load <= o.subsets, "load is {}, but there are only {} subsets to hold", o.load,
-          o.subsets);
+  require(o.load <= o.subsets, "load is {}, but there {} only {} to hold", o.load,
+          is_or_are(o.subsets), counted(o.subsets, "subset"));
 
   const std::size_t n = o.workers;
   const std::size_t k = o.subsets;

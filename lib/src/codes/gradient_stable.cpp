@@ -12,9 +12,8 @@
 #include <algorithm>
 #include <utility>
 
-#include <laggard/core/random.hpp>
-
 #include "codes/gradient_design.hpp"
+#include "core/purpose.hpp"
 #include "numerics/dense.hpp"
 
 namespace laggard {

@@ -5,6 +5,7 @@
 
 #include "codes/estimates.hpp"
 #include "core/require.hpp"
+#include "core/text.hpp"
 #include "numerics/geometry.hpp"
 
 namespace laggard {
@@ -65,8 +66,8 @@ Replication::Replication(const Options& options)
     : Code(options.points, count_tasks(options.points, options.workers, options.copies)),
       copies_(options.copies) {
   require(options.workers >= options.points,
-          "copies need a task for each input, but there are {} points and only {} workers or tasks",
-          options.points, options.workers);
+          "copies need a task for each input, but there are {} points and only {}", options.points,
+          counted(options.workers, "worker"));
 }
 
 Encoding Replication::encode_batch(MatrixView inputs) const {

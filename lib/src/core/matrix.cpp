@@ -34,8 +34,8 @@ Matrix::Matrix(std::initializer_list<std::initializer_list<double>> rows)
     : Matrix(uninitialized(rows.size(), std::empty(rows) ? 0 : rows.begin()->size())) {
   std::size_t i = 0;
   for (const auto& entries : rows) {
-    require(entries.size() == cols_, "row {} has {} entries, but row 0 has {}", i, entries.size(),
-            cols_);
+    require(entries.size() == cols_, "row {} has a length of {}, but row 0 has {}", i,
+            entries.size(), cols_);
     std::ranges::copy(entries, row(i++).begin());
   }
 }

@@ -103,10 +103,21 @@ std::string list_some(const std::vector<std::string>& items) {
   return list_choices(shown, "and");
 }
 
-std::string_view nearest(std::string_view name, const std::vector<std::string_view>& choices) {
+std::string counted(std::size_t count, std::string_view noun) {
+  if (count == 1) return fmt::format("1 {}", noun);
+  if (noun.ends_with('y')) return fmt::format("{} {}ies", count, noun.substr(0, noun.size() - 1));
+  return fmt::format("{} {}s", count, noun);
+}
+
+std::optional<std::string_view> likely_meant(std::string_view name,
+                                             const std::vector<std::string_view>& choices) {
   const std::string lower = lower_case(name);
-  return std::ranges::min(choices, {},
-                          [&](std::string_view choice) { return edit_distance(lower, choice); });
+  const auto edits = [&](std::string_view choice) {
+    const bool is_part = lower.size() >= 3 && choice.find(lower) != std::string_view::npos;
+    return std::min(edit_distance(lower, lower_case(choice)), is_part ? 2 : SIZE_MAX);
+  };
+  const std::string_view nearest = std::ranges::min(choices, {}, edits);
+  return edits(nearest) <= 2 ? std::optional(nearest) : std::nullopt;
 }
 
 void refuse_name(std::string_view kind, std::string_view name,

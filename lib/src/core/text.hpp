@@ -1,7 +1,9 @@
 // Numbers and names as people type them on a command line or in a scenario.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -30,9 +32,15 @@ namespace laggard {
 /// "a, b and c", or the first few and how many more there are.
 [[nodiscard]] std::string list_some(const std::vector<std::string>& items);
 
-/// The choice that the fewest edits turn `name` into.
-[[nodiscard]] std::string_view nearest(std::string_view name,
-                                       const std::vector<std::string_view>& choices);
+/// "1 worker", "2 workers", "2 replies".
+[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
+[[nodiscard]] constexpr std::string_view is_or_are(std::size_t count) {
+  return count == 1 ? "is" : "are";
+}
+
+/// The choice that `name` is likely to be a slip for, or a part of, if there is one.
+[[nodiscard]] std::optional<std::string_view> likely_meant(
+    std::string_view name, const std::vector<std::string_view>& choices);
 
 /// Throws an InputError which says that `name` is no `kind`, and lists what is.
 [[noreturn]] void refuse_name(std::string_view kind, std::string_view name,

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/purpose.hpp"
 #include "core/require.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
@@ -107,6 +108,8 @@ std::optional<std::string> trace_file(std::string_view spec) {
   const auto [name, rest] = split_spec(spec);
   return name == "trace" && !rest.empty() ? std::optional<std::string>(rest) : std::nullopt;
 }
+
+RandomStream DrawKey::stream() const { return {seed, Purpose::delay, round, worker, ordinal}; }
 
 Delay parse_delay(std::string_view spec, const TraceOptions& trace) {
   if (const auto file = trace_file(spec)) return replay(read_trace(*file, trace), trace.block);

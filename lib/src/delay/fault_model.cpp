@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/purpose.hpp"
 #include "core/require.hpp"
 #include "core/sample.hpp"
+#include "core/text.hpp"
 
 namespace laggard {
 namespace {
@@ -12,8 +14,8 @@ namespace {
 void check(const Faults& faults, std::size_t workers) {
   require(faults.drop >= 0 && faults.drop <= 1, "drop is a probability from 0 to 1, not {}",
           faults.drop);
-  require(faults.stragglers <= workers, "there cannot be {} stragglers among {} workers",
-          faults.stragglers, workers);
+  require(faults.stragglers <= workers, "there cannot be {} stragglers among {}", faults.stragglers,
+          counted(workers, "worker"));
   require(faults.drop == 0 || faults.stragglers == 0,
           "drop and stragglers both say how many replies are lost; give one of them");
   require(!faults.contiguous || (faults.drop == 0 && faults.burst == 0),
@@ -92,7 +94,9 @@ std::vector<bool> FaultModel::outages(std::uint64_t round) const {
 
 bool FaultModel::loses(const DrawKey& key, const std::vector<bool>& outages) const {
   const bool independent = faults_.drop > 0 && faults_.burst == 0;
-  return independent ? key.stream(Purpose::drop).uniform() < faults_.drop : outages[key.worker];
+  if (!independent) return outages[key.worker];
+  RandomStream random(key.seed, Purpose::drop, key.round, key.worker, key.ordinal);
+  return random.uniform() < faults_.drop;
 }
 
 }  // namespace laggard

@@ -4,6 +4,7 @@
 
 #include <laggard/delay/delay.hpp>
 
+#include "core/purpose.hpp"
 #include "core/units.hpp"
 
 namespace laggard {

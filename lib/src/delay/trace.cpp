@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/purpose.hpp"
 #include "core/require.hpp"
 #include "core/units.hpp"
 

@@ -8,6 +8,7 @@
 
 #include <laggard/runtime/cluster.hpp>
 
+#include "core/purpose.hpp"
 #include "experiment/prices.hpp"
 
 namespace laggard {

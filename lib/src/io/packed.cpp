@@ -10,6 +10,7 @@
 #include <fmt/ranges.h>
 
 #include "core/require.hpp"
+#include "core/text.hpp"
 
 namespace laggard {
 namespace {
@@ -113,8 +114,8 @@ PackedArray::PackedArray(std::string_view data, Packing packing, std::string_vie
           "{} is cut off: its header promises {} numbers in {} bytes, but {} follow; save or copy "
           "it again",
           name, describe(shape), promised, data.size());
-  require(present == promised, "{} has {} bytes after its {} numbers; save one array to a file",
-          name, present - promised, describe(shape));
+  require(present == promised, "{} has {} after its array of shape {}; save one array to a file",
+          name, counted(static_cast<std::size_t>(present - promised), "byte"), describe(shape));
   require(element.size <= 8 || is_extended(data, element),
           "{} holds long doubles that are not in x86's format; save it with .astype('float64')",
           name);

@@ -5,9 +5,8 @@
 #include <cmath>
 #include <vector>
 
-#include <laggard/core/random.hpp>
-
 #include "core/parallel.hpp"
+#include "core/purpose.hpp"
 
 namespace laggard {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "experiment/counted.hpp"
+#include "core/text.hpp"
 #include "experiment/setting.hpp"
 #include "io/csv_writer.hpp"
 #include "report/host.hpp"

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/require.hpp"
+#include "core/text.hpp"
 #include "round/policies.hpp"
 
 namespace laggard {
@@ -19,7 +20,8 @@ using Rule = Balance::Rule;
 /// The tasks in batches, in the order in which they are handed out.
 std::vector<TaskRange> batches_of(const Control& round, const Balance& options) {
   require(options.priorities.empty() || options.priorities.size() >= round.tasks(),
-          "there are {} priorities for {} tasks", options.priorities.size(), round.tasks());
+          "there are {} tasks, but only {}", round.tasks(),
+          counted(options.priorities.size(), "priority"));
   const auto urgency = [&](const TaskRange& batch, double number) {
     if (options.rule == Rule::priority && !options.priorities.empty()) {
       return std::ranges::max(std::span(options.priorities).subspan(batch.first, batch.count));

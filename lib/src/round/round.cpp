@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/require.hpp"
+#include "core/text.hpp"
 #include "core/thrown_by.hpp"
 #include "core/units.hpp"
 #include "round/accounts.hpp"
@@ -24,7 +25,8 @@ std::shared_ptr<const TaskList> take_tasks(Encoding& encoding, const RoundOption
           "the code broadcasts {} rows instead of one", encoding.tasks.rows());
   TaskList tasks{std::move(encoding.tasks), std::move(encoding.costs), encoding.reply_share};
   if (tasks.costs.empty()) tasks.costs.assign(count, 1);
-  require(tasks.size() == count, "the code has {} tasks, but {} costs", count, tasks.size());
+  require(tasks.size() == count, "the code has {}, but {}", counted(count, "task"),
+          counted(tasks.size(), "cost"));
   require(tasks.reply_share >= 0, "the code's reply share must be 0 or more");
   for (std::size_t task = 0; task < count; ++task) {
     double& cost = tasks.costs[task];
@@ -54,7 +56,7 @@ class Flight : public std::enable_shared_from_this<Flight> {
   void start() {
     if (runtime_.enter()) return runtime_.encode([self = shared_from_this()] { self->encode(); });
     complete(std::make_exception_ptr(Error(fmt::format(
-                 "the cluster is overloaded: {} rounds are in flight, which is its max_rounds",
+                 "the cluster is overloaded: the rounds in flight are at its max_rounds of {}",
                  runtime_.options().max_rounds))),
              {});
   }
@@ -191,8 +193,8 @@ class Flight : public std::enable_shared_from_this<Flight> {
 void check(const RoundOptions& options, std::size_t tasks) {
   require(options.deadline >= Duration::zero() && options.deadline <= max_duration,
           "the deadline must be from 0 to a year, not {} ms", to_ms(options.deadline));
-  require(options.wait_for <= tasks, "wait-for is {}, but a round has only {} tasks",
-          options.wait_for, tasks);
+  require(options.wait_for <= tasks, "wait-for is {}, but a round has only {}", options.wait_for,
+          counted(tasks, "task"));
   require(options.tolerance.value_or(0) >= 0, "the tolerance must be 0 or more");
 }
 

@@ -4,12 +4,13 @@
 #include <utility>
 
 #include "core/require.hpp"
+#include "core/text.hpp"
 
 namespace laggard {
 namespace {
 
 std::string shape_message(std::size_t width, std::size_t expected) {
-  return fmt::format("f returned {} values instead of {}", width, expected);
+  return fmt::format("f returned {} instead of {}", counted(width, "value"), expected);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/purpose.hpp"
 #include "core/units.hpp"
 #include "delay/task_draw.hpp"
 #include "runtime/job.hpp"
@@ -84,7 +85,7 @@ void Round::record_finish(const Worker::Running& task, Duration now) {
   record.ended = now - plan.submitted;
   if (task.assignment.lost) {
     record.fate = Fate::lost;
-  } else if (*task.computed > task.due) {
+  } else if (record.delay > Duration::zero() && *task.computed > task.due) {
     ++held_up_;
   }
 }
@@ -102,7 +103,8 @@ Gathered Round::close(const std::vector<Worker>& workers, Duration now) {
     const Worker& worker = workers[record.worker];
     if (record.fate == Fate::late && !replies_in_transit.contains(ticket)) {
       // Its delay was over, so it is the computation that missed the stop.
-      if (record.ended < elapsed && !worker.running()->assignment.lost) ++held_up_;
+      const bool held_up = record.delay > Duration::zero() && record.ended < elapsed;
+      if (held_up && !worker.running()->assignment.lost) ++held_up_;
       record.ended = plan.cancel_stragglers ? elapsed : std::max(record.ended, elapsed);
     } else if (record.fate == Fate::never_started && !plan.cancel_stragglers) {
       if (const auto slot = worker.planned_slot(this, ticket, now)) {

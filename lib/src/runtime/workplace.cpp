@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/limits.hpp"
+#include "core/purpose.hpp"
 #include "core/require.hpp"
 
 namespace laggard {

@@ -112,8 +112,8 @@ Labels read_labels(const DataOptions& options, std::size_t rows) {
   Labels labels = is_packed_array(bytes)
                       ? labels_in(parse_packed_array(bytes, options.labels), options.labels)
                       : labels_in_text(bytes, options, rows);
-  require(labels.values.size() == rows, "{} has {} labels, but {} has {} rows", options.labels,
-          labels.values.size(), options.input, rows);
+  require(labels.values.size() == rows, "{} has {}, but {} has {}", options.labels,
+          counted(labels.values.size(), "label"), options.input, counted(rows, "row"));
   return labels;
 }
 
@@ -129,9 +129,9 @@ Selection select_classes(const Labels& labels, std::string_view classes) {
     selection.rows.push_back(i);
     selection.positive.push_back(name == positive);
   }
-  selection.note =
-      fmt::format("{}: class {} is negative ({} rows) and {} is positive ({} rows)", labels.source,
-                  quote(negative), counts[negative], quote(positive), counts[positive]);
+  selection.note = fmt::format("{}: class {} is negative ({}) and {} is positive ({})",
+                               labels.source, quote(negative), counted(counts[negative], "row"),
+                               quote(positive), counted(counts[positive], "row"));
   if (const std::size_t others = labels.values.size() - selection.rows.size(); others > 0) {
     selection.note += fmt::format("; left out {} of other classes", others);
   }

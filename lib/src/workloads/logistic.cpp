@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "core/purpose.hpp"
 #include "core/require.hpp"
 #include "core/sample.hpp"
 #include "io/array_writer.hpp"

@@ -7,8 +7,10 @@
 #include <numeric>
 #include <utility>
 
+#include "core/purpose.hpp"
 #include "core/require.hpp"
 #include "core/sample.hpp"
+#include "core/text.hpp"
 
 namespace laggard {
 namespace {
@@ -67,8 +69,8 @@ std::vector<int> to_labels(const Matrix& table, const WorkloadOptions& options, 
                            std::size_t classes) {
   require(table.cols() == 1 || table.rows() == 1,
           "{}: labels are one number a row, but these rows have {}", options.labels, table.cols());
-  require(table.values().size() == rows, "{} has {} labels, but {} has {} inputs", options.labels,
-          table.values().size(), options.input, rows);
+  require(table.values().size() == rows, "{} has {}, but {} has {}", options.labels,
+          counted(table.values().size(), "label"), options.input, counted(rows, "input"));
   std::vector<int> labels;
   for (const double label : table.values()) {
     require(label >= 0 && label < static_cast<double>(classes) && label == std::floor(label),

@@ -6,30 +6,12 @@
 
 namespace laggard {
 
-/// What a stream is drawn for, so that no two uses of one seed share numbers. The values are part
-/// of what a seed means, and never change.
-enum class Purpose : std::uint64_t {
-  delay = 1,
-  drop = 2,
-  stragglers = 3,
-  burst = 4,
-  slow_workers = 5,
-  ties = 6,
-  inputs = 7,
-  trace_block = 8,
-  trace_resample = 9,
-  bootstrap = 10,
-  pilot = 11,
-  sketch = 12,
-  noise = 13,
-  comm = 14,
-  gradient_code = 15,
-  gradient_probe = 16,
-  task_cost = 17,
-};
+/// What the library draws a stream for, so that no two uses of one seed share numbers.
+enum class Purpose : std::uint64_t;
 
 /// Random numbers that depend on their key alone: not on the order in which streams are made, the
-/// thread that draws or the standard library. The generator is SplitMix64.
+/// thread that draws or the standard library. The generator is SplitMix64. A DelayModel gets its
+/// stream from a DrawKey.
 class RandomStream {
  public:
   RandomStream(std::uint64_t seed, Purpose purpose, std::uint64_t round = 0,

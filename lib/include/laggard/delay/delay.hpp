@@ -20,9 +20,8 @@ struct DrawKey {
   /// How many tasks of this round the worker was given before this one.
   std::size_t ordinal = 0;
 
-  [[nodiscard]] RandomStream stream(Purpose purpose = Purpose::delay) const {
-    return {seed, purpose, round, worker, ordinal};
-  }
+  /// The numbers to make this draw from.
+  [[nodiscard]] RandomStream stream() const;
 };
 
 struct Draw {

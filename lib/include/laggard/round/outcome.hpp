@@ -74,8 +74,8 @@ struct Outcome : Decoding {
   std::vector<TaskRecord> timeline;
   /// Replies that were ignored because their task already had one.
   std::size_t repeated_replies = 0;
-  /// Replies that the real computation held up beyond their delay. Many of them mean that the
-  /// host is too small for the scenario.
+  /// Replies that the real computation held up beyond their delay, if they had one. Many of them
+  /// mean that the host is too small for the scenario.
   std::size_t held_up_replies = 0;
 
   /// Without a reply there is no answer, and every input is missing.

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <ratio>
 
+#include "core/purpose.hpp"
 #include "core/sample.hpp"
 
 namespace laggard {

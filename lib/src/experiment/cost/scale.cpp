@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "core/require.hpp"
+#include "core/text.hpp"
 #include "experiment/cost/speedup.hpp"
-#include "experiment/counted.hpp"
 #include "experiment/run/metrics.hpp"
 #include "experiment/run/plan_maker.hpp"
 #include "experiment/run/run.hpp"

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/parallel.hpp"
+#include "core/purpose.hpp"
 #include "experiment/run/run.hpp"
 
 namespace laggard {

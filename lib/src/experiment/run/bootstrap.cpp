@@ -4,6 +4,7 @@
 #include <iterator>
 #include <utility>
 
+#include "core/purpose.hpp"
 #include "experiment/run/metrics.hpp"
 
 namespace laggard {

@@ -7,7 +7,7 @@
 
 #include "core/parallel.hpp"
 #include "core/require.hpp"
-#include "experiment/counted.hpp"
+#include "core/text.hpp"
 #include "experiment/run/metrics.hpp"
 #include "experiment/run/run.hpp"
 

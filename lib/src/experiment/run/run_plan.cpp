@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/limits.hpp"
+#include "core/purpose.hpp"
 #include "core/require.hpp"
 #include "experiment/run/score.hpp"
 #include "round/round.hpp"

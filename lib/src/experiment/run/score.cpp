@@ -9,8 +9,8 @@
 
 #include "core/finite.hpp"
 #include "core/require.hpp"
+#include "core/text.hpp"
 #include "core/units.hpp"
-#include "experiment/counted.hpp"
 
 namespace laggard {
 namespace {

@@ -7,7 +7,8 @@
 
 #include <fmt/format.h>
 
-#include "experiment/counted.hpp"
+#include "core/purpose.hpp"
+#include "core/text.hpp"
 #include "experiment/run/bootstrap.hpp"
 
 namespace laggard {

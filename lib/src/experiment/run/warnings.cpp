@@ -8,7 +8,8 @@
 
 #include <fmt/format.h>
 
-#include "experiment/counted.hpp"
+#include "core/text.hpp"
+#include "core/units.hpp"
 #include "experiment/run/bootstrap.hpp"
 #include "experiment/run/metrics.hpp"
 #include "experiment/run/trace_sample.hpp"
@@ -107,6 +108,15 @@ std::vector<std::string> run_warnings(const RunPlan& plan, std::span<const Round
     warnings.push_back(
         fmt::format("{} of {} got no reply, and so no answer and no error; try a later deadline",
                     failed, counted(rounds.size(), "round")));
+  }
+  if (const auto waited =
+          std::ranges::count(rounds, StopReason::deadline, &RoundScore::stop_reason);
+      waited > 0 && plan.settings.deadline == RunSettings().deadline &&
+      (plan.settings.drop > 0 || plan.settings.stragglers > 0)) {
+    warnings.push_back(fmt::format(
+        "{} of {} waited out the default deadline of {}, as a lost reply is never heard of; set a "
+        "deadline, a wait-for or a tolerance",
+        waited, counted(rounds.size(), "round"), format_duration(plan.settings.deadline)));
   }
   if (const double share = metric("held_up_share")(rounds); share > 0.05) {
     warnings.push_back(fmt::format(

@@ -31,7 +31,10 @@ bool names_a_file(const Setting& setting) { return setting.placeholder == "FILE"
 
 [[noreturn]] void refuse_key(std::string_view name, const Names& known) {
   require(name != "json" && name != "verbose", "{0} is no key; pass --{0} to the command", name);
-  refuse("unknown key '{}'; did you mean '{}'?", name, nearest(name, known));
+  const auto meant = likely_meant(name, known);
+  require(meant.has_value(), "unknown key '{}'; the keys here are {}", name,
+          list_choices(known, "and"));
+  refuse("unknown key '{}'; did you mean '{}'?", name, *meant);
 }
 
 /// Calls `read(name, node)` for each entry, in the order of the file.

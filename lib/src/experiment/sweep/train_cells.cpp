@@ -7,7 +7,7 @@
 #include <laggard/round/coded_sum.hpp>
 
 #include "core/require.hpp"
-#include "experiment/counted.hpp"
+#include "core/text.hpp"
 #include "experiment/rig.hpp"
 #include "experiment/sweep/cells.hpp"
 #include "experiment/train/iteration_time.hpp"

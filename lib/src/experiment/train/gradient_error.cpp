@@ -6,6 +6,7 @@
 
 #include <laggard/core/error.hpp>
 
+#include "core/purpose.hpp"
 #include "core/sample.hpp"
 #include "numerics/rows.hpp"
 

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "core/text.hpp"
 #include "core/units.hpp"
 #include "delay/task_draw.hpp"
-#include "experiment/counted.hpp"
 #include "experiment/train/gradient_error.hpp"
 #include "experiment/train/train_summary.hpp"
 

@@ -6,8 +6,8 @@
 
 #include <fmt/ranges.h>
 
+#include "core/text.hpp"
 #include "core/units.hpp"
-#include "experiment/counted.hpp"
 #include "report/prose.hpp"
 #include "report/shell.hpp"
 #include "report/text_table.hpp"

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/text.hpp"
 #include "experiment/cost/speedup.hpp"
-#include "experiment/counted.hpp"
 #include "report/prose.hpp"
 #include "report/text_table.hpp"
 

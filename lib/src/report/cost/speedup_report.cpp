@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "core/text.hpp"
 #include "core/units.hpp"
-#include "experiment/counted.hpp"
 #include "report/json.hpp"
 #include "report/prose.hpp"
 #include "report/text_table.hpp"

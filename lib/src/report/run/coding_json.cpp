@@ -5,8 +5,9 @@
 namespace laggard {
 
 bool concerns_coding(const Setting& setting) {
-  return (setting.group == "Scheme" && setting.name != "hedge-after") ||
-         setting.name == "max-memory";
+  const bool dispatches = setting.name == "hedge-after" || setting.name == "tasks" ||
+                          setting.name == "balance" || setting.name == "grain";
+  return (setting.group == "Scheme" && !dispatches) || setting.name == "max-memory";
 }
 
 std::string coding_json(const RunSettings& settings, MatrixView result, const Decoded& decoded) {

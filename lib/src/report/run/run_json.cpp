@@ -49,7 +49,9 @@ Json run_object(const Run& run) {
 std::string run_json(const Run& run) { return dump(run_object(run), 2); }
 
 std::string runs_json(std::span<const Run> runs) {
-  Json json{{"schema", schema}, {"config", config_json(runs.front().plan().asked())}};
+  Json json{{"schema", schema},
+            {"version", LAGGARD_VERSION},
+            {"config", config_json(runs.front().plan().asked())}};
   json["config"].erase("scheme");
   for (const Run& run : runs) {
     json["config"]["schemes"].push_back(run.plan().asked().scheme);

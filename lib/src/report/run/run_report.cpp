@@ -7,8 +7,8 @@
 
 #include <fmt/format.h>
 
+#include "core/text.hpp"
 #include "core/units.hpp"
-#include "experiment/counted.hpp"
 #include "experiment/run/metrics.hpp"
 #include "experiment/run/pilot.hpp"
 #include "experiment/run/warnings.hpp"

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/text.hpp"
 #include "core/units.hpp"
-#include "experiment/counted.hpp"
 #include "report/json.hpp"
 #include "report/prose.hpp"
 #include "report/shell.hpp"

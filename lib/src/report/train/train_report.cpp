@@ -1,6 +1,6 @@
 #include "report/train/train_report.hpp"
 
-#include "experiment/counted.hpp"
+#include "core/text.hpp"
 #include "experiment/train/train_summary.hpp"
 #include "report/csv_row.hpp"
 #include "report/prose.hpp"

@@ -4,7 +4,7 @@
 #include <optional>
 #include <tuple>
 
-#include "experiment/counted.hpp"
+#include "core/text.hpp"
 #include "experiment/train/train_summary.hpp"
 #include "report/prose.hpp"
 #include "report/train/gradient_plan.hpp"
