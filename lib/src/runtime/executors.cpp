@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
+#include <thread>
 #include <utility>
 
 #include <tbb/global_control.h>
@@ -9,6 +11,15 @@
 
 namespace laggard {
 namespace {
+
+/// A reply wakes the loop, but a core that goes straight on to the next job can keep it waiting for
+/// a whole time slice. On a shared host a yield can cost as much, so they are rationed.
+void give_way() {
+  thread_local std::chrono::steady_clock::time_point last;
+  if (std::chrono::steady_clock::now() - last < std::chrono::milliseconds(2)) return;
+  std::this_thread::yield();
+  last = std::chrono::steady_clock::now();
+}
 
 class PoolExecutor final : public Executor {
  public:
@@ -24,6 +35,7 @@ class PoolExecutor final : public Executor {
         for (std::size_t job = batch->next++; job < batch->jobs.size(); job = batch->next++) {
           // Moved out, so that a finished job holds on to nothing while another runs long.
           Job(std::move(batch->jobs[job])).run();
+          give_way();
         }
       });
     }

@@ -3,18 +3,18 @@
 namespace laggard {
 
 bool Inbox::post(Message message) {
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
   if (closed_) return false;
   messages_.push_back(std::move(message));
-  announce();
+  announce(std::move(lock));
   return true;
 }
 
 void Inbox::settle(Computed computed) {
-  const std::scoped_lock lock(mutex_);
+  std::unique_lock lock(mutex_);
   if (!closed_) messages_.emplace_back(std::move(computed));
-  --outstanding_.jobs;
-  announce();
+  count_down(&Outstanding::jobs);
+  announce(std::move(lock));
 }
 
 void Inbox::begin(Counter counter, std::size_t count) {
@@ -23,9 +23,9 @@ void Inbox::begin(Counter counter, std::size_t count) {
 }
 
 void Inbox::end(Counter counter) {
-  const std::scoped_lock lock(mutex_);
-  --(outstanding_.*counter);
-  announce();
+  std::unique_lock lock(mutex_);
+  count_down(counter);
+  if (clock_ == Clock::virtual_time) announce(std::move(lock));
 }
 
 Inbox::Outstanding Inbox::take(std::vector<Message>& messages) {
@@ -36,7 +36,7 @@ Inbox::Outstanding Inbox::take(std::vector<Message>& messages) {
 }
 
 void Inbox::close() {
-  const std::scoped_lock lock(mutex_);
+  const std::scoped_lock lock(mutex_, wake_mutex_);
   closed_ = true;
 }
 
@@ -50,9 +50,17 @@ void Inbox::wait_for_work(Duration timeout) {
   work_done_.wait_for(lock, timeout, [this] { return !outstanding_.working(); });
 }
 
-void Inbox::announce() {
+void Inbox::count_down(Counter counter) {
+  --(outstanding_.*counter);
   if (!outstanding_.working()) work_done_.notify_all();
-  if (!closed_ && !std::exchange(announced_, true)) wake_();
+}
+
+void Inbox::announce(std::unique_lock<std::mutex> lock) {
+  if (std::exchange(announced_, true)) return;
+  // Woken under the lock, the loop would block on it. On a busy core, that costs it its turn.
+  lock.unlock();
+  const std::scoped_lock waking(wake_mutex_);
+  if (!closed_) wake_();
 }
 
 }  // namespace laggard

@@ -11,6 +11,8 @@
 #include <variant>
 #include <vector>
 
+#include <laggard/runtime/cluster.hpp>
+
 #include "runtime/gathering.hpp"
 #include "runtime/result.hpp"
 
@@ -55,8 +57,9 @@ class Inbox {
   };
   using Counter = std::size_t Outstanding::*;
 
-  /// `wake` is called, under a lock, when there is news that no earlier call still stands for.
-  explicit Inbox(std::function<void()> wake) : wake_(std::move(wake)) {}
+  /// `wake` is called when there is news that no earlier call still stands for. The end of an
+  /// errand or a callback is news only to the virtual clock.
+  Inbox(Clock clock, std::function<void()> wake) : clock_(clock), wake_(std::move(wake)) {}
 
   /// False if the inbox is closed.
   bool post(Message message);
@@ -77,9 +80,13 @@ class Inbox {
   void wait_for_work(Duration timeout);
 
  private:
-  void announce();
+  void count_down(Counter counter);
+  void announce(std::unique_lock<std::mutex> lock);
 
+  const Clock clock_;
   mutable std::mutex mutex_;
+  /// Held while waking, so that `close` waits for that. Either mutex guards reading `closed_`.
+  std::mutex wake_mutex_;
   std::condition_variable work_done_;
   std::function<void()> wake_;
   std::vector<Message> messages_;

@@ -13,12 +13,15 @@ void Lane::post(std::function<void()> errand) {
   }
   if (!thread_.joinable()) thread_ = std::thread(&Lane::serve, this);
   errands_.push_back(std::move(errand));
+  lock.unlock();
   changed_.notify_one();
 }
 
 void Lane::expect_errand(std::chrono::steady_clock::time_point at) {
-  const std::scoped_lock lock(mutex_);
-  if (std::exchange(expected_, at) != at) changed_.notify_one();
+  std::unique_lock lock(mutex_);
+  if (std::exchange(expected_, at) == at) return;
+  lock.unlock();
+  changed_.notify_one();
 }
 
 void Lane::close() {

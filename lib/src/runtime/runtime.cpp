@@ -13,7 +13,7 @@ using Outstanding = Inbox::Outstanding;
 
 Runtime::Runtime(const ClusterOptions& options, boost::asio::io_context* context, Threads threads)
     : options_(options),
-      inbox_(std::make_shared<Inbox>([this] { loop_.post(pump_later()); })),
+      inbox_(std::make_shared<Inbox>(options.clock, [this] { loop_.post(pump_later()); })),
       engine_(options, inbox_),
       executor_(options.executor),
       loop_(context) {
@@ -117,11 +117,15 @@ void Runtime::pump_wall() {
   const Duration present = now();
   std::optional<Duration> due;
   while ((due = engine_.next_due()) && *due <= present) engine_.step();
-  // On a busy core, a thread that is awake early only loses its turn.
-  if (pool_is_idle && !engine_.has_jobs() && due && engine_.next_is_deadline())
+  // Waking a thread on an idle core takes longer than decoding does, so both threads get up early
+  // for a deadline. On a busy core, a thread that is awake early only loses its turn.
+  if (due && pool_is_idle && !engine_.has_jobs() && engine_.next_is_deadline()) {
     decoder_.expect_errand(epoch_ + *due);
+    *due -= std::chrono::microseconds(50);
+  }
   empty_outbox();
 
+  if (due && *due <= present) return loop_.post(pump_later());
   if (due == std::exchange(timer_due_, due)) return;
   loop_.set_timer(due ? std::optional(epoch_ + *due) : std::nullopt, pump_later());
 }
