@@ -5,10 +5,12 @@
 #include <laggard/core/error.hpp>
 
 #include "command_line.hpp"
+#include "core/heap.hpp"
 #include "process.hpp"
 #include "terminal.hpp"
 
 int main(int argc, char** argv) {
+  laggard::keep_freed_memory();
   using namespace laggard::cli;
   survive_failed_writes();
   ExitStatus status = ExitStatus::failed;

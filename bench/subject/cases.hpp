@@ -23,8 +23,10 @@ T next(std::istream& words) {
 
 /// SCHEME POINTS WORKERS INPUTS
 Case encode_case(std::istream& words);
-/// SCHEME POINTS WORKERS LAMBDA ESTIMATE REPLIES SURVIVORS, with a row of survivors for each time.
+/// SCHEME POINTS WORKERS LAMBDA REPLIES SURVIVORS, with a row of survivors for each time.
 Case decode_case(std::istream& words);
+/// The same with no LAMBDA, by `Code::decode` with its defaults.
+Case checked_decode_case(std::istream& words);
 /// REPLIES: adds up their rows, on as many threads as decoding has.
 Case read_case(std::istream& words);
 /// IMAGES

@@ -39,7 +39,7 @@ Case encode_case(std::istream& words) {
 Case decode_case(std::istream& words) {
   SchemeOptions options = next_scheme(words);
   options.lambda_dec.lambda = next<double>(words);
-  options.no_estimate = !next<bool>(words);
+  options.no_estimate = true;
   const auto values = next_array(words);
   const auto survivors = next_array(words);
   const auto decoder = make_scheme(options).code().encode(Matrix(options.points, 1)).decoder;
@@ -50,6 +50,16 @@ Case decode_case(std::istream& words) {
                     values->row(j)};
     }
     return decoder->decode(replies).outputs;
+  };
+}
+
+Case checked_decode_case(std::istream& words) {
+  const Scheme scheme = make_scheme(next_scheme(words));
+  const auto values = next_array(words);
+  const auto survivors = next_array(words);
+  return [=](std::size_t i) {
+    const auto row = survivors->row(i % survivors->rows());
+    return scheme.code().decode(*values, std::vector<std::size_t>(row.begin(), row.end())).outputs;
   };
 }
 

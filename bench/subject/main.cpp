@@ -21,6 +21,7 @@
 #include <laggard/io/files.hpp>
 
 #include "cases.hpp"
+#include "core/heap.hpp"
 #include "core/text.hpp"
 
 namespace laggard::bench {
@@ -34,6 +35,7 @@ struct Maker {
 constexpr std::array makers{
     Maker{"encode", encode_case},
     Maker{"decode", decode_case},
+    Maker{"checked-decode", checked_decode_case},
     Maker{"read", read_case},
     Maker{"lenet5", lenet5_case},
     Maker{"coding", coding_case},
@@ -84,7 +86,8 @@ class Subject {
 }  // namespace laggard::bench
 
 int main() {
-  // As the program has it: a pool thread for each core.
+  // As the program has it: a heap that keeps its buffers, and a pool thread for each core.
+  laggard::keep_freed_memory();
   const tbb::global_control threads(tbb::global_control::max_allowed_parallelism,
                                     tbb::info::default_concurrency() + 1);
   laggard::bench::Subject subject;

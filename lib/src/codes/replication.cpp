@@ -25,6 +25,7 @@ class CopyDecoder final : public Decoder {
       decoding.status[input] = Status::exact;
     }
     const double stand_in_error = spread(decoding);
+    decoding.estimated_errors.reserve(inputs_);
     for (const Status status : decoding.status) {
       decoding.estimated_errors.push_back(status == Status::exact ? 0 : stand_in_error);
     }
@@ -75,6 +76,7 @@ Encoding Replication::encode_batch(MatrixView inputs) const {
       .tasks = Matrix::uninitialized(count_tasks(inputs.rows(), workers(), copies_), inputs.cols()),
       .decoder = std::make_shared<CopyDecoder>(inputs.rows()),
       .quorum = {.originals = inputs.rows()}};
+  encoding.quorum.copy_of.reserve(encoding.tasks.rows());
   for (std::size_t task = 0; task < encoding.tasks.rows(); ++task) {
     const std::size_t input = task % inputs.rows();
     std::ranges::copy(inputs.row(input), encoding.tasks.row(task).begin());

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
+#include <cstring>
 #include <functional>
 #include <numeric>
 #include <string_view>
@@ -42,6 +44,21 @@ bool uncross(Path& path, const Matrix& distance) {
   return improved;
 }
 
+/// Its products are independent of each other, so it is several times as fast as std::hash.
+struct RowHash {
+  std::size_t operator()(std::string_view row) const {
+    constexpr std::uint64_t golden = 0x9e3779b97f4a7c15;
+    std::uint64_t hash = 0;
+    for (std::size_t i = 0; i < row.size(); i += sizeof(hash)) {
+      std::uint64_t word = 0;
+      std::memcpy(&word, &row[i], sizeof(word));
+      word += i * golden;
+      hash += (word ^ (word >> 32)) * golden;
+    }
+    return hash;
+  }
+};
+
 }  // namespace
 
 double squared_distance(std::span<const double> a, std::span<const double> b) {
@@ -79,7 +96,7 @@ std::vector<std::size_t> nearest_rows(MatrixView points, std::span<const double>
 
 DistinctRows distinct_rows(const Rows& rows) {
   DistinctRows distinct;
-  std::unordered_map<std::string_view, std::size_t> kinds(rows.size());
+  std::unordered_map<std::string_view, std::size_t, RowHash> kinds(rows.size());
   for (const double* row : rows.starts) {
     const std::string_view bytes(reinterpret_cast<const char*>(row), rows.width * sizeof(double));
     const auto [kind, is_new] = kinds.emplace(bytes, kinds.size());

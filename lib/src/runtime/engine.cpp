@@ -1,10 +1,10 @@
 #include "runtime/engine.hpp"
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
 #include "core/overloaded.hpp"
+#include "core/prefetch.hpp"
 #include "runtime/round_state.hpp"
 
 namespace laggard {
@@ -41,6 +41,13 @@ void Engine::computed(std::size_t worker, std::uint64_t serial, Result result,
   }
   // If the delay's event has gone by, or will find the computation unfinished, it takes another.
   if (workers_[worker].running()->due <= std::max(at, now_)) schedule_worker(worker, at);
+}
+
+void Engine::expect_result(std::size_t worker) const { prefetch(workers_[worker]); }
+
+void Engine::expect_result_next(std::size_t worker) const {
+  const std::optional<Worker::Running>& task = workers_[worker].running();
+  if (task) task->assignment.round->prefetch(task->assignment.ticket);
 }
 
 void Engine::estimated(std::uint64_t round, Estimate estimate, Duration at) {
@@ -139,43 +146,38 @@ void Engine::start(Round& round) {
 
 void Engine::tell_master(Round& round, Master::Event event) {
   const std::shared_ptr<Round> alive = round.shared_from_this();
-  std::vector<Master::Dispatch> dispatches;
+  const auto actions = round.master.handle(now_ - round.plan.submitted, std::move(event));
+  round.expect(actions.size());
+  const std::size_t first_ticket = round.dispatches();
   const Overloaded act{
-      [&](const Master::Dispatch& one) { dispatches.push_back(one); },
+      [&](const Master::Dispatch& one) { round.record_dispatch(one, now_); },
       [&](Master::SetTimer timer) {
         events_.push({now_ + timer.after, Kind::timer, round.plan.round});
       },
       [&](Master::Judge) { judge(round); },
       [&](Master::Stop) { stop(round); },
   };
-  const auto actions = round.master.handle(now_ - round.plan.submitted, std::move(event));
-  dispatches.reserve(actions.size());
   for (const auto& action : actions) std::visit(act, action);
-  if (!dispatches.empty()) dispatch(round, dispatches);
+  if (!round.master.stopped()) dispatch(round, first_ticket);
 }
 
-void Engine::dispatch(Round& round, const std::vector<Master::Dispatch>& dispatches) {
-  // Each worker's first before any second, and in the round's seeded order: by index, a busy pool
-  // or link would always starve the same neighbours.
-  std::vector<std::tuple<std::size_t, std::uint64_t, std::size_t>> order;
-  order.reserve(dispatches.size());
-  round.expect(dispatches.size());
-  if (outbox_.jobs.empty()) outbox_.jobs.reserve(dispatches.size());
-  for (const auto& one : dispatches) {
-    order.emplace_back(round.record_dispatch(one, now_), round.rank(one.worker), one.ticket);
-  }
-  std::ranges::sort(order);
-
+void Engine::dispatch(Round& round, std::size_t first_ticket) {
+  const std::vector<std::size_t> order = round.sending_order(first_ticket);
+  if (outbox_.jobs.empty()) outbox_.jobs.reserve(order.size());
   Network& network = workplace_.network;
-  for (const auto& [turn, rank, ticket] : order) {
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    // The order is random, so no hardware can see what will be needed.
+    if (i + 16 < order.size()) prefetch(round.record(order[i + 16]));
+    if (i + 8 < order.size()) prefetch(workers_[round.record(order[i + 8]).worker]);
+    const std::size_t ticket = order[i];
     if (network.is_ideal()) {
       deliver(round, ticket);
       continue;
     }
     const TaskRecord& task = round.record(ticket);
     const std::size_t values = task.count * round.plan.tasks->payloads.cols();
-    network.send({{{}, Kind::delivery, round.plan.round, rank, ticket}, task.worker, values}, now_,
-                 events_);
+    const Event arrival{{}, Kind::delivery, round.plan.round, round.rank(task.worker), ticket};
+    network.send({arrival, task.worker, values}, now_, events_);
   }
 }
 

@@ -41,6 +41,9 @@ class Engine {
   /// With no `times`, it took none.
   void computed(std::size_t worker, std::uint64_t serial, Result result,
                 const std::optional<TaskRecord::Computation>& times);
+  /// Hints, in this order, that such a call is coming.
+  void expect_result(std::size_t worker) const;
+  void expect_result_next(std::size_t worker) const;
   void estimated(std::uint64_t round, Estimate estimate, Duration at);
   void set_alarm(Duration at, std::function<void()> ring);
   /// These two act at once, ahead of the queue.
@@ -62,7 +65,7 @@ class Engine {
   [[nodiscard]] bool is_stale(const Event& event) const;
   void start(Round& round);
   void tell_master(Round& round, Master::Event event);
-  void dispatch(Round& round, const std::vector<Master::Dispatch>& dispatches);
+  void dispatch(Round& round, std::size_t first_ticket);
   void deliver(Round& round, std::size_t ticket);
   void start_next_task(std::size_t worker);
   void finish_task(std::size_t worker);

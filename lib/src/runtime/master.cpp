@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/prefetch.hpp"
 #include "core/require.hpp"
 #include "core/text.hpp"
 
@@ -20,14 +21,15 @@ Master::Master(Options options, std::unique_ptr<Policy> policy)
       policy_(std::move(policy)),
       attempts_(options_.tasks),
       values_(std::make_shared<std::vector<std::vector<double>>>(options_.tasks)) {
+  actions_.reserve(options_.tasks);
   futures_.reserve(options_.tasks);
   summary_.arrived.reserve(options_.tasks);
 }
 
 std::span<const Master::Action> Master::handle(Duration now, Event event) {
-  actions_.clear();
   // The start may have had an action for every worker. No later event needs that much room.
-  if (actions_.capacity() > 1024) actions_.shrink_to_fit();
+  if (actions_.size() > 1024) actions_ = std::vector<Action>();
+  actions_.clear();
   if (stopped_) return actions_;
   now_ = now;
   try {
@@ -42,6 +44,12 @@ std::span<const Master::Action> Master::handle(Duration now, Event event) {
   // Nothing that the same event asked for is worth starting.
   if (stopped_) actions_.assign(1, Stop{});
   return actions_;
+}
+
+void Master::prefetch(std::size_t ticket) const {
+  laggard::prefetch(futures_[ticket]);
+  // Most tickets are their task's number.
+  if (ticket < tasks()) laggard::prefetch((*values_)[ticket]);
 }
 
 void Master::on(Started) { policy_->on_start(*this); }

@@ -73,6 +73,9 @@ class Master final : private Control {
   /// `now` counts from the round's submission. The actions last until the next call.
   std::span<const Action> handle(Duration now, Event event);
 
+  /// A hint that a ticket is about to be answered.
+  void prefetch(std::size_t ticket) const;
+
   [[nodiscard]] bool stopped() const { return stopped_; }
   [[nodiscard]] Replies usable_replies() const;
   [[nodiscard]] Summary take_summary();

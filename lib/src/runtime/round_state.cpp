@@ -1,8 +1,10 @@
 #include "runtime/round_state.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
+#include "core/prefetch.hpp"
 #include "core/purpose.hpp"
 #include "core/units.hpp"
 #include "delay/task_draw.hpp"
@@ -43,11 +45,29 @@ std::uint64_t Round::rank(std::size_t worker) const {
   return RandomStream(workplace_.options.seed, Purpose::ties, plan.round, worker).bits();
 }
 
-std::size_t Round::record_dispatch(const Master::Dispatch& dispatch, Duration now) {
+void Round::prefetch(std::size_t ticket) const {
+  if (master.stopped()) return;
+  laggard::prefetch(timeline_[ticket]);
+  master.prefetch(ticket);
+}
+
+void Round::record_dispatch(const Master::Dispatch& dispatch, Duration now) {
   const Duration elapsed = now - plan.submitted;
   timeline_.push_back({dispatch.tasks.first, dispatch.tasks.count, dispatch.worker,
                        dispatch.attempt, elapsed, elapsed, elapsed, elapsed});
-  return counts_[dispatch.worker].dispatched++;
+}
+
+std::vector<std::size_t> Round::sending_order(std::size_t first) {
+  std::vector<std::tuple<std::size_t, std::uint64_t, std::size_t>> keys;
+  keys.reserve(timeline_.size() - first);
+  for (std::size_t ticket = first; ticket < timeline_.size(); ++ticket) {
+    const std::size_t worker = timeline_[ticket].worker;
+    keys.emplace_back(counts_[worker].dispatched++, rank(worker), ticket);
+  }
+  std::ranges::sort(keys);
+  std::vector<std::size_t> tickets(keys.size());
+  std::ranges::transform(keys, tickets.begin(), [](const auto& key) { return std::get<2>(key); });
+  return tickets;
 }
 
 Assignment Round::assign(std::size_t ticket, Duration now) {

@@ -27,15 +27,20 @@ struct Round : std::enable_shared_from_this<Round> {
   /// A worker's place in this round's seeded permutation.
   [[nodiscard]] std::uint64_t rank(std::size_t worker) const;
   [[nodiscard]] const TaskRecord& record(std::size_t ticket) const { return timeline_[ticket]; }
+  [[nodiscard]] std::size_t dispatches() const { return timeline_.size(); }
+  void prefetch(std::size_t ticket) const;
 
   /// Makes room for the records of the first dispatches.
-  void expect(std::size_t dispatches) {
-    if (timeline_.empty()) timeline_.reserve(dispatches);
+  void expect(std::size_t count) {
+    if (timeline_.empty()) timeline_.reserve(count);
   }
 
   // The life of a dispatch.
-  /// Returns how many earlier dispatches of this round went to the same worker.
-  std::size_t record_dispatch(const Master::Dispatch& dispatch, Duration now);
+  void record_dispatch(const Master::Dispatch& dispatch, Duration now);
+  /// The tickets from `first` on, which is asked once for each: every worker's first before any
+  /// second, and in the seeded order. By index, a busy pool or link would always starve the same
+  /// neighbours.
+  [[nodiscard]] std::vector<std::size_t> sending_order(std::size_t first);
   /// Draws its delay and its luck, now that it has reached its worker.
   [[nodiscard]] Assignment assign(std::size_t ticket, Duration now);
   void record_start(const Assignment& assignment, Duration now);

@@ -162,7 +162,14 @@ Outstanding Runtime::deliver_mail() {
   while (true) {
     const Outstanding outstanding = inbox_->take(mail_);
     if (mail_.empty()) return outstanding;
-    for (Inbox::Message& message : mail_) std::visit(deliver, message);
+    const auto job_at = [&](std::size_t i) {
+      return i < mail_.size() ? std::get_if<Inbox::Computed>(&mail_[i]) : nullptr;
+    };
+    for (std::size_t i = 0; i < mail_.size(); ++i) {
+      if (const auto* job = job_at(i + 8)) engine_.expect_result(job->worker);
+      if (const auto* job = job_at(i + 4)) engine_.expect_result_next(job->worker);
+      std::visit(deliver, mail_[i]);
+    }
     mail_.clear();
     if (wall) return outstanding;
     empty_outbox();
