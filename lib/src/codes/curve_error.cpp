@@ -11,11 +11,15 @@
 namespace laggard {
 namespace {
 
+/// The first knot to the right of `point`.
+std::size_t right_of(std::span<const double> knots, double point) {
+  return std::ranges::upper_bound(knots, point) - knots.begin();
+}
+
 /// The product of the distances to the knots on either side, or beyond an end to the last two.
-double gap_at(std::span<const double> knots, double point) {
-  const auto right =
-      std::clamp(std::ranges::upper_bound(knots, point), knots.begin() + 1, knots.end() - 1);
-  return std::abs((point - right[-1]) * (point - right[0]));
+double gap_at(std::span<const double> knots, std::size_t right, double point) {
+  right = std::clamp<std::size_t>(right, 1, knots.size() - 1);
+  return std::abs((point - knots[right - 1]) * (point - knots[right]));
 }
 
 /// A knot that was held out, as the other knots predicted it.
@@ -42,8 +46,10 @@ std::vector<Miss> hold_out(const Curve& curve, std::span<const double> knots, co
   misses.reserve(held.size());
   for (std::size_t j = 0; j < held.size(); ++j) {
     const std::span truth(values.starts[first_held + j * stride], values.width);
-    misses.push_back({gap_at(kept_knots, held[j]), squared_distance(predicted.row(j), truth) /
-                                                       static_cast<double>(values.width)});
+    const std::size_t right = first_held > offset ? j + 1 : j;
+    misses.push_back(
+        {gap_at(kept_knots, right, held[j]),
+         squared_distance(predicted.row(j), truth) / static_cast<double>(values.width)});
   }
   return misses;
 }
@@ -57,11 +63,6 @@ Miss log_mean(const std::vector<Miss>& misses) {
     mean.error += std::log(miss.error + rounding) / static_cast<double>(misses.size());
   }
   return mean;
-}
-
-/// The first knot to the right of `point`.
-std::size_t right_of(std::span<const double> knots, double point) {
-  return std::ranges::upper_bound(knots, point) - knots.begin();
 }
 
 std::vector<double> cross_validate(const Curve& curve, std::span<const double> knots,
@@ -98,7 +99,7 @@ std::vector<double> cross_validate(const Curve& curve, std::span<const double> k
     // A few misses nearby can all be small by chance, and a tolerance would seize on that.
     const double nearby = error_per_power(first, last);
     errors[k] = sketch.to_original(std::max(nearby, (nearby + overall) / 2) *
-                                   std::pow(gap_at(knots, points[k]), growth));
+                                   std::pow(gap_at(knots, right, points[k]), growth));
   }
   return errors;
 }

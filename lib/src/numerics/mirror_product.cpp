@@ -16,11 +16,11 @@ HWY_BEFORE_NAMESPACE();
 namespace laggard::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE void pack_pair(MirrorProduct::Pair pair, double sign, std::size_t first, std::size_t j,
-                          Panels& panels) {
+/// Sets row `j` to a + `factor` b.
+HWY_INLINE void pack_sum(const double* a, const double* b, double factor, std::size_t j,
+                         Panels& panels) {
   panels.pack(j, [=](auto d, std::size_t c) HWY_ATTR {
-    return hn::MulAdd(hn::Set(d, sign * pair.factor), hn::LoadU(d, pair.b + first + c),
-                      hn::LoadU(d, pair.a + first + c));
+    return hn::MulAdd(hn::Set(d, factor), hn::LoadU(d, b + c), hn::LoadU(d, a + c));
   });
 }
 
@@ -49,8 +49,9 @@ void mirror_columns(const MirrorProduct& product, std::size_t first, std::size_t
   for (std::size_t row = 0; row < pairs.size(); row += most_depth) {
     const std::size_t depth = std::min(most_depth, pairs.size() - row);
     for (std::size_t j = 0; j < depth; ++j) {
-      pack_pair(pairs[row + j], 1, first, j, sums);
-      pack_pair(pairs[row + j], -1, first, j, differences);
+      const auto [a, b, factor] = pairs[row + j];
+      pack_sum(a + first, b + first, factor, j, sums);
+      pack_sum(a + first, b + first, -factor, j, differences);
     }
 
     for (std::size_t top = 0; top < even.rows(); top += tile_rows) {

@@ -19,7 +19,6 @@ void fold(const double* row, const double* origin, std::span<const double> signs
   std::array<double, sketch_width> sums{};
   std::size_t c = 0;
   for (; c + sketch_width <= signs.size(); c += sketch_width) {
-#pragma GCC unroll 16
     for (std::size_t i = 0; i < sketch_width; ++i) {
       sums[i] += signs[c + i] * (row[c + i] - origin[c + i]);
     }

@@ -46,16 +46,19 @@ class Panels {
 
   /// Sets row `j` to the vectors that `load(tag, column)` gives.
   template <class Load>
-  HWY_INLINE void pack(std::size_t j, const Load& load) {
+  HWY_INLINE void pack(std::size_t j, const Load load) {
+    constexpr hn::ScalableTag<double> d;
     const std::size_t strip = strip_width();
-    const auto pack_strip = [&](std::size_t first, std::size_t count) HWY_ATTR {
-      double* const to = panel(first) + j * strip;
-      for_each_vector(count, [&](auto d, std::size_t c)
-                                 HWY_ATTR { hn::StoreU(load(d, first + c), d, to + c); });
-    };
-    std::size_t first = 0;
-    for (; first + strip <= columns_; first += strip) pack_strip(first, strip);
-    pack_strip(first, columns_ - first);
+    const std::size_t whole = columns_ - columns_ % strip;
+    const std::size_t stride = depth_ * strip;
+    double* to = values_.get() + j * strip;
+    for (std::size_t first = 0; first < whole; first += strip, to += stride) {
+      for (std::size_t c = 0; c < strip; c += hn::Lanes(d))
+        hn::StoreU(load(d, first + c), d, to + c);
+    }
+    for_each_vector(columns_ - whole, [=](auto tag, std::size_t c) HWY_ATTR {
+      hn::StoreU(load(tag, whole + c), tag, to + c);
+    });
   }
 
   /// A tile of `weights` times the first `depth` rows, for the strip at `column`. Its rows are
