@@ -232,6 +232,7 @@ TEST_CASE("an infeasible code is refused with the inequality and the nearest cho
 
   const Trial trial({.workers = 4, .tolerate = 1});
   CHECK_REFUSED(trial.decode({0, 1, 1}), "twice");
-  CHECK_REFUSED(trial.code.decode(Matrix(1, 3), Workers{0}, 11), "has 3 values");
-  CHECK_REFUSED(trial.code.encode(0, 2, [](std::size_t) { return std::vector{1.0}; }), "1 values");
+  CHECK_REFUSED(trial.code.decode(Matrix(1, 3), Workers{0}, 11), "has a length of 3");
+  CHECK_REFUSED(trial.code.encode(0, 2, [](std::size_t) { return std::vector{1.0}; }),
+                "a length of 1 instead of 2");
 }

@@ -20,7 +20,7 @@ TEST_CASE("a matrix is a value") {
   a(1, 2) = 0;
   CHECK(copy(1, 2) == 6);
   CHECK(copy.view().slice(1, 1)(0, 0) == 4);
-  CHECK_REFUSED((Matrix{{1, 2}, {3}}), "row 1 has 1 entries");
+  CHECK_REFUSED((Matrix{{1, 2}, {3}}), "row 1 has a length of 1");
   CHECK_REFUSED(Matrix(1ULL << 40, 1ULL << 40), "too large");
 }
 
@@ -64,6 +64,7 @@ TEST_CASE("a name is suggested only if it is near") {
   CHECK(likely_meant("Wrokers", names) == "workers");
   CHECK(likely_meant("p99", names) == "target-p99");
   CHECK(!likely_meant("delay", names));
+  CHECK(list_choices({"a", "b", "c"}) == "a, b or c");
 }
 
 TEST_CASE("a count agrees with its noun") {

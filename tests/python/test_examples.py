@@ -42,4 +42,4 @@ def test_sklearn_model(tmp_path):
 
 
 def test_dask_cluster(tmp_path):
-    assert "900 replies" in output_of("dask_cluster.py", tmp_path)
+    assert "900 arrived" in output_of("dask_cluster.py", tmp_path)

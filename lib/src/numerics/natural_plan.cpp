@@ -41,7 +41,8 @@ NaturalPlan::NaturalPlan(std::span<const double> knots, std::span<const double> 
 
   stretches.reserve(std::min(knots.size(), 2 * points.size() + 2));
   double h_before = 0;
-  double ahead = 0;
+  // Knot 0 has no equation, which is to say an infinite pivot.
+  double pivot = HUGE_VAL;
   double reach = 1;
   for (std::size_t i = 0; i < steps.size(); ++i) {
     if (stretch_at[i] != 0) {
@@ -51,9 +52,10 @@ NaturalPlan::NaturalPlan(std::span<const double> knots, std::span<const double> 
       reach = 1;
     }
     const double h = knots[i + 1] - knots[i];
-    // Knot 0 has no equation, which is to say an infinite pivot.
-    const double per_pivot = i == 0 ? 0 : 1 / (2 * (h_before + h) - h_before * ahead);
-    ahead = h * per_pivot;
+    // All else waits for this chain, so it is kept to a division and a subtraction.
+    if (i > 0) pivot = 2 * (h_before + h) - h_before * h_before / pivot;
+    const double per_pivot = 1 / pivot;
+    const double ahead = h * per_pivot;
     steps[i] = {1 / h, ahead, reach * per_pivot};
     // It at least halves with each knot, and would become a slow subnormal.
     reach = std::abs(reach) > 1e-100 ? -ahead * reach : 0;

@@ -21,10 +21,10 @@ namespace hn = hwy::HWY_NAMESPACE;
 /// Takes `count` steps on `n` columns from `first` on, with their carries and sums in registers.
 HWY_INLINE void eliminate(const NaturalPlan::Step* steps, const double* const* rows,
                           std::size_t count, std::size_t first, std::size_t n, double* carries,
-                          double* sums) {
+                          double* sums, bool adds) {
   for_each_vector(n, [=](auto d, std::size_t c) HWY_ATTR {
     auto carry = hn::LoadU(d, carries + c);
-    auto sum = hn::LoadU(d, sums + c);
+    auto sum = adds ? hn::LoadU(d, sums + c) : hn::Zero(d);
     auto y = hn::LoadU(d, rows[0] + first + c);
     for (std::size_t i = 0; i < count; ++i) {
       const auto next = hn::LoadU(d, rows[i + 1] + first + c);
@@ -45,13 +45,15 @@ void interpolate_columns(const NaturalPlan& plan, const Rows& values, std::size_
   // More rows at once than this would be more streams than the cache can keep apart.
   constexpr std::size_t most_rows = 6;
   const std::size_t stretches = plan.stretches.size();
-  Matrix m(stretches + 1, n);
+  // A row for each stretch, of which the last is 0, and then the carries, which start at 0.
+  Matrix m = Matrix::uninitialized(stretches + 1, n);
+  std::ranges::fill(m.values().last(2 * n), 0);
   double* const carries = m.row(stretches).data();
   for (std::size_t s = 0; s + 1 < stretches; ++s) {
     const std::size_t end = plan.stretches[s + 1].first;
     for (std::size_t i = plan.stretches[s].first; i < end; i += most_rows) {
       eliminate(&plan.steps[i], &values.starts[i], std::min(most_rows, end - i), first, n, carries,
-                m.row(s).data());
+                m.row(s).data(), i > plan.stretches[s].first);
     }
   }
 

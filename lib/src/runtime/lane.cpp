@@ -13,6 +13,7 @@ void Lane::post(std::function<void()> errand) {
   }
   if (!thread_.joinable()) thread_ = std::thread(&Lane::serve, this);
   errands_.push_back(std::move(errand));
+  // Or the thread would wake only to block on the lock.
   lock.unlock();
   changed_.notify_one();
 }

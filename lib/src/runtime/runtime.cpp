@@ -34,6 +34,12 @@ std::uint64_t Runtime::late_replies() const {
   return engine_.late_replies();
 }
 
+void Runtime::encode(std::function<void()> errand) {
+  // The round's handler may destroy the cluster before the lane has been notified.
+  const std::shared_ptr<Runtime> alive = shared_from_this();
+  run_errand(encoder_, std::move(errand));
+}
+
 void Runtime::gather(Gathering gathering) {
   const auto shared = std::make_shared<Gathering>(std::move(gathering));
   if (!inbox_->post(Inbox::Admit{shared})) shared->on_stop({{.reason = StopReason::shutdown}});

@@ -44,7 +44,7 @@ class Runtime : public std::enable_shared_from_this<Runtime> {
   [[nodiscard]] bool enter() { return in_flight_++ < options_.max_rounds; }
   void leave() { --in_flight_; }
   [[nodiscard]] std::uint64_t next_round() { return rounds_++; }
-  void encode(std::function<void()> errand) { run_errand(encoder_, std::move(errand)); }
+  void encode(std::function<void()> errand);
   void gather(Gathering gathering);
   void call_on_loop(std::function<void()> callback);
 
