@@ -1,6 +1,9 @@
 """What the runtime adds, against a bare loop, asyncio and Dask."""
 
 import asyncio
+import subprocess
+import sys
+from pathlib import Path
 
 import distributed
 import numpy as np
@@ -74,3 +77,14 @@ def memory(subject: Subject) -> None:
     )
     crowd = peak(100_000, 5)
     row("memory, 100,000 actors", f"{crowd:.0f} MB", "", "", "under 100 MB", crowd < 100)
+    command = "run --workload xsinx --workers 100000 --rounds 8 --clock wall --deadline 10s"
+    whole = peak_of(str(Path(subject.program).with_name("laggard")), *command.split())
+    row("… in `laggard run`, with LeTCC", f"{whole:.0f} MB", "", "", "under 100 MB", whole < 100)
+
+
+def peak_of(*command: str) -> float:
+    """In MB. A child's peak starts at its parent's size, so a small process stands between."""
+    script = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], capture_output=True, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+    return int(subprocess.check_output([sys.executable, "-S", "-c", script, *command])) * 1024 / 1e6

@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "core/heap.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
 #include "experiment/run/pilot.hpp"
@@ -33,6 +34,8 @@ void log_round(const std::string& scheme, const Outcome& outcome, const RoundSco
 std::vector<Run> execute(std::vector<RunPlan> plans,
                          const std::function<void(const Outcome&)>& observer, bool live) {
   for (const std::string& sentence : plans.front().workload.source.notes) note(sentence);
+  // So many workers' messages would swell the heap of every thread in turn.
+  if (plans.front().settings.workers > 20'000) share_one_heap();
   const std::size_t threads = allow_threads(plans.front().settings.threads);
   const std::stop_token stop_token = stop_on_interrupt();
   const std::size_t total = plans.size() * plans.front().rounds();

@@ -106,11 +106,12 @@ Case deadline_case(std::istream& words) {
     }
   };
   const std::size_t workers = cores() + 1;
-  const auto ours =
-      std::make_shared<Ours>(ClusterOptions{workers, std::make_shared<AllButOneHang>()});
+  const auto cluster =
+      std::make_shared<Cluster>(ClusterOptions{workers, std::make_shared<AllButOneHang>()});
   return [=, scheme = Scheme(Replication({workers, workers})),
           inputs = counting(workers)](std::size_t) {
-    return in_seconds(ours->run(scheme, f, inputs, {.deadline = timeout}).latency - timeout);
+    return in_seconds(compute(*cluster, scheme, f, inputs, {.deadline = timeout}).latency -
+                      timeout);
   };
 }
 

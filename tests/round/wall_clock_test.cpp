@@ -31,6 +31,15 @@ TEST_CASE("a reply takes at least its delay, and the phases add up") {
   CHECK_REFUSED(cluster.step(), "only the virtual clock");
 }
 
+TEST_CASE("a loop that gets up early for a deadline does not stop early") {
+  Cluster cluster(on_the_wall({0, 1e6}));
+  for (int round = 0; round < 50; ++round) {
+    const Outcome outcome = submit(cluster, 2, {.deadline = 1ms}).get();
+    CHECK(outcome.stop_reason == StopReason::deadline);
+    CHECK(outcome.phases.encode + outcome.phases.collect >= 1ms);
+  }
+}
+
 TEST_CASE("delays are timers, so far more workers than threads wait at once") {
   // One after another, these would take over half an hour.
   Cluster cluster(on_the_wall(std::vector(20'000, 100.0)));

@@ -1,3 +1,4 @@
+// Settings of the heap, which are for a program to make and not the library.
 #pragma once
 
 #include <cstdlib>
@@ -9,11 +10,19 @@
 namespace laggard {
 
 /// Makes the heap a pool of buffers. By default glibc hands a large round's memory back to the
-/// system, and the next round faults it all in again. It is for a program to call, not the library.
+/// system, and the next round faults it all in again.
 inline void keep_freed_memory() {
 #ifdef __GLIBC__
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
+}
+
+/// By default each new thread gets a heap, and each heap stays as large as it ever was. One for all
+/// is smaller, but the threads take turns at it.
+inline void share_one_heap() {
+#ifdef __GLIBC__
+  mallopt(M_ARENA_MAX, 1);
 #endif
 }
 

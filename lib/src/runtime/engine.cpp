@@ -15,7 +15,10 @@ Engine::Engine(const ClusterOptions& options, std::shared_ptr<Inbox> inbox)
     : workplace_(options),
       inbox_(std::move(inbox)),
       events_([this](const Event& event) { return is_stale(event); }),
-      workers_(options.workers) {}
+      workers_(options.workers) {
+  // One for each worker, and some for the rounds.
+  events_.reserve(options.workers + 64);
+}
 
 void Engine::admit(Gathering gathering, Duration at) {
   const std::uint64_t id = gathering.round;
@@ -146,9 +149,6 @@ void Engine::start(Round& round) {
 
 void Engine::tell_master(Round& round, Master::Event event) {
   const std::shared_ptr<Round> alive = round.shared_from_this();
-  const auto actions = round.master.handle(now_ - round.plan.submitted, std::move(event));
-  round.expect(actions.size());
-  const std::size_t first_ticket = round.dispatches();
   const Overloaded act{
       [&](const Master::Dispatch& one) { round.record_dispatch(one, now_); },
       [&](Master::SetTimer timer) {
@@ -157,8 +157,11 @@ void Engine::tell_master(Round& round, Master::Event event) {
       [&](Master::Judge) { judge(round); },
       [&](Master::Stop) { stop(round); },
   };
-  for (const auto& action : actions) std::visit(act, action);
-  if (!round.master.stopped()) dispatch(round, first_ticket);
+  const std::size_t first_ticket = round.dispatches();
+  for (const auto& action : round.master.handle(now_ - round.plan.submitted, std::move(event))) {
+    std::visit(act, action);
+  }
+  if (round.dispatches() > first_ticket) dispatch(round, first_ticket);
 }
 
 void Engine::dispatch(Round& round, std::size_t first_ticket) {

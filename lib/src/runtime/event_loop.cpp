@@ -8,6 +8,8 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 
+#include "core/prompt_thread.hpp"
+
 namespace laggard {
 
 namespace asio = boost::asio;
@@ -27,7 +29,10 @@ EventLoop::EventLoop(asio::io_context* context) : state_(std::make_unique<State>
   state_->own_context = std::make_shared<asio::io_context>(1);
   state_->context = state_->own_context.get();
   state_->guard = keep_running();
-  state_->thread = std::thread([own = state_->own_context] { own->run(); });
+  state_->thread = std::thread([own = state_->own_context] {
+    ask_for_prompt_wake_ups();
+    own->run();
+  });
 }
 
 EventLoop::~EventLoop() { join(); }

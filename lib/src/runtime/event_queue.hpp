@@ -49,6 +49,9 @@ class EventQueue {
   explicit EventQueue(std::function<bool(const Event&)> is_stale)
       : is_stale_(std::move(is_stale)) {}
 
+  /// Makes room for so many in all.
+  void reserve(std::size_t events) { heap_.reserve(events); }
+
   void push(const Event& event) {
     // Stale events in the far future would never reach the front, and would pile up.
     if (heap_.size() >= next_purge_) {

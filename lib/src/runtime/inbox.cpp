@@ -28,7 +28,7 @@ void Inbox::end(Counter counter) {
   if (clock_ == Clock::virtual_time) announce(std::move(lock));
 }
 
-Inbox::Outstanding Inbox::take(std::vector<Message>& messages) {
+Inbox::Outstanding Inbox::take(Mail& messages) {
   const std::scoped_lock lock(mutex_);
   messages.swap(messages_);
   announced_ = false;

@@ -4,12 +4,12 @@
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <memory>
 #include <mutex>
 #include <utility>
 #include <variant>
-#include <vector>
 
 #include <laggard/runtime/cluster.hpp>
 
@@ -43,6 +43,8 @@ class Inbox {
     std::function<void()> ring;
   };
   using Message = std::variant<Admit, Computed, Estimated, Cancel, SetAlarm>;
+  /// A deque gives its memory back as it is read, and a backlog can be a message for every worker.
+  using Mail = std::deque<Message>;
 
   /// What goes on outside the engine. Virtual time stands still for all of it.
   struct Outstanding {
@@ -70,7 +72,7 @@ class Inbox {
   void end(Counter counter);
 
   /// Moves all messages into `messages`, and tells what was outstanding at that same moment.
-  Outstanding take(std::vector<Message>& messages);
+  Outstanding take(Mail& messages);
 
   /// Refuses later messages, and never wakes again.
   void close();
@@ -89,7 +91,7 @@ class Inbox {
   std::mutex wake_mutex_;
   std::condition_variable work_done_;
   std::function<void()> wake_;
-  std::vector<Message> messages_;
+  Mail messages_;
   Outstanding outstanding_;
   bool announced_ = false;
   bool closed_ = false;

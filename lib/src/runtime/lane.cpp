@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "core/prompt_thread.hpp"
+
 namespace laggard {
 
 void Lane::post(std::function<void()> errand) {
@@ -47,6 +49,7 @@ void Lane::idle(std::unique_lock<std::mutex>& lock) {
 }
 
 void Lane::serve() {
+  ask_for_prompt_wake_ups();
   std::unique_lock lock(mutex_);
   while (true) {
     while (!closed_ && errands_.empty()) idle(lock);

@@ -1,6 +1,7 @@
 #include "runtime/master.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "core/prefetch.hpp"
@@ -26,11 +27,8 @@ Master::Master(Options options, std::unique_ptr<Policy> policy)
   summary_.arrived.reserve(options_.tasks);
 }
 
-std::span<const Master::Action> Master::handle(Duration now, Event event) {
-  // The start may have had an action for every worker. No later event needs that much room.
-  if (actions_.size() > 1024) actions_ = std::vector<Action>();
-  actions_.clear();
-  if (stopped_) return actions_;
+std::vector<Master::Action> Master::handle(Duration now, Event event) {
+  if (stopped_) return {};
   now_ = now;
   try {
     std::visit([this](auto& alternative) { on(std::move(alternative)); }, event);
@@ -43,7 +41,7 @@ std::span<const Master::Action> Master::handle(Duration now, Event event) {
   if (pending_futures_ == 0 && pending_timers_ == 0 && !awaits_estimate) stop(StopReason::all);
   // Nothing that the same event asked for is worth starting.
   if (stopped_) actions_.assign(1, Stop{});
-  return actions_;
+  return std::exchange(actions_, {});
 }
 
 void Master::prefetch(std::size_t ticket) const {

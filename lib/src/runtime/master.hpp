@@ -5,7 +5,6 @@
 #include <exception>
 #include <functional>
 #include <memory>
-#include <span>
 #include <variant>
 #include <vector>
 
@@ -70,8 +69,8 @@ class Master final : private Control {
 
   Master(Options options, std::unique_ptr<Policy> policy);
 
-  /// `now` counts from the round's submission. The actions last until the next call.
-  std::span<const Action> handle(Duration now, Event event);
+  /// `now` counts from the round's submission.
+  std::vector<Action> handle(Duration now, Event event);
 
   /// A hint that a ticket is about to be answered.
   void prefetch(std::size_t ticket) const;

@@ -37,6 +37,7 @@ Round::Round(Gathering gathering, Workplace& workplace, const std::shared_ptr<In
       counts_(workplace.options.workers),
       job_context_(std::make_shared<Job::Context>(
           Job::Context{plan.f, plan.tasks, plan.round, stop_source.get_token(), inbox})) {
+  timeline_.reserve(plan.tasks->size());
   on_cancel_.emplace(plan.stop_token,
                      [inbox, round = plan.round] { inbox->post(Inbox::Cancel{round}); });
 }

@@ -30,11 +30,6 @@ struct Round : std::enable_shared_from_this<Round> {
   [[nodiscard]] std::size_t dispatches() const { return timeline_.size(); }
   void prefetch(std::size_t ticket) const;
 
-  /// Makes room for the records of the first dispatches.
-  void expect(std::size_t count) {
-    if (timeline_.empty()) timeline_.reserve(count);
-  }
-
   // The life of a dispatch.
   void record_dispatch(const Master::Dispatch& dispatch, Duration now);
   /// The tickets from `first` on, which is asked once for each: every worker's first before any

@@ -164,19 +164,18 @@ Outstanding Runtime::deliver_mail() {
       [&](Inbox::Cancel& cancel) { engine_.cancel(cancel.round, now()); },
       [&](Inbox::SetAlarm& alarm) { engine_.set_alarm(alarm.at, std::move(alarm.ring)); },
   };
+  const auto job_at = [&](std::size_t i) {
+    return i < mail_.size() ? std::get_if<Inbox::Computed>(&mail_[i]) : nullptr;
+  };
   // On the virtual clock a message can cause work, which must be counted before time moves on.
   while (true) {
     const Outstanding outstanding = inbox_->take(mail_);
     if (mail_.empty()) return outstanding;
-    const auto job_at = [&](std::size_t i) {
-      return i < mail_.size() ? std::get_if<Inbox::Computed>(&mail_[i]) : nullptr;
-    };
-    for (std::size_t i = 0; i < mail_.size(); ++i) {
-      if (const auto* job = job_at(i + 8)) engine_.expect_result(job->worker);
-      if (const auto* job = job_at(i + 4)) engine_.expect_result_next(job->worker);
-      std::visit(deliver, mail_[i]);
+    for (; !mail_.empty(); mail_.pop_front()) {
+      if (const auto* job = job_at(8)) engine_.expect_result(job->worker);
+      if (const auto* job = job_at(4)) engine_.expect_result_next(job->worker);
+      std::visit(deliver, mail_.front());
     }
-    mail_.clear();
     if (wall) return outstanding;
     empty_outbox();
   }

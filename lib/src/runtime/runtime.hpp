@@ -6,7 +6,6 @@
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <vector>
 
 #include <laggard/runtime/cluster.hpp>
 
@@ -76,7 +75,7 @@ class Runtime : public std::enable_shared_from_this<Runtime> {
   /// Guards the members down to `paused_`. Only the loop takes it, but for shutdown and stepping.
   mutable std::mutex mutex_;
   Engine engine_;
-  std::vector<Inbox::Message> mail_;
+  Inbox::Mail mail_;
   std::optional<Duration> timer_due_;
   bool paused_ = false;
 
