@@ -6,13 +6,11 @@
 
 #include "command_line.hpp"
 #include "core/heap.hpp"
-#include "core/prompt_thread.hpp"
 #include "process.hpp"
 #include "terminal.hpp"
 
 int main(int argc, char** argv) {
   laggard::keep_freed_memory();
-  laggard::ask_for_prompt_wake_ups();  // this thread is the loop
   using namespace laggard::cli;
   survive_failed_writes();
   ExitStatus status = ExitStatus::failed;

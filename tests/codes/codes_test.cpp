@@ -96,6 +96,14 @@ TEST_CASE("a full batch decodes without its encoding") {
                  encoding.decode(replies, arrived).outputs) == 0);
 }
 
+TEST_CASE("a code that is assigned to decodes as its new self") {
+  Replication code({1, 2});
+  const std::vector<std::size_t> both{0, 1};
+  CHECK(code.decode(Matrix{{3}, {4}}, both).outputs.rows() == 1);
+  code = Replication({2, 2});
+  CHECK(code.decode(Matrix{{3}, {4}}, both).outputs(1, 0) == 4);
+}
+
 TEST_CASE("replication answers exactly or not at all") {
   const Matrix x{{1}, {2}, {3}};
   const Replication code({.points = 3, .workers = 7});

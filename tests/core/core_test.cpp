@@ -63,6 +63,7 @@ TEST_CASE("a name is suggested only if it is near") {
   const std::vector<std::string_view> names{"workers", "deadline", "degree", "target-p99"};
   CHECK(likely_meant("Wrokers", names) == "workers");
   CHECK(likely_meant("p99", names) == "target-p99");
+  CHECK(likely_meant("dead", {"delay", "deadline"}) == "deadline");
   CHECK(!likely_meant("delay", names));
   CHECK(list_choices({"a", "b", "c"}) == "a, b or c");
 }

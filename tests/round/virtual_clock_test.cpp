@@ -199,6 +199,20 @@ TEST_CASE("a virtual run is the same on any number of threads") {
   CHECK(run(1) == run(8));
 }
 
+TEST_CASE("a delay model that throws fails its round, and not the cluster") {
+  struct BrokenAtFirst final : DelayModel {
+    [[nodiscard]] Draw draw(const DrawKey& key) const override {
+      if (key.round == 0 && key.worker == 1) throw InputError("no draw for worker 1");
+      return {1ms};
+    }
+  };
+  Cluster cluster({.workers = 3,
+                   .delay = std::make_shared<BrokenAtFirst>(),
+                   .clock = GENERATE(Clock::virtual_time, Clock::wall)});
+  CHECK_REFUSED(submit(cluster, 3, {.deadline = 1h}).get(), "no draw for worker 1");
+  CHECK(submit(cluster, 3, {.deadline = 1h}).get().arrived.size() == 3);
+}
+
 TEST_CASE("bad arguments are refused") {
   CHECK_REFUSED(Cluster({}), "workers must be from 1");
   Cluster cluster(scripted({1, 1}));

@@ -48,7 +48,7 @@ struct Fixture {
   Duration now{};
 };
 
-constexpr Master::Interrupted deadline{StopReason::deadline};
+const Master::Interrupted deadline{StopReason::deadline};
 using Tasks = std::vector<std::size_t>;
 
 }  // namespace

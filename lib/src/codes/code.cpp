@@ -62,6 +62,14 @@ Code::Code(std::size_t points, std::size_t workers)
   check_count("workers", workers);
 }
 
+Code& Code::operator=(const Code& other) {
+  if (this == &other) return *this;
+  points_ = other.points_;
+  workers_ = other.workers_;
+  blank_ = std::make_shared<Blank>();
+  return *this;
+}
+
 Encoding Code::encode(MatrixView inputs) const {
   require(inputs.rows() >= 1 && inputs.rows() <= points_,
           "the code takes 1 to {} inputs, a row each, but got {}", points_, inputs.rows());

@@ -46,6 +46,7 @@ std::vector<Miss> hold_out(const Curve& curve, std::span<const double> knots, co
   misses.reserve(held.size());
   for (std::size_t j = 0; j < held.size(); ++j) {
     const std::span truth(values.starts[first_held + j * stride], values.width);
+    // The two kinds alternate, so it only matters which comes first.
     const std::size_t right = first_held > offset ? j + 1 : j;
     misses.push_back(
         {gap_at(kept_knots, right, held[j]),
@@ -111,12 +112,12 @@ std::vector<double> cross_validate_locally(const Curve& curve, std::span<const d
   constexpr std::size_t stretch = 128, margin = 64, window = stretch + 2 * margin;
   std::vector<double> errors(points.size());
   const auto estimate_stretch = [&](std::size_t start, std::size_t count) {
-    const auto points_before = [&](std::size_t knot) -> std::size_t {
+    const auto points_up_to = [&](std::size_t knot) -> std::size_t {
       if (knot == knots.size()) return points.size();
       return knot == 0 ? 0 : right_of(points, knots[knot]);
     };
-    const std::size_t begin = points_before(start);
-    const auto inside = points.subspan(begin, points_before(start + count) - begin);
+    const std::size_t begin = points_up_to(start);
+    const auto inside = points.subspan(begin, points_up_to(start + count) - begin);
     if (inside.empty()) return;
     const std::size_t first = std::min(std::max(start, margin) - margin, knots.size() - window);
     std::ranges::copy(

@@ -114,7 +114,7 @@ std::optional<std::string_view> likely_meant(std::string_view name,
   const std::string lower = lower_case(name);
   const auto edits = [&](std::string_view choice) {
     const bool is_part = lower.size() >= 3 && choice.find(lower) != std::string_view::npos;
-    return std::min(edit_distance(lower, lower_case(choice)), is_part ? 2 : SIZE_MAX);
+    return std::min(edit_distance(lower, lower_case(choice)), is_part ? 1 : SIZE_MAX);
   };
   const std::string_view nearest = std::ranges::min(choices, {}, edits);
   return edits(nearest) <= 2 ? std::optional(nearest) : std::nullopt;

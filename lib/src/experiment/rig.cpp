@@ -4,6 +4,7 @@
 
 #include <boost/asio/io_context.hpp>
 
+#include "core/prompt_thread.hpp"
 #include "round/round.hpp"
 #include "runtime/runtime.hpp"
 
@@ -18,6 +19,7 @@ Rig::Rig(const ClusterOptions& options, bool single_threaded)
 Rig::~Rig() = default;
 
 Outcome Rig::run(Scheme scheme, Function f, Matrix inputs, RoundOptions options) {
+  if (runtime_->options().clock == Clock::wall) ask_for_prompt_wake_ups();  // it is the loop
   std::exception_ptr error;
   Outcome outcome;
   start_round(*runtime_, {std::move(scheme), std::move(f), std::move(inputs), std::move(options)},

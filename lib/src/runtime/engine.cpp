@@ -5,6 +5,7 @@
 
 #include "core/overloaded.hpp"
 #include "core/prefetch.hpp"
+#include "core/thrown_by.hpp"
 #include "runtime/round_state.hpp"
 
 namespace laggard {
@@ -46,9 +47,9 @@ void Engine::computed(std::size_t worker, std::uint64_t serial, Result result,
   if (workers_[worker].running()->due <= std::max(at, now_)) schedule_worker(worker, at);
 }
 
-void Engine::expect_result(std::size_t worker) const { prefetch(workers_[worker]); }
+void Engine::prefetch_worker(std::size_t worker) const { prefetch(workers_[worker]); }
 
-void Engine::expect_result_next(std::size_t worker) const {
+void Engine::prefetch_task(std::size_t worker) const {
   const std::optional<Worker::Running>& task = workers_[worker].running();
   if (task) task->assignment.round->prefetch(task->assignment.ticket);
 }
@@ -103,6 +104,8 @@ void Engine::step() {
       return;
     case Kind::start:
       return start(round());
+    case Kind::error:
+      return tell_master(round(), Master::Interrupted{StopReason::cancelled, round().error});
     case Kind::estimate:
       return tell_master(round(), round().estimate);
     case Kind::refusal:
@@ -165,7 +168,7 @@ void Engine::tell_master(Round& round, Master::Event event) {
 }
 
 void Engine::dispatch(Round& round, std::size_t first_ticket) {
-  const std::vector<std::size_t> order = round.sending_order(first_ticket);
+  const std::vector<std::size_t> order = round.take_sending_order(first_ticket);
   if (outbox_.jobs.empty()) outbox_.jobs.reserve(order.size());
   Network& network = workplace_.network;
   for (std::size_t i = 0; i < order.size(); ++i) {
@@ -186,7 +189,11 @@ void Engine::dispatch(Round& round, std::size_t first_ticket) {
 
 void Engine::deliver(Round& round, std::size_t ticket) {
   const std::size_t worker = round.record(ticket).worker;
-  if (workers_[worker].accept(round.assign(ticket, now_), workplace_.options.mailbox)) {
+  Assignment assignment;
+  if (auto error = thrown_by([&] { assignment = round.assign(ticket, now_); })) {
+    round.error = std::move(error);
+    events_.push({now_, Kind::error, round.plan.round});
+  } else if (workers_[worker].accept(std::move(assignment), workplace_.options.mailbox)) {
     start_next_task(worker);
   } else {
     events_.push({now_, Kind::refusal, round.plan.round, round.rank(worker), ticket});

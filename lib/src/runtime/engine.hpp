@@ -42,8 +42,8 @@ class Engine {
   void computed(std::size_t worker, std::uint64_t serial, Result result,
                 const std::optional<TaskRecord::Computation>& times);
   /// Hints, in this order, that such a call is coming.
-  void expect_result(std::size_t worker) const;
-  void expect_result_next(std::size_t worker) const;
+  void prefetch_worker(std::size_t worker) const;
+  void prefetch_task(std::size_t worker) const;
   void estimated(std::uint64_t round, Estimate estimate, Duration at);
   void set_alarm(Duration at, std::function<void()> ring);
   /// These two act at once, ahead of the queue.

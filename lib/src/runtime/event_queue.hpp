@@ -19,6 +19,7 @@ struct Event {
   enum class Kind : std::uint8_t {
     alarm,
     start,
+    error,
     estimate,
     refusal,
     sent,

@@ -93,7 +93,10 @@ void Master::on(Estimate estimate) {
   policy_->on_estimate(*this, estimate);
 }
 
-void Master::on(Interrupted interruption) { stop(interruption.reason); }
+void Master::on(Interrupted interruption) {
+  summary_.error = std::move(interruption.error);
+  stop(interruption.reason);
+}
 
 void Master::accept(std::size_t task, std::size_t worker, std::vector<double> values) {
   std::vector<double>& slot = (*values_)[task];

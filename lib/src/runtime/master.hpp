@@ -25,9 +25,10 @@ class Master final : private Control {
     Result result;
   };
   struct TimerFired {};
-  /// The deadline, a cancellation or a shutdown.
+  /// The deadline, a cancellation, a shutdown or an error.
   struct Interrupted {
     StopReason reason;
+    std::exception_ptr error;
   };
   using Event = std::variant<Started, Answered, TimerFired, Estimate, Interrupted>;
 
@@ -63,7 +64,7 @@ class Master final : private Control {
     std::vector<Failure> failed;
     /// Replies to tasks that already had one.
     std::size_t repeated = 0;
-    /// What the policy threw, if anything.
+    /// What the policy or the delay model threw, if anything.
     std::exception_ptr error;
   };
 

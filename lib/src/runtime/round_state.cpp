@@ -58,7 +58,7 @@ void Round::record_dispatch(const Master::Dispatch& dispatch, Duration now) {
                        dispatch.attempt, elapsed, elapsed, elapsed, elapsed});
 }
 
-std::vector<std::size_t> Round::sending_order(std::size_t first) {
+std::vector<std::size_t> Round::take_sending_order(std::size_t first) {
   std::vector<std::tuple<std::size_t, std::uint64_t, std::size_t>> keys;
   keys.reserve(timeline_.size() - first);
   for (std::size_t ticket = first; ticket < timeline_.size(); ++ticket) {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -35,7 +36,7 @@ struct Round : std::enable_shared_from_this<Round> {
   /// The tickets from `first` on, which is asked once for each: every worker's first before any
   /// second, and in the seeded order. By index, a busy pool or link would always starve the same
   /// neighbours.
-  [[nodiscard]] std::vector<std::size_t> sending_order(std::size_t first);
+  [[nodiscard]] std::vector<std::size_t> take_sending_order(std::size_t first);
   /// Draws its delay and its luck, now that it has reached its worker.
   [[nodiscard]] Assignment assign(std::size_t ticket, Duration now);
   void record_start(const Assignment& assignment, Duration now);
@@ -51,7 +52,8 @@ struct Round : std::enable_shared_from_this<Round> {
   Master master;
   /// Asks the round's running computations to stop.
   std::stop_source stop_source;
-  /// What is on its way to the master. Replies are by ticket.
+  /// What is on its way to the master. Replies are by ticket, and an error is the delay model's.
+  std::exception_ptr error;
   Estimate estimate;
   std::unordered_map<std::size_t, Result> replies_in_transit;
 

@@ -125,15 +125,18 @@ void Runtime::pump_wall() {
   while ((due = engine_.next_due()) && *due <= present) engine_.step();
   // Waking a thread on an idle core takes longer than decoding does, so both threads get up early
   // for a deadline. On a busy core, a thread that is awake early only loses its turn.
+  constexpr std::chrono::microseconds head_start(50);
+  std::optional<Duration> wake_at = due;
   if (due && pool_is_idle && !engine_.has_jobs() && engine_.next_is_deadline()) {
     decoder_.expect_errand(epoch_ + *due);
-    *due -= std::chrono::microseconds(50);
+    wake_at = *due - head_start;
   }
   empty_outbox();
 
-  if (due && *due <= present) return loop_.post(pump_later());
-  if (due == std::exchange(timer_due_, due)) return;
-  loop_.set_timer(due ? std::optional(epoch_ + *due) : std::nullopt, pump_later());
+  // Once it is up, the loop polls, and other handlers get their turns.
+  if (wake_at && *wake_at <= present) return loop_.post(pump_later());
+  if (wake_at == std::exchange(timer_due_, wake_at)) return;
+  loop_.set_timer(wake_at ? std::optional(epoch_ + *wake_at) : std::nullopt, pump_later());
 }
 
 void Runtime::pump_virtual() {
@@ -172,8 +175,8 @@ Outstanding Runtime::deliver_mail() {
     const Outstanding outstanding = inbox_->take(mail_);
     if (mail_.empty()) return outstanding;
     for (; !mail_.empty(); mail_.pop_front()) {
-      if (const auto* job = job_at(8)) engine_.expect_result(job->worker);
-      if (const auto* job = job_at(4)) engine_.expect_result_next(job->worker);
+      if (const auto* job = job_at(8)) engine_.prefetch_worker(job->worker);
+      if (const auto* job = job_at(4)) engine_.prefetch_task(job->worker);
       std::visit(deliver, mail_.front());
     }
     if (wall) return outstanding;

@@ -92,14 +92,15 @@ class Code {
 
  protected:
   Code(std::size_t points, std::size_t workers);
-  Code(const Code&) = default;
-  Code& operator=(const Code&) = default;
+  Code(const Code& other) : Code(other.points_, other.workers_) {}
+  Code& operator=(const Code& other);
 
  private:
   /// Called with inputs that have been checked.
   [[nodiscard]] virtual Encoding encode_batch(MatrixView inputs) const = 0;
 
-  /// The encoding of a batch of zeros, which `decode` makes once.
+  /// The encoding of a batch of zeros, which `decode` makes once. A copy makes its own, as a
+  /// decoder may refer to its code.
   struct Blank;
 
   std::size_t points_;

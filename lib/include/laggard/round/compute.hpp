@@ -50,7 +50,7 @@ struct RoundOptions {
 
 /// Computes `f` on each row of `inputs`, in one round, and waits for the outcome. Workers that fail
 /// or are late are part of the outcome; what is thrown is an InputError for bad arguments, or
-/// whatever the code or the policy threw.
+/// whatever the code, the policy or the delay model threw.
 [[nodiscard]] Outcome compute(Cluster& cluster, Scheme scheme, Function f, Matrix inputs,
                               RoundOptions options = {});
 

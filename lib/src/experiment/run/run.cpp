@@ -6,6 +6,7 @@
 
 #include <boost/asio/io_context.hpp>
 
+#include "core/prompt_thread.hpp"
 #include "core/units.hpp"
 #include "round/round.hpp"
 #include "runtime/lane.hpp"
@@ -26,6 +27,7 @@ class Run::Driver {
   bool advance() {
     if (!has_next()) return false;
     const RunSettings& settings = plan_.settings;
+    if (settings.clock == Clock::wall) ask_for_prompt_wake_ups();  // this thread is the loop
     // Where rounds overlap in real time, scoring on the loop would make them late.
     Lane scorer;
     if (settings.clock == Clock::virtual_time || settings.rounds_are_independent()) scorer.close();
