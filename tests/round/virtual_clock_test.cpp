@@ -206,9 +206,10 @@ TEST_CASE("a delay model that throws fails its round, and not the cluster") {
       return {1ms};
     }
   };
-  Cluster cluster({.workers = 3,
-                   .delay = std::make_shared<BrokenAtFirst>(),
-                   .clock = GENERATE(Clock::virtual_time, Clock::wall)});
+  ClusterOptions options = scripted({1, 1, 1});
+  options.delay = std::make_shared<BrokenAtFirst>();
+  options.clock = GENERATE(Clock::virtual_time, Clock::wall);
+  Cluster cluster(options);
   CHECK_REFUSED(submit(cluster, 3, {.deadline = 1h}).get(), "no draw for worker 1");
   CHECK(submit(cluster, 3, {.deadline = 1h}).get().arrived.size() == 3);
 }
