@@ -59,7 +59,7 @@ TEST_CASE("an answer does not wait for a straggler's f, which sees its stop toke
   const auto saw_stop = std::make_shared<std::promise<bool>>();
   const auto answered = std::make_shared<std::latch>(1);
   const auto started = std::make_shared<std::latch>(1);
-  Cluster cluster(on_the_wall({0}));
+  Cluster cluster(on_the_wall({1e-5}));
   std::stop_source source;
   auto pending = submit(cluster, 1, {.deadline = 1h, .stop_token = source.get_token()},
                         [=](Input, const Task& task) {
@@ -74,7 +74,7 @@ TEST_CASE("an answer does not wait for a straggler's f, which sees its stop toke
   const Outcome outcome = pending.get();
   answered->count_down();
   CHECK(outcome.stop_reason == StopReason::cancelled);
-  CHECK(outcome.held_up_replies == 0);  // as it had no delay to outlast
+  CHECK(outcome.held_up_replies == 1);
   CHECK(saw_stop->get_future().get());
 }
 
