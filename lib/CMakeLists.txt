@@ -9,8 +9,8 @@ find_package(ZLIB REQUIRED)
 find_path(LAGGARD_MUPARSER_INCLUDE_DIR muParser.h REQUIRED)
 find_library(LAGGARD_MUPARSER_LIBRARY muparser REQUIRED)
 
-# Sets `variable` to the sources of the given rooms.
-function(room_sources variable)
+# Sets `variable` to the sources of the given modules.
+function(module_sources variable)
   list(TRANSFORM ARGN REPLACE "(.+)" "src/\\1/*.cpp" OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE ${variable} CONFIGURE_DEPENDS ${patterns})
   return(PROPAGATE ${variable})
@@ -21,8 +21,8 @@ add_library(laggard_private INTERFACE)
 target_include_directories(laggard_private INTERFACE src "${PROJECT_BINARY_DIR}/generated")
 target_link_libraries(laggard_private INTERFACE fmt::fmt)
 
-# The installed library: floors 0 to 4.
-room_sources(sources core numerics io delay codes runtime round workloads)
+# The installed library: layers 0 to 4.
+module_sources(sources core numerics io delay codes runtime round workloads)
 add_library(laggard STATIC ${sources})
 add_library(laggard::laggard ALIAS laggard)
 target_compile_features(laggard PUBLIC cxx_std_20)
@@ -53,11 +53,11 @@ if(NOT LAGGARD_BUILD_PROGRAM)
   return()
 endif()
 
-# Floors 5 and 6 serve the program. They have no public headers, and are not installed.
+# Layers 5 and 6 serve the program. They have no public headers, and are not installed.
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
 
-room_sources(sources experiment report demo)
+module_sources(sources experiment report demo)
 add_library(laggard_lab STATIC ${sources})
 target_compile_definitions(laggard_lab PUBLIC LAGGARD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(

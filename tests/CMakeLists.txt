@@ -15,25 +15,25 @@ target_compile_definitions(test_support PUBLIC LAGGARD_TESTS_DIR="${CMAKE_CURREN
 target_link_libraries(test_support PUBLIC laggard laggard_private Catch2::Catch2 Eigen3::Eigen
                                           hwy::hwy ZLIB::ZLIB)
 
-# One program a room, named ROOM_tests.
-function(add_room_tests room)
-  file(GLOB sources CONFIGURE_DEPENDS ${room}/*.cpp)
-  add_executable(${room}_tests ${sources})
-  target_link_libraries(${room}_tests PRIVATE ${ARGN} test_support)
-  laggard_compile_by_directory(${room}_tests)
-  add_test(NAME ${room} COMMAND ${room}_tests)
+# One program for each module, named MODULE_tests.
+function(add_module_tests module)
+  file(GLOB sources CONFIGURE_DEPENDS ${module}/*.cpp)
+  add_executable(${module}_tests ${sources})
+  target_link_libraries(${module}_tests PRIVATE ${ARGN} test_support)
+  laggard_compile_by_directory(${module}_tests)
+  add_test(NAME ${module} COMMAND ${module}_tests)
 endfunction()
 
 add_custom_target(library_tests)
-foreach(room core numerics io delay codes runtime round faults workloads)
-  add_room_tests(${room})
-  add_dependencies(library_tests ${room}_tests)
-  set_tests_properties(${room} PROPERTIES LABELS library)
+foreach(module core numerics io delay codes runtime round faults workloads released)
+  add_module_tests(${module})
+  add_dependencies(library_tests ${module}_tests)
+  set_tests_properties(${module} PROPERTIES LABELS library)
 endforeach()
 # A million seeds are another exception.
 target_compile_options(faults_tests PRIVATE $<$<CONFIG:Release>:-O1>)
-add_room_tests(experiment laggard_lab)
-add_room_tests(demo laggard_lab)
+add_module_tests(experiment laggard_lab)
+add_module_tests(demo laggard_lab)
 add_subdirectory(fuzz)
 
 # The program and the package, as a user runs them, against NumPy and SciPy.
@@ -49,7 +49,8 @@ function(add_pytest name)
              "LAGGARD_BUILD_DIR=${PROJECT_BINARY_DIR}" "PYTHONPATH=${PROJECT_BINARY_DIR}/python")
 endfunction()
 
-add_pytest(program program workloads)
+add_pytest(program program workloads released/test_released_program.py
+           released/test_released_files.py)
 if(LAGGARD_BUILD_PYTHON)
-  add_pytest(python python)
+  add_pytest(python python released/test_released_package.py)
 endif()

@@ -4,17 +4,8 @@
 
 #include "core/require.hpp"
 #include "delay/trace.hpp"
-#include "terminal.hpp"
 
 namespace laggard::cli {
-namespace {
-
-void warn_of_ignored(const std::string& scheme, const std::string& flag) {
-  warn(fmt::format("{} takes no notice of --{}", scheme, flag));
-}
-
-}  // namespace
-
 std::string Arguments::get(std::string_view name) const {
   const auto found = values_.find(name);
   return found == values_.end() ? "" : found->second;
@@ -22,21 +13,9 @@ std::string Arguments::get(std::string_view name) const {
 
 Flag setting_flag(const Setting& setting, const SettingValue& preset) {
   const std::string text = to_text(preset);
-  const bool shown = !text.empty() && !setting.placeholder.empty() && setting.name != "max-memory";
+  const bool shown = !text.empty() && !setting.placeholder.empty() && !setting.has(Trait::limit);
   return {std::string(setting.name), std::string(setting.placeholder),
           shown ? setting.help + " [" + text + "]" : setting.help, std::string(setting.group)};
-}
-
-void warn_of_ignored_flags(const Arguments& arguments, const SchemeOptions& scheme) {
-  for (const auto& [flag, value] : arguments.all()) {
-    if (ignores(scheme.scheme, flag)) warn_of_ignored(scheme.scheme, flag);
-  }
-}
-
-void warn_of_ignored_flags(const Arguments& arguments, const SumOptions& scheme) {
-  for (const auto& [flag, value] : arguments.all()) {
-    if (ignores(scheme, flag)) warn_of_ignored(scheme.scheme, flag);
-  }
 }
 
 void check_distinct_files(const Arguments& arguments, const std::vector<std::string>& written,

@@ -8,6 +8,7 @@
 
 #include "experiment/run/settings.hpp"
 #include "round/sum_schemes.hpp"
+#include "terminal.hpp"
 
 namespace laggard::cli {
 
@@ -82,15 +83,31 @@ template <class Settings>
 }
 
 /// Warns of each flag that the scheme takes no notice of.
-void warn_of_ignored_flags(const Arguments& arguments, const SchemeOptions& scheme);
-void warn_of_ignored_flags(const Arguments& arguments, const SumOptions& scheme);
+template <class Settings>
+void warn_of_ignored_flags(const Arguments& arguments, const Settings& settings) {
+  for (const Setting& setting : Settings::table()) {
+    if (arguments.has(setting.name) && ignores(settings, setting)) {
+      warn(settings.scheme + " takes no notice of --" + std::string(setting.name));
+    }
+  }
+}
+
+/// The flags that can name a file to read.
+template <class Settings>
+[[nodiscard]] std::vector<std::string> file_flags() {
+  std::vector<std::string> flags;
+  for (const Setting& setting : Settings::table()) {
+    if (setting.has(Trait::file | Trait::delay)) flags.emplace_back(setting.name);
+  }
+  return flags;
+}
 
 /// Refuses a file that is to be written twice, or over one that is read. Both lists name flags,
 /// whose values are files or `trace:FILE`.
 void check_distinct_files(const Arguments& arguments, const std::vector<std::string>& written,
                           std::vector<std::string> read);
 
-// A file each.
+// Each command has a file of its own.
 [[nodiscard]] Command run_command();
 [[nodiscard]] Command compare_command();
 [[nodiscard]] Command encode_command();

@@ -3,7 +3,7 @@
 #include "core/text.hpp"
 #include "experiment/run/plan_maker.hpp"
 #include "report/run/run_report.hpp"
-#include "running.hpp"
+#include "run_execution.hpp"
 #include "terminal.hpp"
 
 namespace laggard::cli {
@@ -56,7 +56,7 @@ ExitStatus compare(const Arguments& arguments) {
 
 Command compare_command() {
   std::vector<Flag> flags =
-      setting_flags(showcase(), [](const Setting& setting) { return setting.name != "scheme"; });
+      setting_flags(showcase(), [](const Setting& setting) { return !setting.has(Trait::scheme); });
   flags.push_back({"schemes", "A,B", std::string("[") + default_schemes + "]", "Scheme"});
   flags.push_back(json_flag());
   return {.name = "compare",

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "coding.hpp"
 #include "core/require.hpp"
 #include "core/text.hpp"
+#include "file_coding.hpp"
 #include "io/array.hpp"
 #include "terminal.hpp"
 
@@ -23,7 +23,7 @@ std::vector<std::size_t> gather_arrived(Matrix& rows) {
 }
 
 ExitStatus decode(const Arguments& arguments) {
-  Coding coding(arguments);
+  FileCoding coding(arguments);
   RunSettings& settings = coding.settings;
   require(arguments.has("points") || arguments.has("inputs"),
           "decode needs --points, the number of inputs that were encoded");
@@ -61,7 +61,7 @@ ExitStatus decode(const Arguments& arguments) {
 }  // namespace
 
 Command decode_command() {
-  std::vector<Flag> flags = Coding::flags(
+  std::vector<Flag> flags = FileCoding::flags(
       "The replies, a row per worker; a row of NaN or of empty cells is missing", "The K outputs");
   flags.push_back({"inputs", "FILE", "What was encoded, for a scheme that depends on it", "Files"});
   return {

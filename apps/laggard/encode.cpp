@@ -1,10 +1,10 @@
-#include "coding.hpp"
+#include "file_coding.hpp"
 
 namespace laggard::cli {
 namespace {
 
 ExitStatus encode(const Arguments& arguments) {
-  Coding coding(arguments);
+  FileCoding coding(arguments);
   RunSettings& settings = coding.settings;
   const Array inputs = coding.read("input");
   coding.take_count(settings.points, "points", inputs.values.rows(), settings.input);
@@ -21,7 +21,8 @@ Command encode_command() {
       .name = "encode",
       .summary = "Encode a file of inputs, for workers elsewhere",
       .examples = "  laggard encode --scheme letcc --workers 100 --input x.npy --output coded.npy",
-      .flags = Coding::flags("The K inputs, a row each", "The N coded inputs, a row per worker"),
+      .flags =
+          FileCoding::flags("The K inputs, a row each", "The N coded inputs, a row per worker"),
       .run = encode};
 }
 

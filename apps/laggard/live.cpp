@@ -28,18 +28,18 @@ std::optional<Screen> screen() {
 
 }  // namespace
 
-void LiveDisplay::show(const Story& story, const std::stop_token& stop_token) {
+void LiveDisplay::show(const RoundReplay& replay, const std::stop_token& stop_token) {
   constexpr auto frame_time = std::chrono::milliseconds(33);
   const std::optional<Screen> size = screen();
   if (!size) {
-    std::fputs((live_line(story) + '\n').c_str(), stderr);
+    std::fputs((live_line(replay) + '\n').c_str(), stderr);
     return;
   }
   const std::size_t frames = 60 / ++rounds_shown_;
   for (std::size_t frame = std::min<std::size_t>(frames, 1);
        frame <= frames && !stop_token.stop_requested(); ++frame) {
     const double share = frames > 0 ? static_cast<double>(frame) / static_cast<double>(frames) : 1;
-    const auto lines = live_picture(story, workers_, scaled(live_span(story), share), *size);
+    const auto lines = live_picture(replay, workers_, scaled(live_span(replay), share), *size);
     std::string text = lines_drawn_ > 0 ? "\x1b[" + std::to_string(lines_drawn_) + 'F' : "";
     for (const std::string& line : lines) text += line + "\x1b[K\n";
     std::fputs(text.c_str(), stderr);

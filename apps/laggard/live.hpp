@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <stop_token>
 
-#include "experiment/run/story.hpp"
+#include "experiment/run/round_replay.hpp"
 
 namespace laggard::cli {
 
@@ -13,7 +13,7 @@ class LiveDisplay {
  public:
   explicit LiveDisplay(std::size_t workers) : workers_(workers) {}
 
-  void show(const Story& story, const std::stop_token& stop_token);
+  void show(const RoundReplay& replay, const std::stop_token& stop_token);
 
  private:
   std::size_t workers_;

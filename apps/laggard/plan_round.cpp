@@ -5,7 +5,7 @@
 #include "core/require.hpp"
 #include "experiment/run/plan_maker.hpp"
 #include "process.hpp"
-#include "report/cost/round_plan.hpp"
+#include "report/planning/round_plan.hpp"
 #include "results_directory.hpp"
 #include "terminal.hpp"
 
@@ -22,9 +22,15 @@ RunSettings without_workload() {
 Goal goal_of(const Arguments& arguments) {
   Goal goal = arguments.apply_to(Goal());
   if (arguments.has("workload")) return goal;
-  for (const char* flag :
-       {"target-mse", "target-agreement", "input", "labels", "weights", "degree"}) {
-    require(!arguments.has(flag), "--{} is about a function; name it with --workload", flag);
+  const auto check_absent = [&](const Setting& setting) {
+    require(!arguments.has(setting.name), "--{} is about a function; name it with --workload",
+            setting.name);
+  };
+  for (const Setting& setting : Goal::table()) {
+    if (setting.is<&Goal::target_mse, &Goal::target_agreement>()) check_absent(setting);
+  }
+  for (const Setting& setting : RunSettings::table()) {
+    if (setting.has(Trait::data) || setting.is<&RunSettings::degree>()) check_absent(setting);
   }
   if (!goal.target_answered) goal.target_answered = 0.99;
   return goal;

@@ -1,5 +1,5 @@
 #include "command.hpp"
-#include "report/cost/speedup_report.hpp"
+#include "report/planning/speedup_report.hpp"
 #include "terminal.hpp"
 
 namespace laggard::cli {

@@ -8,7 +8,7 @@
 #include "embedded/load_balancing.hpp"
 #include "embedded/longest_run.hpp"
 #include "embedded/tail_latency.hpp"
-#include "sweeping.hpp"
+#include "sweep_execution.hpp"
 #include "terminal.hpp"
 
 namespace laggard::cli {

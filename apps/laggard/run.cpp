@@ -4,7 +4,7 @@
 #include "experiment/run/plan_maker.hpp"
 #include "report/run/chrome_trace.hpp"
 #include "report/run/run_report.hpp"
-#include "running.hpp"
+#include "run_execution.hpp"
 #include "terminal.hpp"
 
 namespace laggard::cli {
@@ -15,8 +15,7 @@ ExitStatus run(const Arguments& arguments) {
   warn_of_ignored_flags(arguments, plan.settings);
 
   // They are opened now, so that a bad path does not cost a whole run.
-  check_distinct_files(arguments, {"output", "record", "trace-out"},
-                       {"input", "labels", "weights", "delay"});
+  check_distinct_files(arguments, {"output", "record", "trace-out"}, file_flags<RunSettings>());
   std::optional<Outputs> outputs;
   std::optional<OutputFile> record;
   std::optional<ChromeTrace> trace;

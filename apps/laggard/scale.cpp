@@ -1,7 +1,7 @@
 #include <optional>
 
 #include "process.hpp"
-#include "report/cost/scale_report.hpp"
+#include "report/planning/scale_report.hpp"
 #include "results_directory.hpp"
 #include "terminal.hpp"
 
@@ -12,9 +12,8 @@ constexpr auto default_directory = "laggard-scale";
 
 /// The settings of `run` that stay as they are while others vary.
 bool stays_fixed(const Setting& setting) {
-  return find_setting<ScaleSettings>(setting.name) == nullptr && setting.group != "Prices" &&
-         setting.name != "in-flight" && setting.name != "rate" && setting.name != "cancel" &&
-         setting.name != "hedge-after";
+  return find_setting<ScaleSettings>(setting.name) == nullptr &&
+         !setting.has(Trait::price | Trait::overlap) && !setting.is<&RunSettings::hedge_after>();
 }
 
 ExitStatus scale(const Arguments& arguments) {

@@ -1,7 +1,7 @@
 #include "core/limits.hpp"
 #include "io/bytes.hpp"
 #include "io/encoding.hpp"
-#include "sweeping.hpp"
+#include "sweep_execution.hpp"
 
 namespace laggard::cli {
 namespace {

@@ -37,8 +37,7 @@ ExitStatus train_model(const Arguments& arguments) {
   settings.threads = allow_threads(settings.threads);
 
   // They are opened now, so that a bad path does not cost a whole run.
-  check_distinct_files(arguments, {"output", "record", "trace-out"},
-                       {"input", "labels", "compute", "comm"});
+  check_distinct_files(arguments, {"output", "record", "trace-out"}, file_flags<TrainSettings>());
   std::optional<OutputFile> output;
   std::optional<OutputFile> record;
   std::optional<ChromeTrace> trace;

@@ -38,7 +38,7 @@ Case encode_case(std::istream& words) {
 
 Case decode_case(std::istream& words) {
   SchemeOptions options = next_scheme(words);
-  options.lambda_dec.lambda = next<double>(words);
+  find_setting<SchemeOptions>("lambda-dec")->set(options, next<std::string>(words));
   options.no_estimate = true;
   const auto values = next_array(words);
   const auto survivors = next_array(words);

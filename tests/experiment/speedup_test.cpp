@@ -1,8 +1,8 @@
 #include <cmath>
 
 #include "core/purpose.hpp"
-#include "experiment/cost/scaling_fit.hpp"
-#include "experiment/cost/speedup.hpp"
+#include "experiment/planning/scaling_fit.hpp"
+#include "experiment/planning/speedup.hpp"
 #include "support/catch.hpp"
 
 using namespace laggard;

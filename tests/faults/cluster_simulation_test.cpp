@@ -8,13 +8,11 @@
 #include <optional>
 #include <tuple>
 
-#include <boost/asio/io_context.hpp>
+#include <laggard/round/async_compute.hpp>
 
 #include "faults/echo_code.hpp"
 #include "faults/erratic_policy.hpp"
 #include "faults/mishaps.hpp"
-#include "round/round.hpp"
-#include "runtime/runtime.hpp"
 #include "support/catch.hpp"
 
 namespace laggard::simulation {
@@ -68,8 +66,10 @@ class ClusterSimulation {
     ClusterOptions options = any_cluster(dice_);
     if (dice_.one_in(5)) options.max_rounds = dice_.from_1_to(2);
     options.executor = executor_;
-    runtime_ = std::make_shared<Runtime>(options, &context_, Runtime::Threads::loop_only);
-    if (stepped_) runtime_->set_paused(true);
+    options.single_threaded = true;
+    max_rounds_ = options.max_rounds;
+    cluster_.emplace(context_, options);
+    if (stepped_) cluster_->pause();
   }
 
   Verdict run() {
@@ -81,7 +81,7 @@ class ClusterSimulation {
 
     // Jobs and handlers may outlive the cluster.
     shut_down();
-    runtime_.reset();
+    cluster_.reset();
     while (executor_->settle_one() || run_handler()) {
     }
     check_completions();
@@ -96,7 +96,7 @@ class ClusterSimulation {
     check_completions();
     if (shut_down_) return;
     // Time stands still between rounds, and so do stragglers, which hold on to theirs.
-    runtime_->set_alarm(runtime_->now() + std::chrono::hours(1), [] {});
+    cluster_->call_at(cluster_->now() + std::chrono::hours(1), [] {});
     step_until_idle();
     verdict_.expect(shut_down_ || all_is_released(), "idle workers hold nothing of their rounds");
   }
@@ -113,7 +113,7 @@ class ClusterSimulation {
     if (dice_.one_in(30)) cancel();
     if (dice_.one_in(150)) shut_down();
     if (dice_.one_in(2) && run_handler()) return true;
-    return executor_->settle_one() || (stepped_ && runtime_->step()) || run_handler() || submit();
+    return executor_->settle_one() || (stepped_ && cluster_->step()) || run_handler() || submit();
   }
 
   bool run_handler() {
@@ -130,8 +130,8 @@ class ClusterSimulation {
     const std::size_t open = std::ranges::count(rounds_, 0, &Submission::completions);
     Submission& round = rounds_.emplace_back(Submission{
         .number = rounds_.size(),
-        .deadline = runtime_->now() + options.deadline,
-        .may_be_refused = open >= runtime_->options().max_rounds,
+        .deadline = cluster_->now() + options.deadline,
+        .may_be_refused = open >= max_rounds_,
         .token = token,
     });
 
@@ -143,12 +143,11 @@ class ClusterSimulation {
                         "no refinement has a stray reply");
       };
     }
-    start_round(*runtime_,
-                {any_scheme(dice_, tasks, token), unreliable_echo(dice_, token),
-                 stamps(round.number, tasks), std::move(options)},
-                [this, &round, token](const std::exception_ptr& error, const Outcome& outcome) {
-                  complete(round, error, outcome);
-                });
+    async_compute(*cluster_, any_scheme(dice_, tasks, token), unreliable_echo(dice_, token),
+                  stamps(round.number, tasks), std::move(options),
+                  [this, &round, token](const std::exception_ptr& error, const Outcome& outcome) {
+                    complete(round, error, outcome);
+                  });
     verdict_.expect(round.completions == 0, "no round completes inside its submission");
     return true;
   }
@@ -156,12 +155,12 @@ class ClusterSimulation {
   void cancel() {
     if (rounds_.empty()) return;
     Submission& round = rounds_[dice_.below(rounds_.size())];
-    if (round.stop_source.request_stop()) round.cancelled = runtime_->now();
+    if (round.stop_source.request_stop()) round.cancelled = cluster_->now();
   }
 
   void shut_down() {
-    if (!shut_down_) shut_down_ = runtime_->now();
-    runtime_->shutdown();
+    if (!shut_down_) shut_down_ = cluster_->now();
+    cluster_->shutdown();
   }
 
   void complete(Submission& round, const std::exception_ptr& error, const Outcome& outcome) {
@@ -172,7 +171,7 @@ class ClusterSimulation {
       check_stop(round, outcome);
       check_replies(round, outcome);
     }
-    if (!runtime_) return;
+    if (!cluster_) return;
     if (dice_.one_in(3)) submit();
     if (dice_.one_in(30)) shut_down();
   }
@@ -249,13 +248,14 @@ class ClusterSimulation {
   Dice dice_;
   Verdict verdict_;
   std::size_t rounds_left_;
+  std::size_t max_rounds_ = 0;
   bool stepped_;
   std::deque<Submission> rounds_;
   std::vector<Work> work_;
   std::optional<Duration> shut_down_;
   boost::asio::io_context context_{1};
   std::shared_ptr<ShufflingExecutor> executor_;
-  std::shared_ptr<Runtime> runtime_;
+  std::optional<Cluster> cluster_;
 };
 
 }  // namespace

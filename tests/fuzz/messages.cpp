@@ -1,5 +1,5 @@
 // What a browser sends to the demo.
-#include "demo/scene.hpp"
+#include "demo/scene_parts.hpp"
 #include "demo/scenes.hpp"
 #include "experiment/run/run_plan.hpp"
 #include "experiment/train/train_settings.hpp"
@@ -17,20 +17,20 @@ void read_as_message(std::string_view message) {
     return;
   }
 
-  demo::Knobs knobs(request.settings);
-  static_cast<void>(knobs.take_meddling(10));
+  demo::SceneSettings given(request.settings);
+  static_cast<void>(given.take_worker_changes(10));
   if (request.scene == "gradient") {
     TrainSettings settings;
-    knobs.take(settings, {"workers", "compute", "comm", "seed", "tolerate", "split", "deadline"});
+    given.take(settings, {"workers", "compute", "comm", "seed", "tolerate", "split", "deadline"});
     demo::check_range("workers", settings.workers, 2, 16);
     static_cast<void>(settings.make_cluster_options());
   } else {
-    for (const RunSettings& settings : demo::take_runs(knobs)) {
+    for (const RunSettings& settings : demo::take_runs(given)) {
       check(settings);
       static_cast<void>(parse_delay(settings.delay));
     }
   }
-  knobs.finish();
+  given.finish();
 }
 
 }  // namespace

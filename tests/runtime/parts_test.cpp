@@ -4,8 +4,8 @@
 
 #include <laggard/runtime/function.hpp>
 
+#include "core/growing_pool.hpp"
 #include "runtime/event_queue.hpp"
-#include "runtime/lane.hpp"
 #include "runtime/worker.hpp"
 #include "support/catch.hpp"
 
@@ -45,19 +45,20 @@ TEST_CASE("stale events in the far future do not pile up") {
   CHECK(looks < 2000);
 }
 
-TEST_CASE("a lane runs errands in order off the caller's thread, until it is closed") {
-  Lane lane;
+TEST_CASE(
+    "a pool of one thread runs its work in order off the caller's thread, until it is closed") {
+  GrowingPool pool(1);
   std::vector<int> order;
   std::vector<std::thread::id> threads;
   const auto post = [&](int i) {
-    lane.post([&, i] {
+    pool.post([&, i] {
       order.push_back(i);
       threads.push_back(std::this_thread::get_id());
     });
   };
   post(0);
   post(1);
-  lane.close();
+  pool.close();
   post(2);
   CHECK(order == std::vector{0, 1, 2});
   CHECK(threads[1] != std::this_thread::get_id());

@@ -24,7 +24,7 @@ const LAMBDAS = [0, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 0.01, 0.1, 1];
 const FIELDS = {
   schemes: {
     label: "Schemes",
-    switches: ["uncoded", "replicate", "hedge", "bacc", "letcc", "kriging", "spline"],
+    switches: JSON.parse(d3.select("#schemes").text()),
   },
   workload: {
     label: "Function f",

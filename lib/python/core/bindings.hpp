@@ -24,13 +24,13 @@ using Keywords = std::map<std::string, std::string>;
 /// Throws InputError for a keyword that is no setting.
 [[nodiscard]] RunSettings to_settings(const Keywords& keywords);
 
-/// By name: the keywords of a built-in scheme, and Python functions or None to replace its encoder
-/// and its decoder.
+/// For each name: the keywords of a built-in scheme, and Python functions that replace its encoder
+/// and its decoder. Either or both may be None.
 using OwnSchemes = std::map<std::string, std::tuple<Keywords, py::object, py::object>>;
 void add_own_schemes(SchemeOptions& options, const OwnSchemes& schemes);
 
-/// A C-contiguous, two-dimensional buffer of doubles, in place. It needs the GIL to be made and to
-/// go.
+/// A view of a C-contiguous, two-dimensional buffer of doubles. Its constructor and its destructor
+/// need the GIL.
 class Borrowed {
  public:
   explicit Borrowed(const py::buffer& buffer);
@@ -52,6 +52,7 @@ template <class... Args>
   return Matrix(Borrowed((*function)(std::forward<Args>(args)...)));
 }
 
+void bind_process(py::module_& module);
 void bind_codes(py::module_& module);
 void bind_cluster(py::module_& module);
 void bind_experiments(py::module_& module);

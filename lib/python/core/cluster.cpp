@@ -2,15 +2,19 @@
 // the GIL, and no thread of C++ is ever inside a straggler's `f`.
 #include <condition_variable>
 #include <deque>
+#include <future>
 #include <mutex>
 #include <optional>
+#include <thread>
 #include <vector>
 
 #include <laggard/core/error.hpp>
+#include <laggard/round/async_compute.hpp>
 #include <laggard/runtime/executor.hpp>
 
 #include "bindings.hpp"
 #include "core/limits.hpp"
+#include "core/units.hpp"
 #include "experiment/run/run_plan.hpp"
 
 namespace laggard::python {
@@ -25,7 +29,7 @@ class Mailbox {
     changed_.notify_one();
   }
 
-  /// Waits. Nothing once it is closed and empty.
+  /// Waits for an item. There is none once the mailbox is closed and empty.
   std::optional<Item> take() {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [this] { return closed_ || !items_.empty(); });
@@ -59,6 +63,15 @@ struct Ended {
   Outcome outcome;
 };
 
+/// A scheme and its stop rules, built and checked, for any number of rounds.
+struct RoundPlan {
+  Scheme scheme;
+  RoundOptions options;
+};
+
+/// The executor hands every job to Python, so the rounds' own function is never called.
+double unused_function(double x) { return x; }
+
 class FetchedCluster {
  public:
   explicit FetchedCluster(const Keywords& keywords) {
@@ -66,47 +79,72 @@ class FetchedCluster {
     check(settings);
     delay_ = parse_delay(settings.delay, settings.trace_options());
     ClusterOptions options = settings.cluster_options(settings.workers, delay_);
+    on_wall_ = options.clock == Clock::wall;
     options.executor = jobs_;
     options.mailbox = max_workers;
     options.shutdown_wait = {};
     cluster_.emplace(options);
   }
 
-  /// `round` counts the calls that did not throw. The keywords include the cluster's own.
-  void submit(std::uint64_t round, const Keywords& keywords, const OwnSchemes& own,
-              const py::buffer& inputs, const std::stop_source& stop) {
+  ~FetchedCluster() {
+    close();
+    const py::gil_scoped_release released;
+    wait_until_closed();
+  }
+
+  /// The keywords include the cluster's own. `width` is the number of values in an input.
+  [[nodiscard]] RoundPlan plan(const Keywords& keywords, const OwnSchemes& own,
+                               std::size_t width) const {
     RunSettings settings = to_settings(keywords);
     add_own_schemes(settings, own);
-    const Borrowed borrowed(inputs);
     const py::gil_scoped_release released;
-    Matrix rows(borrowed);
-    check(settings);
-    const Function elsewhere = [](double x) { return x; };
     const RunPlan plan =
-        make_plan(settings, {.f = elsewhere, .source = {.width = rows.cols()}}, delay_, nullptr);
-    RoundOptions options = plan.round_options();
+        make_plan(settings, {.f = unused_function, .source = {.width = width}}, delay_, nullptr);
+    return {plan.scheme, plan.round_options()};
+  }
+
+  /// Takes over `inputs`, and puts `round` into `rounds`, under its number. That and the submission
+  /// happen under the GIL, so neither another thread nor Ctrl-C can come between them. The caller
+  /// has been waiting for `waited` already, which counts on the wall clock.
+  void submit(const RoundPlan& plan, Matrix& inputs, double waited, const std::stop_source& stop,
+              const py::dict& rounds, const py::object& round) {
+    if (closed_.valid()) throw Error("the cluster is closed");
+    const auto number = std::make_shared<std::uint64_t>();
+    RoundOptions options = plan.options;
     options.stop_token = stop.get_token();
-    detail::start_round(cluster_.value(),
-                        {plan.scheme, elsewhere, std::move(rows), std::move(options)},
-                        [this, round](std::exception_ptr error, Outcome outcome) {
-                          ended_.put({round, std::move(error), std::move(outcome)});
-                        });
+    if (on_wall_) options.submitted = cluster_->now() - scaled(std::chrono::seconds(1), waited);
+    options.on_submit = [&](std::uint64_t id) { rounds[py::int_(*number = id)] = round; };
+    async_compute(*cluster_, plan.scheme, unused_function, std::move(inputs), std::move(options),
+                  [this, number](std::exception_ptr error, Outcome outcome) {
+                    ended_.put({*number, std::move(error), std::move(outcome)});
+                  });
   }
 
   std::optional<std::vector<Job>> next_jobs() { return jobs_->mailbox.take(); }
   std::optional<Ended> next_ended() { return ended_.take(); }
 
+  /// Starts the shutdown on another thread, because it waits for a scheme that is still encoding.
   void close() {
-    cluster_.reset();
-    jobs_->mailbox.close();
-    ended_.close();
+    if (closed_.valid()) return;
+    std::promise<void> promise;
+    closed_ = promise.get_future().share();
+    std::thread([this, promise = std::move(promise)]() mutable {
+      cluster_.reset();
+      jobs_->mailbox.close();
+      ended_.close();
+      promise.set_value();
+    }).detach();
   }
+  void wait_until_closed() const { std::shared_future(closed_).wait(); }
 
  private:
   Delay delay_;
+  bool on_wall_ = false;
   std::shared_ptr<Jobs> jobs_ = std::make_shared<Jobs>();
   Mailbox<Ended> ended_;
   std::optional<Cluster> cluster_;
+  /// Valid from the first call of `close` on. The GIL guards it.
+  std::shared_future<void> closed_;
 };
 
 double seconds(std::chrono::duration<double> time) { return time.count(); }
@@ -155,12 +193,15 @@ void bind_cluster(py::module_& module) {
         job.fail(std::make_exception_ptr(Error(message)));
       });
   py::class_<Ended>(module, "Ended").def_readonly("round", &Ended::round).def("take", to_dict);
+  const py::class_<RoundPlan> opaque(module, "RoundPlan");
   py::class_<FetchedCluster>(module, "Cluster")
       .def(py::init<const Keywords&>())
+      .def("plan", &FetchedCluster::plan)
       .def("submit", &FetchedCluster::submit)
       .def("next_jobs", &FetchedCluster::next_jobs, WithoutGil())
       .def("next_ended", &FetchedCluster::next_ended, WithoutGil())
-      .def("close", &FetchedCluster::close, WithoutGil());
+      .def("close", &FetchedCluster::close)
+      .def("wait_until_closed", &FetchedCluster::wait_until_closed, WithoutGil());
 }
 
 }  // namespace laggard::python

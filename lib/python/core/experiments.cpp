@@ -4,8 +4,8 @@
 #include "experiment/run/pilot.hpp"
 #include "experiment/sweep/sweep.hpp"
 #include "own_workload.hpp"
-#include "report/cost/round_plan.hpp"
 #include "report/html.hpp"
+#include "report/planning/round_plan.hpp"
 #include "report/results_files.hpp"
 
 namespace laggard::python {
@@ -58,8 +58,7 @@ Keywords pick(const Keywords& keywords, const OwnWorkload& workload, const std::
   const RunSettings picked = settle_scheme(PlanMaker().make(asked), 1, stop.get_token()).settings;
   Keywords found;
   for (const auto& setting : RunSettings::table()) {
-    if (setting.name == "scheme" ||
-        (is_scheme_option(setting.name) && !ignores(picked.scheme, setting.name))) {
+    if (setting.has(Trait::scheme | Trait::scheme_option) && !ignores(picked, setting)) {
       found[setting.key()] = to_text(setting.get(picked));
     }
   }
@@ -94,14 +93,6 @@ void bind_experiments(py::module_& module) {
   module.def("plan", plan);
   module.def("pick", pick);
   module.def("score", score_one);
-  module.def("plan_keys", [] {
-    std::vector<std::string> keys;
-    for (const Setting& setting : Goal::table()) keys.push_back(setting.key());
-    for (const Setting& setting : RunSettings::table()) {
-      if (concerns_round_search(setting)) keys.push_back(setting.key());
-    }
-    return keys;
-  });
 }
 
 }  // namespace laggard::python

@@ -2,6 +2,7 @@
 
 #include "bindings.hpp"
 #include "core/require.hpp"
+#include "experiment/planning/round_search.hpp"
 #include "io/output_file.hpp"
 
 namespace laggard::python {
@@ -23,6 +24,15 @@ Borrowed::Borrowed(const py::buffer& buffer) : info_(buffer.request()) {
            static_cast<std::size_t>(info_.shape[1])};
 }
 
+template <class Settings = RunSettings, class Wanted>
+py::set keys_of(const Wanted& wanted) {
+  py::set keys;
+  for (const Setting& setting : Settings::table()) {
+    if (wanted(setting)) keys.add(setting.key());
+  }
+  return keys;
+}
+
 Shared share(py::object object) {
   return {new py::object(std::move(object)), [](const py::object* owned) {
             const py::gil_scoped_acquire gil;
@@ -38,28 +48,47 @@ PYBIND11_MODULE(_core, module) {
   module.attr("version") = LAGGARD_VERSION;
   py::register_exception<InputError>(module, "InputError", PyExc_ValueError);
 
-  py::class_<Matrix>(module, "Matrix", py::buffer_protocol()).def_buffer([](Matrix& matrix) {
-    return py::buffer_info(matrix.values().data(), {matrix.rows(), matrix.cols()},
-                           {matrix.cols() * sizeof(double), sizeof(double)});
-  });
+  py::class_<Matrix>(module, "Matrix", py::buffer_protocol())
+      .def(py::init([](const py::buffer& rows) {
+        const Borrowed borrowed(rows);
+        const py::gil_scoped_release released;
+        return Matrix(borrowed);
+      }))
+      .def_buffer([](Matrix& matrix) {
+        return py::buffer_info(matrix.values().data(), {matrix.rows(), matrix.cols()},
+                               {matrix.cols() * sizeof(double), sizeof(double)});
+      });
   py::class_<std::stop_source>(module, "Stop")
       .def(py::init())
+      .def_property_readonly("requested", &std::stop_source::stop_requested)
       .def(
           "request", [](std::stop_source& source) { source.request_stop(); }, WithoutGil());
 
-  module.def("setting_groups", [] {
-    std::map<std::string, std::string_view> groups;
-    for (const Setting& setting : RunSettings::table()) groups[setting.key()] = setting.group;
-    return groups;
-  });
+  py::dict keys;
+  const auto having = [](Traits traits) {
+    return keys_of([=](const Setting& one) { return one.has(traits); });
+  };
+  keys["code"] = having(Trait::code);
+  keys["round"] = having(Trait::of_round);
+  keys["cluster"] = having(Trait::of_cluster);
+  keys["sweep"] = keys_of([](const Setting& /*any*/) { return true; });
+  keys["plan"] =
+      keys_of(concerns_round_search) | keys_of<Goal>([](const Setting& /*any*/) { return true; });
+  module.attr("keys") = keys;
+
+  module.attr("default_scheme") = SchemeOptions().scheme;
   module.def("scheme_names", scheme_names);
-  module.def("ignores", [](std::string_view scheme, std::string_view key) {
-    const Setting* setting = find_setting<RunSettings>(key);
-    return setting != nullptr && ignores(scheme, setting->name);
+  module.def("needs_pilot",
+             [](const std::string& scheme) { return description_of({scheme}).needs_pilot; });
+  module.def("ignored_keys", [](const std::string& scheme, const OwnSchemes& own) {
+    SchemeOptions options{scheme};
+    add_own_schemes(options, own);
+    return keys_of([&](const Setting& setting) { return ignores(options, setting); });
   });
   module.def("write_file",
              [](const std::string& path, std::string_view text) { write_file(path, text); });
 
+  bind_process(module);
   bind_codes(module);
   bind_cluster(module);
   bind_experiments(module);

@@ -1,6 +1,5 @@
 // A code of which Python supplies the encoder, the decoder or both.
 #include <algorithm>
-#include <optional>
 #include <vector>
 
 #include "bindings.hpp"
@@ -47,14 +46,17 @@ class OwnCode final : public Code {
  public:
   OwnCode(const SchemeOptions& base, Shared encode, Shared decode)
       : Code(base.points, base.workers), encode_(std::move(encode)), decode_(std::move(decode)) {
-    if (!encode_ || !decode_) base_ = make_scheme(base);
+    if (!encode_ || !decode_) base_ = make_code(base);
   }
 
-  [[nodiscard]] bool needs_inputs() const override { return base_ && base_->code().needs_inputs(); }
+  [[nodiscard]] bool needs_inputs() const override { return base_ && base_->needs_inputs(); }
+  [[nodiscard]] TaskLayout layout() const override {
+    return base_ ? base_->layout() : Code::layout();
+  }
 
  private:
   [[nodiscard]] Encoding encode_batch(MatrixView inputs) const override {
-    Encoding encoding = base_ ? base_->code().encode(inputs) : Encoding();
+    Encoding encoding = base_ ? base_->encode(inputs) : Encoding();
     if (encode_) {
       Matrix tasks = call_for_rows(encode_, Matrix(inputs), workers());
       const bool fits = decode_ ? tasks.rows() <= workers() : tasks.rows() == encoding.tasks.rows();
@@ -65,29 +67,50 @@ class OwnCode final : public Code {
     }
     if (decode_) encoding.decoder = std::make_shared<OwnDecoder>(decode_, inputs, encoding.tasks);
     // What is enough for the built-in code may not be for this one.
-    if (encode_ || decode_) encoding.quorum = {};
+    encoding.quorum = {};
     return encoding;
   }
 
   Shared encode_;
   Shared decode_;
-  std::optional<Scheme> base_;
+  std::shared_ptr<const Code> base_;
 };
+
+/// A built-in scheme with some options fixed.
+SchemeDescription with_fixed_options(Keywords keywords) {
+  SchemeDescription scheme = description_of(to_settings(keywords));
+  keywords.erase("scheme");
+  scheme.fixed_options = std::move(keywords);
+  scheme.variants = nullptr;
+  return scheme;
+}
+
+SchemeDescription written_in_python(SchemeOptions base, const py::object& encode,
+                                    const py::object& decode) {
+  const auto or_null = [](const py::object& f) { return f.is_none() ? nullptr : share(f); };
+  return {.options = balancing_and<>(),
+          .make_code = [base = std::move(base), encode = or_null(encode),
+                        decode = or_null(decode)](const SchemeOptions& options) {
+            SchemeOptions sized = base;
+            sized.points = options.points;
+            sized.workers = options.task_count();
+            return std::make_shared<OwnCode>(sized, encode, decode);
+          }};
+}
 
 }  // namespace
 
 void add_own_schemes(SchemeOptions& options, const OwnSchemes& schemes) {
-  const auto or_null = [](const py::object& f) { return f.is_none() ? nullptr : share(f); };
   for (const auto& [name, parts] : schemes) {
-    options.own_codes[name] = [base = SchemeOptions(to_settings(std::get<0>(parts))),
-                               encode = or_null(std::get<1>(parts)),
-                               decode = or_null(std::get<2>(parts))](std::size_t points,
-                                                                     std::size_t tasks) {
-      SchemeOptions sized = base;
-      sized.points = points;
-      sized.workers = tasks;
-      return std::make_shared<OwnCode>(sized, encode, decode);
-    };
+    const auto& [keywords, encode, decode] = parts;
+    SchemeDescription scheme = encode.is_none() && decode.is_none()
+                                   ? with_fixed_options(keywords)
+                                   : written_in_python(to_settings(keywords), encode, decode);
+    scheme.name = name;
+    // The planner always tries it, after the built-in schemes.
+    scheme.preference = -1;
+    scheme.suits_exact_goals = true;
+    options.own_schemes[name] = std::make_shared<const SchemeDescription>(std::move(scheme));
   }
 }
 

@@ -1,79 +1,23 @@
 """Rounds on a cluster of worker actors."""
 
 import asyncio
-import itertools
+import contextlib
 import math
-import os
-import threading
+import queue
+import time
 import weakref
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import Executor
 from typing import Any
 
 from numpy.typing import ArrayLike
 
 from laggard import _core, _keywords, _schemes
-from laggard._codes import Code
+from laggard._couriers import Couriers
 from laggard._function import F, Metric, Problem, interruptibly
 from laggard._outcome import Outcome
-from laggard._pool import Pool
+from laggard._plans import PlanRequest, Plans
 from laggard._round import Round
-
-
-class _Couriers:
-    """The two threads that fetch from the core, so that a slow executor delays no answer."""
-
-    def __init__(self, flags: Mapping[str, str], executor: Executor | None) -> None:
-        self.native = _core.Cluster(flags)
-        self.virtual = flags["clock"] == "virtual"
-        threads = 1 if self.virtual else min(32, (os.cpu_count() or 1) + 4)
-        self.executor = executor or Pool(int(float(flags.get("threads", threads))))
-        self.rounds: dict[int, Round] = {}
-        self.lock = threading.Lock()
-        self.closed = False
-        self.process = os.getpid()
-        self._submitting = False
-        self._threads = [
-            threading.Thread(target=fetch, name="laggard", daemon=True)
-            for fetch in (self._fetch_jobs, self._fetch_outcomes)
-        ]
-        for thread in self._threads:
-            thread.start()
-
-    def close(self) -> None:
-        if os.getpid() != self.process:
-            return  # a forked child has none of the threads
-        with self.lock:
-            self.closed = True
-            # An executor's submit may block for long.
-            awaited = self._threads[1:] if self._submitting else self._threads
-        self.native.close()
-        for thread in awaited:
-            if thread is not threading.current_thread():
-                thread.join()
-        if isinstance(self.executor, Pool):
-            self.executor.shutdown()
-
-    def _fetch_jobs(self) -> None:
-        while (jobs := self.native.next_jobs()) is not None and self._go_on(submitting=True):
-            self._start(jobs)
-            del jobs  # virtual time waits for a job until it is settled, or gone
-            if not self._go_on(submitting=False):
-                return
-
-    def _go_on(self, submitting: bool) -> bool:
-        with self.lock:
-            self._submitting = submitting
-            return not self.closed
-
-    def _start(self, jobs: list[_core.Job]) -> None:
-        for number, group in itertools.groupby(jobs, lambda job: job.round):
-            if round := self.rounds.get(number):
-                round.start(list(group), together=self.virtual)
-
-    def _fetch_outcomes(self) -> None:
-        while ended := self.native.next_ended():
-            self.rounds.pop(ended.round).end(ended)
 
 
 class Cluster:
@@ -91,9 +35,9 @@ class Cluster:
         self._flags = {**real, **_keywords.as_flags(settings)}
         if executor and self._flags["clock"] != "wall":
             raise _core.InputError("an executor's stragglers are real, so its clock is the wall's")
-        self._couriers = _Couriers(self._flags, executor)
-        self._submitted = 0
-        self._close = weakref.finalize(self, self._couriers.close)
+        self._couriers = Couriers(self._flags, executor)
+        self._plans = Plans(self._couriers.native, {})
+        weakref.finalize(self, self._couriers.close)
 
     def run(
         self,
@@ -106,13 +50,20 @@ class Cluster:
         **settings: object,
     ) -> Outcome:
         """One round, as `laggard.run`, but with only the keywords of a scheme and a stop rule."""
+        began = time.monotonic()
         problem = Problem.of(f, x, batched, labels, metric)
-        round = self._submit(problem, settings)
+        spent = time.monotonic() - began
+        request = self._request(problem, settings)
+        plan = interruptibly(request.build) if request.needs_pilot else request.build(_core.Stop())
+
+        ended: queue.SimpleQueue[None] = queue.SimpleQueue()
+        round = Round(problem, self._couriers.executor, lambda: ended.put(None))
         try:
-            outcome = round.future.result()
+            began = self._submit(round, plan, problem, spent)
+            ended.get()
         finally:
-            round.future.cancel()
-        return _scored(outcome, round, problem)
+            round.stop.request()
+        return _scored(round.outcome(began), round, problem)
 
     async def run_async(
         self,
@@ -125,19 +76,34 @@ class Cluster:
         **settings: object,
     ) -> Outcome:
         """The same for asyncio. Cancelling it ends the round."""
+        began = time.monotonic()
         problem = Problem.of(f, x, batched, labels, metric)
-        if {**self._defaults, **_keywords.stated(settings)}.get("scheme") == "auto":
-            round = await asyncio.to_thread(self._submit, problem, settings)
-        else:
-            round = self._submit(problem, settings)
-        outcome = await asyncio.wrap_future(round.future)
+        spent = time.monotonic() - began
+        request = self._request(problem, settings)
+        loop, ended = asyncio.get_running_loop(), asyncio.Event()
+
+        def wake() -> None:
+            with contextlib.suppress(RuntimeError):  # the loop may have been closed
+                loop.call_soon_threadsafe(ended.set)
+
+        round = Round(problem, self._couriers.executor, wake)
+        try:
+            if request.needs_pilot:
+                plan = await asyncio.to_thread(request.build, round.stop)
+            else:
+                plan = request.build(round.stop)
+            began = self._submit(round, plan, problem, spent)
+            await ended.wait()
+        finally:
+            round.stop.request()
+        outcome = round.outcome(began)
         if labels is None and metric is None:
             return outcome
         return await asyncio.to_thread(_scored, outcome, round, problem)
 
     def close(self) -> None:
         """Ends the rounds in flight with what they have. It does not wait for stragglers."""
-        self._close()
+        self._couriers.close(seconds=0.1)
 
     def __enter__(self) -> "Cluster":
         return self
@@ -145,39 +111,21 @@ class Cluster:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _submit(self, problem: Problem, settings: dict[str, object]) -> Round:
+    def _request(self, problem: Problem, settings: dict[str, object]) -> PlanRequest:
         _keywords.check(settings, _keywords.ROUND, "a cluster's round")
+        self._couriers.check_usable()
         settings = {"points": len(problem.rows), **self._defaults, **_keywords.stated(settings)}
-        own: _schemes.OwnSchemes = {}
-        scheme = _schemes.enrol(settings.pop("scheme", "letcc"), problem.shapes, own)
-        flags = {**self._flags, **_keywords.as_flags(settings), "scheme": scheme}
-        _keywords.warn_of_ignored(flags)
-        if scheme == "auto":
-            with problem.workload() as workload:
-                flags |= interruptibly(lambda stop: _core.pick(flags, workload, stop))
+        scheme = settings.pop("scheme", _core.default_scheme)
+        return PlanRequest(self._plans, problem, scheme, self._flags | _keywords.as_flags(settings))
 
-        couriers = self._couriers
-        if os.getpid() != couriers.process:
-            raise RuntimeError("a cluster does not survive a fork; make one in this process")
-        if (
-            couriers.virtual
-            and isinstance(couriers.executor, Pool)
-            and couriers.executor.is_calling()
-        ):
-            raise RuntimeError("virtual time waits for f, so f cannot wait for the same cluster")
-        round = Round(problem, couriers.executor, self)
-        with couriers.lock:
-            if couriers.closed:
-                raise RuntimeError("the cluster is closed")
-            number = self._submitted
-            couriers.rounds[number] = round
-            try:
-                couriers.native.submit(number, flags, own, problem.rows, round.stop)
-            except Exception:
-                del couriers.rounds[number]
-                raise
-            self._submitted += 1
-        return round
+    def _submit(self, round: Round, plan: _core.RoundPlan, problem: Problem, spent: float) -> float:
+        """Returns the time from which the deadline counts. That includes the seconds `spent` on
+        converting the inputs, but not those on building the scheme, which is done only once."""
+        began = time.monotonic() - spent
+        inputs, couriers = _core.Matrix(problem.rows), self._couriers
+        waited = time.monotonic() - began
+        couriers.native.submit(plan, inputs, waited, round.stop, couriers.rounds, round)
+        return began
 
 
 def _scored(outcome: Outcome, round: Round, problem: Problem) -> Outcome:
@@ -189,19 +137,25 @@ def _scored(outcome: Outcome, round: Round, problem: Problem) -> Outcome:
 
 
 def _with_workers(given: Mapping[str, Any]) -> dict[str, Any]:
-    """The stated keywords, with the workers of a scheme that is a Code unless they name others."""
+    """The stated keywords. If they give a Code and no workers, those that the Code was made for."""
     settings = _keywords.stated(given)
-    if isinstance(settings.get("scheme"), Code):
-        settings.setdefault("workers", settings["scheme"].workers)
+    scheme = settings.get("scheme")
+    if isinstance(scheme, _schemes.Named) and "workers" in scheme._sizes:
+        settings.setdefault("workers", scheme._sizes["workers"])
     return settings
 
 
-def _cluster_for(given: Mapping[str, Any], caller: str) -> tuple[Cluster, dict[str, Any]]:
+@contextlib.contextmanager
+def _cluster_for(given: Mapping[str, Any], caller: str) -> Iterator[tuple[Cluster, dict[str, Any]]]:
     """A cluster for one round, and the keywords that are left for that round."""
     own = _keywords.CLUSTER | {"executor"}
     _keywords.check(given, own | _keywords.ROUND | {"batched", "labels", "metric"}, caller)
     settings = _with_workers(given)
-    return Cluster(**{key: settings.pop(key) for key in own & set(settings)}), settings
+    cluster = Cluster(**{key: settings.pop(key) for key in own & set(settings)})
+    try:
+        yield cluster, settings
+    finally:
+        cluster._couriers.close()  # with no wait, which would come on top of the deadline
 
 
 def run(f: F, x: ArrayLike, **settings: Any) -> Outcome:
@@ -225,13 +179,11 @@ def run(f: F, x: ArrayLike, **settings: Any) -> Outcome:
         labels, metric: Fill in the outcome's `scores`, which takes the exact `f` of each input.
             `metric(outputs, targets)` gets the labels, or without them the exact outputs.
     """
-    cluster, rest = _cluster_for(settings, "run")
-    with cluster:
+    with _cluster_for(settings, "run") as (cluster, rest):
         return cluster.run(f, x, **rest)
 
 
 async def run_async(f: F, x: ArrayLike, **settings: Any) -> Outcome:
     """`run` for asyncio. Cancelling it ends the round."""
-    cluster, rest = _cluster_for(settings, "run_async")
-    with cluster:
+    with _cluster_for(settings, "run_async") as (cluster, rest):
         return await cluster.run_async(f, x, **rest)

@@ -39,7 +39,7 @@ class Code(_schemes.Named):
     def __init__(self, scheme: object, flags: dict[str, str]) -> None:
         self._scheme = scheme
         self._sizes = {key: flags.pop(key) for key in ("points", "workers") if key in flags}
-        self._flags = {"scheme": scheme if isinstance(scheme, str) else "letcc", **flags}
+        self._flags = {"scheme": scheme if isinstance(scheme, str) else _core.default_scheme, **flags}
         self._built: dict[bool, _core.Code] = {}
         native = self._native(Shapes(Layout(())))
         self.points = native.points
@@ -109,7 +109,7 @@ def code(scheme: object, **options: object) -> Code:
     _keywords.check(options, _keywords.CODE - {"scheme"}, "code")
     flags = _keywords.as_flags(options)
     if isinstance(scheme, str):
-        _keywords.warn_of_ignored({**flags, "scheme": scheme})
+        _keywords.warn_of_ignored({**flags, "scheme": scheme}, _core.ignored_keys(scheme, {}))
     else:
         _keywords.check(options, {"points", "workers"}, "a scheme of your own")
     return Code(scheme, flags)

@@ -202,7 +202,7 @@ def sweep(
             return [named(one) for one in scheme]
         return experiment.enrol(scheme)
 
-    keys["scheme"] = named(keys.get("scheme", "letcc"))
+    keys["scheme"] = named(keys.get("scheme", _core.default_scheme))
     text = "".join(f"{key} = {_toml(value)}\n" for key, value in keys.items())
     with experiment.workload(classifier) as workload, tempfile.TemporaryDirectory() as scratch:
         own, threads = experiment.own, experiment.threads

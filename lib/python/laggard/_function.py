@@ -1,9 +1,9 @@
 """The user's `f` and inputs, as an experiment in the core takes them."""
 
 import contextlib
+import queue
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -120,18 +120,21 @@ class Problem:
 def interruptibly(work: Callable[[_core.Stop], T]) -> T:
     """Runs it on another thread, so that this one is free for Ctrl-C."""
     stop = _core.Stop()
-    future: Future[T] = Future()
+    # Ctrl-C can leave the lock of a Future held for good, which cannot happen to this queue.
+    ended: queue.SimpleQueue[tuple[T] | BaseException] = queue.SimpleQueue()
 
     def settle() -> None:
         try:
-            future.set_result(work(stop))
+            ended.put((work(stop),))
         except BaseException as error:
-            future.set_exception(error)
+            ended.put(error)
 
     thread = threading.Thread(target=settle, name="laggard-experiment")
     thread.start()
     try:
-        return future.result()
+        if isinstance(result := ended.get(), BaseException):
+            raise result
+        return result[0]
     finally:
         stop.request()
         thread.join()

@@ -12,21 +12,11 @@ import numpy as np
 
 from laggard import _core
 
-
-def _in_groups(*groups: str) -> set[str]:
-    return {key for key, group in _core.setting_groups().items() if group in groups}
-
-
-CODE = _in_groups("Scheme") - {"tasks", "balance", "grain", "hedge_after"}
-ROUND = (_in_groups("Scheme", "Stopping") | {"uneven", "max_memory"}) - {"workers"}
-CLUSTER = (_in_groups("Stragglers") | {"workers", "clock", "seed", "threads"}) - {"noise", "uneven"}
-SWEEP = set(_core.setting_groups()) - {"workload"} | {
-    "name",
-    "description",
-    "plot",
-    "trace_resamples",
-}
-PLAN = set(_core.plan_keys()) - {"workload"}
+CODE = _core.keys["code"]
+ROUND = _core.keys["round"]
+CLUSTER = _core.keys["cluster"]
+SWEEP = _core.keys["sweep"] - {"workload"} | {"name", "description", "plot", "trace_resamples"}
+PLAN = _core.keys["plan"] - {"workload"}
 
 
 def to_text(value: object) -> str:
@@ -54,11 +44,11 @@ def as_flags(given: Mapping[str, object]) -> dict[str, str]:
     return {key: to_text(value) for key, value in stated(given).items()}
 
 
-def warn_of_ignored(flags: Mapping[str, str]) -> None:
-    scheme = flags["scheme"]
+def warn_of_ignored(flags: Mapping[str, str], ignored: Collection[str]) -> None:
     for key in flags:
-        if _core.ignores(scheme, key):
-            warnings.warn(f"{scheme} takes no notice of {key}", stacklevel=_callers_level())
+        if key in ignored:
+            message = f"{flags['scheme']} takes no notice of {key}"
+            warnings.warn(message, stacklevel=_callers_level())
 
 
 def _callers_level() -> int:

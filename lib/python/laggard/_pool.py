@@ -2,6 +2,7 @@
 
 import atexit
 import ctypes
+import os
 import queue
 import threading
 import time
@@ -9,16 +10,19 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
+from laggard import _core
+
 Call = tuple["Future[Any]", Callable[[Any], Any], Any]
 
 #: The threads that are inside a call, and their pools.
 _busy: dict[threading.Thread, "Pool"] = {}
+_forked = False
 
 
 @atexit.register
 def _end_stragglers() -> None:
-    """A daemon thread that returns from native code, such as PyTorch's, while the interpreter is
-    finalising aborts the process. So each gets an exception now, and a moment to unwind."""
+    """Each straggler gets an exception, and a second to unwind. One that is still inside native code
+    after that, such as PyTorch's, would crash the exit, so the exit is made safe for it."""
     threads = list(_busy)
     for thread in threads:
         ctypes.pythonapi.PyThreadState_SetAsyncExc(
@@ -27,6 +31,19 @@ def _end_stragglers() -> None:
     until = time.monotonic() + 1
     for thread in threads:
         thread.join(max(until - time.monotonic(), 0))
+    _core.park_late_threads()
+    if _busy or _forked:
+        _core.skip_native_teardown()
+
+
+def _after_fork() -> None:
+    """The child has none of the threads, which TBB's own teardown would try to join."""
+    global _forked
+    _forked = True
+    _busy.clear()
+
+
+os.register_at_fork(after_in_child=_after_fork)
 
 
 class Pool:
@@ -46,7 +63,7 @@ class Pool:
         return future
 
     def abandon(self, future: "Future[Any]") -> None:
-        """If it is running, its thread is replaced now, and ends with it."""
+        """If the call is running, another thread takes over its place, and its own ends with it."""
         with self._lock:
             if future not in self._running:
                 return

@@ -1,28 +1,39 @@
 """One round in flight: its jobs on their way through an executor, and the outcome to come."""
 
+import asyncio
+import contextlib
+import sys
 import threading
+import time
 from collections.abc import Callable
-from concurrent.futures import Executor, Future
+from concurrent.futures import (
+    CancelledError,
+    Executor,
+    Future,
+    InvalidStateError,
+    ProcessPoolExecutor,
+)
 from typing import Any
 
 import numpy as np
 
-from laggard import _core
+from laggard import _core, _dask
 from laggard._function import Problem
 from laggard._outcome import Failure, Outcome, TaskRecord
 from laggard._pool import Pool
 
 
 class Round:
-    def __init__(self, problem: Problem, executor: Executor | Pool, owner: object) -> None:
-        self.stop = stop = _core.Stop()
-        self.future: Future[Outcome] = Future()
-        self.future.add_done_callback(lambda _: stop.request())
+    """`on_end` is called on another thread, once `outcome` may be."""
+
+    def __init__(self, problem: Problem, executor: Executor | Pool, on_end: Callable[[], object]) -> None:
+        self.stop = _core.Stop()
         self._problem = problem
         self._executor = executor
-        self._owner = owner  # a cluster with a round in flight is not garbage
+        self._on_end = on_end
+        self._submit_call: _dask.Submit | None = None
         self._lock = threading.Lock()
-        self._ended = False
+        self._ended: _core.Ended | None = None
         self._jobs: list[_core.Job] = []
         self._calls: list[list[Future[Any]]] = []
         self._exceptions: dict[tuple[int, int], BaseException] = {}
@@ -39,29 +50,32 @@ class Round:
             except Exception as error:
                 self._fail(group, error)
 
-    def end(self, ended: _core.Ended) -> None:
+    def end(self, ended: _core.Ended, cancellers: Pool) -> None:
         with self._lock:
-            self._ended = True
+            self._ended = ended
         # The actors are free again, whether or not the executor can take a call back.
         for job in self._jobs:
             job.fail("the round has ended")
-        if self.future.set_running_or_notify_cancel():
-            try:
-                self.future.set_result(self._outcome(ended.take()))
-            except BaseException as error:
-                self.future.set_exception(error)
+        # Emptying the lists breaks their cycles with the callbacks, which hold the arrays.
+        unfinished = [call for calls in self._calls for call in calls if not call.done()]
         for calls in self._calls:
-            self._drop(calls)
-        self._jobs, self._calls, self._owner = [], [], None
+            calls.clear()
+        self._jobs, self._calls = [], []
+        if isinstance(self._executor, Pool):
+            self._cancel(unfinished)
+        elif unfinished:
+            cancellers.submit(self._cancel, unfinished)
+        self._on_end()
 
     def _submit(self, jobs: list[_core.Job]) -> None:
         inputs = [np.asarray(job.inputs()) for job in jobs]
         ends = np.cumsum([len(rows) for rows in inputs])
         arguments = self._problem.arguments(np.concatenate(inputs))
-        calls = [self._executor.submit(self._problem.f, x) for x in arguments]
+        self._submit_call = self._submit_call or _dask.submitter(self._executor, self._problem.f)
+        calls = [self._submit_call(x) for x in arguments]
         with self._lock:
             self._calls.append(calls)
-            too_late = self._ended
+            too_late = self._ended is not None
 
         def settle() -> None:
             try:
@@ -76,22 +90,29 @@ class Round:
 
         _after_all(calls, lambda: None if self._ended else settle())
         if too_late:
-            self._drop(calls)
+            self._cancel(calls)
 
     def _fail(self, jobs: list[_core.Job], error: BaseException) -> None:
+        if isinstance(error, CancelledError | asyncio.CancelledError):
+            # Raised as it is, it would look as if the caller had been cancelled.
+            error = RuntimeError("the executor cancelled the call; has it been shut down?")
         for job in jobs:
             for i in range(len(np.asarray(job.inputs()))):
                 self._exceptions[job.task + i, job.worker] = error
             job.fail(ascii(error))
 
-    def _drop(self, calls: "list[Future[Any]]") -> None:
-        # Emptying the list breaks its cycle with their callbacks, which holds the arrays.
-        while calls:
-            call = calls.pop()
+    def _cancel(self, calls: "list[Future[Any]]") -> None:
+        # From the last, because an executor starts them from the first.
+        for call in reversed(calls):
+            if sys.version_info < (3, 12) and isinstance(self._executor, ProcessPoolExecutor):
+                _tolerate_late_errors(call)
             if not call.cancel() and isinstance(self._executor, Pool):
                 self._executor.abandon(call)
 
-    def _outcome(self, found: dict[str, Any]) -> Outcome:
+    def outcome(self, began: float) -> Outcome:
+        """`began` is when the caller began to wait, by `time.monotonic`."""
+        assert self._ended
+        found = self._ended.take()
         failed = [
             Failure(task, worker, message, self._exceptions.get((task, worker)))
             for task, worker, message in found.pop("failed")
@@ -99,19 +120,22 @@ class Round:
         arrived = np.array(found.pop("arrived"), dtype=int)
         raised = [failure.exception for failure in failed if failure.exception is not None]
         if raised and len(arrived) == 0:
-            # A future cannot carry these two kinds.
+            # An asyncio future cannot carry a StopIteration, or an exception that is falsy.
             if isinstance(raised[0], StopIteration) or not raised[0]:
                 raise RuntimeError(f"f raised {raised[0]!r}") from raised[0]
             raise raised[0]
         self.decoding: _core.Decoding = found.pop("decoding")
         outputs = self._problem.shapes.restore_outputs(self.decoding.outputs)
+        timeline = [TaskRecord(*task) for task in found.pop("timeline")]
+        if found["clock"] == "wall":
+            found["latency"] = time.monotonic() - began
         return Outcome(
             outputs=outputs if outputs.size > 0 else self._no_answer(len(outputs)),
             status=self.decoding.status,
             estimated_errors=np.array(self.decoding.estimated_errors),
             arrived=arrived,
             failed=failed,
-            timeline=[TaskRecord(*task) for task in found.pop("timeline")],
+            timeline=timeline,
             scores={},
             **found,
         )
@@ -120,6 +144,17 @@ class Round:
         """In the shape of a reply that came too late, if there was one."""
         shapes = [layout.shape for layout in list(self._problem.shapes.outputs.values())]
         return np.full((count, *(shapes[0] if shapes else ())), np.nan)
+
+
+def _tolerate_late_errors(call: "Future[Any]") -> None:
+    """When a process pool breaks, it fails all of its futures. Before Python 3.12 a cancelled one
+    makes that raise, so the pool never ends its processes, and the interpreter's exit hangs."""
+
+    def set_exception(exception: BaseException | None) -> None:
+        with contextlib.suppress(InvalidStateError):
+            Future.set_exception(call, exception)
+
+    vars(call)["set_exception"] = set_exception
 
 
 def _after_all(calls: "list[Future[Any]]", then: Callable[[], None]) -> None:

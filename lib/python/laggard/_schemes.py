@@ -14,9 +14,10 @@ OwnSchemes = dict[str, tuple[Mapping[str, str], Half, Half]]
 
 
 class Named:
-    """A scheme with options, which is what a Code is as a scheme."""
+    """A scheme and its options: the part of a Code that lets it serve as a scheme."""
 
     _scheme: object
+    _sizes: dict[str, str]
     _flags: dict[str, str]
 
 
@@ -77,7 +78,7 @@ def enrol(scheme: object, shapes: Shapes, own: OwnSchemes) -> str:
         return _add(name, parts, own)
     if not hasattr(scheme, "encode") and not hasattr(scheme, "decode"):
         raise TypeError(f"a scheme is a name, or an object with encode or decode, not {scheme!r}")
-    base = getattr(scheme, "base", "letcc")
+    base = getattr(scheme, "base", _core.default_scheme)
     if not isinstance(base._scheme if isinstance(base, Named) else base, str):
         raise TypeError("a scheme's base must be a built-in one: its name, or its laggard.code")
     flags = base._flags if isinstance(base, Named) else {"scheme": base}

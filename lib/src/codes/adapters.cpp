@@ -1,9 +1,11 @@
 #include <laggard/codes/adapters.hpp>
 
 #include <algorithm>
+#include <numeric>
 #include <vector>
 
-#include "codes/sites.hpp"
+#include "codes/kriging_decoder.hpp"
+#include "core/golden_sequence.hpp"
 #include "core/require.hpp"
 #include "numerics/geometry.hpp"
 #include "numerics/input_space.hpp"
@@ -13,7 +15,6 @@ namespace {
 
 const Code& checked(const std::shared_ptr<const Code>& code) {
   require(code != nullptr, "there is no code to adapt");
-  check_pairwise(code->points());
   return *code;
 }
 
@@ -24,7 +25,8 @@ std::vector<T> picked(const std::vector<T>& values, const std::vector<std::size_
   return out;
 }
 
-/// The coordinates of the `chosen` of `rows`, which start with the inputs. Those come for free.
+/// The coordinates of the `chosen` rows. `rows` starts with the inputs, whose coordinates the input
+/// space has already.
 Matrix place(MatrixView inputs, const Rows& rows, const std::vector<std::size_t>& chosen) {
   const InputSpace space(inputs, kriging_emphasis);
   const auto first_task = std::ranges::lower_bound(chosen, inputs.rows());
@@ -52,34 +54,94 @@ class ReorderingDecoder final : public Decoder {
   std::vector<std::size_t> step_of_;
 };
 
+class RenumberingDecoder final : public Decoder {
+ public:
+  RenumberingDecoder(std::shared_ptr<const Decoder> decoder, std::vector<std::size_t> inner_task)
+      : decoder_(std::move(decoder)), inner_task_(std::move(inner_task)) {}
+
+  [[nodiscard]] Decoding decode(std::span<const Reply> replies) const override {
+    std::vector<Reply> renumbered(replies.begin(), replies.end());
+    for (Reply& reply : renumbered) reply.task = inner_task_[reply.task];
+    std::ranges::sort(renumbered, {}, &Reply::task);
+    return decoder_->decode(renumbered);
+  }
+
+ private:
+  std::shared_ptr<const Decoder> decoder_;
+  std::vector<std::size_t> inner_task_;
+};
+
+/// For each n below `count`, the rank of the n-th point of the golden sequence among them.
+std::vector<std::size_t> golden_ranks(std::size_t count) {
+  std::vector<std::size_t> sorted(count);
+  std::iota(sorted.begin(), sorted.end(), 0);
+  std::ranges::sort(sorted, {}, golden_sequence);
+  std::vector<std::size_t> ranks(count);
+  for (std::size_t rank = 0; rank < count; ++rank) ranks[sorted[rank]] = rank;
+  return ranks;
+}
+
+/// Makes row i what row `source[i]` was, with no second copy of the matrix.
+void permute_rows(Matrix& matrix, std::vector<std::size_t> source) {
+  for (std::size_t start = 0; start < source.size(); ++start) {
+    std::size_t row = start;
+    for (; source[row] != start; row = std::exchange(source[row], row)) {
+      std::ranges::swap_ranges(matrix.row(row), matrix.row(source[row]));
+    }
+    source[row] = row;
+  }
+}
+
 }  // namespace
 
-Ordered::Ordered(std::shared_ptr<const Code> code)
-    : Code(checked(code).points(), checked(code).workers()), code_(std::move(code)) {}
+CodeAdapter::CodeAdapter(std::shared_ptr<const Code> inner)
+    : Code(checked(inner)), inner_(std::move(inner)) {}
+
+Ordered::Ordered(std::shared_ptr<const Code> code) : CodeAdapter(std::move(code)) {
+  check_pairwise(points());
+}
 
 Encoding Ordered::encode_batch(MatrixView inputs) const {
   const std::vector<std::size_t> path = short_path(InputSpace(inputs, 0).batch());
-  Encoding encoding = code_->encode(Rows(inputs).pick(path).to_matrix());
+  Encoding encoding = inner().encode(Rows(inputs).pick(path).to_matrix());
   encoding.decoder = std::make_shared<ReorderingDecoder>(std::move(encoding.decoder), path);
   return encoding;
 }
 
-Kriged::Kriged(std::shared_ptr<const Code> code)
-    : Code(checked(code).points(), checked(code).workers()), code_(std::move(code)) {}
+Kriged::Kriged(std::shared_ptr<const Code> code) : CodeAdapter(std::move(code)) {
+  check_pairwise(points());
+}
 
 Encoding Kriged::encode_batch(MatrixView inputs) const {
-  Matrix tasks = code_->encode(inputs).tasks;
+  Encoding encoding = inner().encode(inputs);
+  const Matrix& tasks = encoding.tasks;
   require(tasks.cols() == inputs.cols(), "kriging needs tasks of the same width as the inputs");
   Rows rows(inputs);
-  for (std::size_t task = 0; task < tasks.rows(); ++task)
-    rows.starts.push_back(tasks.row(task).data());
+  for (std::size_t task = 0; task < encoding.task_count(); ++task) {
+    rows.starts.push_back(tasks.row(encoding.broadcast > 0 ? 0 : task).data());
+  }
 
   const DistinctRows distinct = distinct_rows(rows);
   const auto first_task = distinct.kind_of.begin() + static_cast<std::ptrdiff_t>(inputs.rows());
   Sites sites{place(inputs, rows, distinct.firsts),
               {distinct.kind_of.begin(), first_task},
               {first_task, distinct.kind_of.end()}};
-  return decoded_by_kriging(std::move(tasks), std::move(sites));
+  return decoded_by_kriging(std::move(encoding), std::move(sites));
+}
+
+Encoding Spread::encode_batch(MatrixView inputs) const {
+  Encoding encoding = inner().encode(inputs);
+  const std::vector<std::size_t> inner_task = golden_ranks(encoding.task_count());
+  if (encoding.broadcast == 0) permute_rows(encoding.tasks, inner_task);
+  // Costs of the wrong number are left as they are, for the round to refuse.
+  if (encoding.costs.size() == inner_task.size())
+    encoding.costs = picked(encoding.costs, inner_task);
+  if (auto& copy_of = encoding.quorum.copy_of; !copy_of.empty()) {
+    copy_of.resize(inner_task.size());
+    copy_of = picked(copy_of, inner_task);
+  }
+  encoding.decoder = std::make_shared<RenumberingDecoder>(std::move(encoding.decoder), inner_task);
+  return encoding;
 }
 
 }  // namespace laggard

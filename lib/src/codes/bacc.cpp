@@ -12,7 +12,7 @@ Bacc::Bacc(const Options& options) : Code(options.points, options.workers), opti
 Encoding Bacc::encode_batch(MatrixView inputs) const {
   const Curve curve{
       .fit = berrut, .order = 2, .is_dense = true, .estimates = !options_.no_estimate};
-  return encode_on_curve(inputs, make_layout(options_.nodes, inputs.rows(), workers()), curve,
+  return encode_on_curve(inputs, place_nodes(options_.nodes, inputs.rows(), workers()), curve,
                          curve);
 }
 

@@ -13,8 +13,8 @@
 namespace laggard {
 
 Decoding CurveDecoder::decode(std::span<const Reply> replies) const {
-  const std::vector<double>& points = layout_.inputs;
-  const auto [knots, values] = place_replies(replies, layout_);
+  const std::vector<double>& points = nodes_.inputs;
+  const auto [knots, values] = place_replies(replies, nodes_);
   Decoding decoding{decoder_.fit(knots, values, points),
                     std::vector(points.size(), Status::approximate)};
   if (decoder_.estimates)
@@ -34,12 +34,12 @@ Decoding CurveDecoder::decode(std::span<const Reply> replies) const {
 }
 
 Matrix CurveDecoder::encoder_at(MatrixView inputs, std::span<const double> points) const {
-  return encoder_.fit(layout_.inputs, inputs, points);
+  return encoder_.fit(nodes_.inputs, inputs, points);
 }
 
 Matrix CurveDecoder::decoder_at(std::span<const Reply> replies,
                                 std::span<const double> points) const {
-  const auto [knots, values] = place_replies(replies, layout_);
+  const auto [knots, values] = place_replies(replies, nodes_);
   return decoder_.fit(knots, values, points);
 }
 
@@ -50,17 +50,17 @@ Curve cubic_curve(double lambda) {
           .order = 4};
 }
 
-Layout make_layout(Nodes nodes, std::size_t inputs, std::size_t workers) {
-  if (nodes == Nodes::chebyshev) {
+CurveNodes place_nodes(Nodes kind, std::size_t inputs, std::size_t workers) {
+  if (kind == Nodes::chebyshev) {
     return {to_chebyshev(cell_centres(inputs)), to_chebyshev(equispaced(workers))};
   }
-  Layout layout{cell_centres(inputs), equispaced(workers)};
-  if (nodes == Nodes::systematic) {
+  CurveNodes nodes{cell_centres(inputs), equispaced(workers)};
+  if (kind == Nodes::systematic) {
     const std::size_t gaps = std::max<std::size_t>(inputs, 2) - 1;
     for (std::size_t k = 0; k < inputs; ++k)
-      layout.inputs[k] = layout.workers[(k * (workers - 1) + gaps / 2) / gaps];
+      nodes.inputs[k] = nodes.workers[(k * (workers - 1) + gaps / 2) / gaps];
   }
-  return layout;
+  return nodes;
 }
 
 void check_nodes(Nodes nodes, std::size_t points, std::size_t workers) {
@@ -70,21 +70,21 @@ void check_nodes(Nodes nodes, std::size_t points, std::size_t workers) {
 }
 
 std::pair<std::vector<double>, Rows> place_replies(std::span<const Reply> replies,
-                                                   const Layout& layout) {
+                                                   const CurveNodes& nodes) {
   std::vector<double> knots(replies.size());
   Rows values;
   values.starts.resize(replies.size());
   values.width = replies.front().values.size();
   for (std::size_t i = 0; i < replies.size(); ++i) {
-    knots[i] = layout.workers[replies[i].task];
+    knots[i] = nodes.workers[replies[i].task];
     values.starts[i] = replies[i].values.data();
   }
   return {std::move(knots), std::move(values)};
 }
 
-Encoding encode_on_curve(MatrixView inputs, Layout layout, const Curve& encoder, Curve decoder) {
-  auto curves = std::make_shared<CurveDecoder>(std::move(layout), encoder, std::move(decoder));
-  return {.tasks = curves->encoder_at(inputs, curves->layout().workers), .decoder = curves};
+Encoding encode_on_curve(MatrixView inputs, CurveNodes nodes, const Curve& encoder, Curve decoder) {
+  auto curves = std::make_shared<CurveDecoder>(std::move(nodes), encoder, std::move(decoder));
+  return {.tasks = curves->encoder_at(inputs, curves->nodes().workers), .decoder = curves};
 }
 
 }  // namespace laggard

@@ -34,8 +34,8 @@ struct Curve {
 /// The natural cubic smoothing spline.
 [[nodiscard]] Curve cubic_curve(double lambda);
 
-/// The α and the β, both increasing.
-struct Layout {
+/// The nodes α of the inputs and β of the workers, each in increasing order.
+struct CurveNodes {
   std::vector<double> inputs;
   std::vector<double> workers;
 };
@@ -43,32 +43,32 @@ struct Layout {
 /// Throws InputError if these nodes do not fit so many points and workers.
 void check_nodes(Nodes nodes, std::size_t points, std::size_t workers);
 
-[[nodiscard]] Layout make_layout(Nodes nodes, std::size_t inputs, std::size_t workers);
+[[nodiscard]] CurveNodes place_nodes(Nodes kind, std::size_t inputs, std::size_t workers);
 
 /// The knots of the workers that replied, and their values.
 [[nodiscard]] std::pair<std::vector<double>, Rows> place_replies(std::span<const Reply> replies,
-                                                                 const Layout& layout);
+                                                                 const CurveNodes& nodes);
 
 class CurveDecoder final : public Decoder {
  public:
-  CurveDecoder(Layout layout, Curve encoder, Curve decoder)
-      : layout_(std::move(layout)), encoder_(std::move(encoder)), decoder_(std::move(decoder)) {}
+  CurveDecoder(CurveNodes nodes, Curve encoder, Curve decoder)
+      : nodes_(std::move(nodes)), encoder_(std::move(encoder)), decoder_(std::move(decoder)) {}
 
   [[nodiscard]] Decoding decode(std::span<const Reply> replies) const override;
 
-  [[nodiscard]] const Layout& layout() const { return layout_; }
+  [[nodiscard]] const CurveNodes& nodes() const { return nodes_; }
   /// The two curves at any points.
   [[nodiscard]] Matrix encoder_at(MatrixView inputs, std::span<const double> points) const;
   [[nodiscard]] Matrix decoder_at(std::span<const Reply> replies,
                                   std::span<const double> points) const;
 
  private:
-  Layout layout_;
+  CurveNodes nodes_;
   Curve encoder_;
   Curve decoder_;
 };
 
-[[nodiscard]] Encoding encode_on_curve(MatrixView inputs, Layout layout, const Curve& encoder,
+[[nodiscard]] Encoding encode_on_curve(MatrixView inputs, CurveNodes nodes, const Curve& encoder,
                                        Curve decoder);
 
 }  // namespace laggard

@@ -6,7 +6,7 @@
 #include <queue>
 #include <utility>
 
-#include "codes/sites.hpp"
+#include "codes/kriging_decoder.hpp"
 #include "numerics/geometry.hpp"
 #include "numerics/input_space.hpp"
 
@@ -131,7 +131,7 @@ Encoding Kriging::encode_batch(MatrixView inputs) const {
   Sites sites{with_points_between(places, between), std::move(distinct.kind_of),
               spread_over_workers(copies)};
   Matrix tasks = Rows(with_points_between(originals, between)).pick(sites.of_task).to_matrix();
-  return decoded_by_kriging(std::move(tasks), std::move(sites));
+  return decoded_by_kriging({std::move(tasks)}, std::move(sites));
 }
 
 }  // namespace laggard

@@ -30,14 +30,15 @@ Matrix chebyshev_basis(std::span<const double> points, std::size_t count) {
 
 class LagrangeDecoder final : public Decoder {
  public:
-  LagrangeDecoder(Layout layout, std::size_t threshold, std::shared_ptr<const Decoder> approximate)
-      : layout_(std::move(layout)), threshold_(threshold), approximate_(std::move(approximate)) {}
+  LagrangeDecoder(CurveNodes nodes, std::size_t threshold,
+                  std::shared_ptr<const Decoder> approximate)
+      : nodes_(std::move(nodes)), threshold_(threshold), approximate_(std::move(approximate)) {}
 
   [[nodiscard]] Decoding decode(std::span<const Reply> replies) const override {
     if (replies.size() < threshold_) return approximate_->decode(replies);
-    const auto [knots, values] = place_replies(replies, layout_);
+    const auto [knots, values] = place_replies(replies, nodes_);
     const Matrix weights = least_norm_weights(chebyshev_basis(knots, threshold_),
-                                              chebyshev_basis(layout_.inputs, threshold_));
+                                              chebyshev_basis(nodes_.inputs, threshold_));
     Decoding decoding{.outputs = combine(weights, values)};
 
     double size = 0;
@@ -71,7 +72,7 @@ class LagrangeDecoder final : public Decoder {
     }
   }
 
-  Layout layout_;
+  CurveNodes nodes_;
   std::size_t threshold_;
   std::shared_ptr<const Decoder> approximate_;
 };
@@ -88,12 +89,11 @@ Lagrange::Lagrange(const Options& options)
 }
 
 Encoding Lagrange::encode_batch(MatrixView inputs) const {
-  const Layout layout = make_layout(Nodes::chebyshev, inputs.rows(), workers());
+  const CurveNodes nodes = place_nodes(Nodes::chebyshev, inputs.rows(), workers());
   const std::size_t threshold = (inputs.rows() - 1) * degree_ + 1;
-  Encoding encoding =
-      encode_on_curve(inputs, layout, {.fit = chebyshev_polynomial}, cubic_curve(0));
+  Encoding encoding = encode_on_curve(inputs, nodes, {.fit = chebyshev_polynomial}, cubic_curve(0));
   encoding.decoder =
-      std::make_shared<LagrangeDecoder>(layout, threshold, std::move(encoding.decoder));
+      std::make_shared<LagrangeDecoder>(nodes, threshold, std::move(encoding.decoder));
   encoding.quorum = {.replies = threshold, .verify = true};
   return encoding;
 }

@@ -25,7 +25,7 @@ Encoding Letcc::encode_batch(MatrixView inputs) const {
   const Curve cross_validated{.fit = cross_validated_spline, .interpolates = false, .order = 4};
   Curve decoder = options_.cross_validate ? cross_validated : cubic_curve(options_.lambda_dec);
   decoder.estimates = !options_.no_estimate;
-  return encode_on_curve(inputs, make_layout(options_.nodes, inputs.rows(), workers()),
+  return encode_on_curve(inputs, place_nodes(options_.nodes, inputs.rows(), workers()),
                          cubic_curve(options_.lambda_enc), decoder);
 }
 

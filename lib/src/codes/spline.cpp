@@ -32,7 +32,7 @@ Matrix high_order_spline(std::span<const double> knots, const Rows& values,
 }  // namespace
 
 Encoding Spline::encode_batch(MatrixView inputs) const {
-  return encode_on_curve(inputs, make_layout(Nodes::chebyshev, inputs.rows(), workers()),
+  return encode_on_curve(inputs, place_nodes(Nodes::chebyshev, inputs.rows(), workers()),
                          {.fit = chebyshev_polynomial},
                          {.fit = high_order_spline, .order = max_spline_degree + 1});
 }

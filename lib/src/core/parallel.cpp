@@ -1,5 +1,7 @@
 #include "core/parallel.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <atomic>
 #include <future>
@@ -10,11 +12,16 @@
 
 namespace laggard {
 
+bool can_use_tbb() {
+  static const pid_t first_user = getpid();
+  return getpid() == first_user;
+}
+
 void for_each_block(std::size_t size, std::size_t block, std::size_t work,
                     const std::function<void(std::size_t first, std::size_t count)>& body) {
   constexpr std::size_t worth_a_thread = 1 << 20;
   const auto run = [&](std::size_t first) { body(first, std::min(block, size - first)); };
-  if (work < worth_a_thread || size <= block) {
+  if (work < worth_a_thread || size <= block || !can_use_tbb()) {
     for (std::size_t first = 0; first < size; first += block) run(first);
     return;
   }

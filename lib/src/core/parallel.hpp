@@ -5,6 +5,10 @@
 
 namespace laggard {
 
+/// To be asked before each use of TBB. It is false in a process that was forked after such a use,
+/// because TBB then counts on threads that the child does not have.
+[[nodiscard]] bool can_use_tbb();
+
 /// Calls `body(first, count)` for consecutive blocks of `block` indices that cover 0 to `size` - 1.
 ///
 /// The blocks run on several threads if `work`, a rough count of all their arithmetic, pays for

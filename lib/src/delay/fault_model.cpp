@@ -29,6 +29,7 @@ void check(const Faults& faults, std::size_t workers) {
       faults.burst, faults.burst / (faults.burst + 1));
   require(faults.slow_share >= 0 && faults.slow_share <= 1, "slow-share is from 0 to 1, not {}",
           faults.slow_share);
+  require(faults.noise >= 0, "noise must be 0 or more, not {}", faults.noise);
   require(faults.slow_factor >= 1, "slow-factor must be 1 or more, not {}", faults.slow_factor);
 }
 

@@ -1,9 +1,10 @@
 // A gradient code: who holds what, its first iteration, and training beside two baselines.
 #include <algorithm>
+#include <array>
 
 #include "core/units.hpp"
 #include "delay/shifted_exponential.hpp"
-#include "demo/scene.hpp"
+#include "demo/scene_parts.hpp"
 #include "experiment/train/iteration_time.hpp"
 #include "experiment/train/train_summary.hpp"
 
@@ -57,9 +58,9 @@ Json run_json(const TrainPlan& plan, const Training& training) {
 
 }  // namespace
 
-Json gradient_scene(Knobs& knobs, const std::stop_token& stop_token) {
+Json gradient_scene(SceneSettings& given, const std::stop_token& stop_token) {
   TrainSettings settings;
-  knobs.take(settings, {"workers", "compute", "comm", "seed"});
+  given.take(settings, {"workers", "compute", "comm", "seed"});
   check_range("workers", settings.workers, 2, 16);
   static_cast<void>(settings.make_cluster_options());
   const bool closed_form =
@@ -69,21 +70,22 @@ Json gradient_scene(Knobs& knobs, const std::stop_token& stop_token) {
 
   settings.iterations = 40;
   settings.deadline = std::chrono::milliseconds(200);
-  knobs.take(settings, {"tolerate", "split", "deadline"});
-  const Meddling meddling = knobs.take_meddling(settings.workers);
-  knobs.finish();
+  given.take(settings, {"tolerate", "split", "deadline"});
+  const WorkerChanges changes = given.take_worker_changes(settings.workers);
+  given.finish();
 
   Json json{{"workers", settings.workers},
             {"deadline_ms", to_ms(settings.deadline)},
             {"best", entry_json(times.best())}};
   for (const auto& entry : times.table) json["table"].push_back(entry_json(entry));
-  for (const char* scheme : {"uncoded", "tandon", "ye-abbe"}) {
+  constexpr std::array schemes{"uncoded", "tandon", "ye-abbe"};
+  for (const char* const& scheme : schemes) {
     settings.scheme = scheme;
     TrainPlan plan(settings, built_in_model);
-    plan.cluster.delay = meddling.applied_to(plan.cluster.delay);
-    plan.cluster.comm = meddling.applied_to(plan.cluster.comm);
+    plan.cluster.delay = changes.applied_to(plan.cluster.delay);
+    plan.cluster.comm = changes.applied_to(plan.cluster.comm);
     const auto watch = [&](const Outcome& outcome, const Iteration&) {
-      if (outcome.round == 0 && settings.scheme == "ye-abbe")
+      if (outcome.round == 0 && &scheme == &schemes.back())
         json.update(first_iteration_json(plan, outcome));
     };
     const Training training = train(plan, {stop_token, watch, true});

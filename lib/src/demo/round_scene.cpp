@@ -7,7 +7,7 @@
 
 #include "codes/curve.hpp"
 #include "core/units.hpp"
-#include "demo/scene.hpp"
+#include "demo/scene_parts.hpp"
 #include "experiment/run/plan_maker.hpp"
 #include "experiment/run/run.hpp"
 #include "numerics/nodes.hpp"
@@ -43,14 +43,14 @@ std::vector<double> f_of(const Workload& workload, std::span<const double> xs) {
   return workload.f(Task{.input = xs});
 }
 
-Json inputs_json(const Workload& workload, const Story& story) {
-  const Matrix& inputs = story.batch.inputs;
+Json inputs_json(const Workload& workload, const RoundReplay& replay) {
+  const Matrix& inputs = replay.batch.inputs;
   if (!workload.classifier) {
     std::vector<double> xs = equispaced(curve_samples);
     for (double& x : xs) x *= 3;
     return {{"kind", "numbers"},
             {"inputs", drawn(inputs.values())},
-            {"truth", drawn(story.exact.values())},
+            {"truth", drawn(replay.exact.values())},
             {"graph", {{"x", drawn(xs)}, {"y", drawn(f_of(workload, xs))}}}};
   }
   Json json{{"kind", "images"},
@@ -58,8 +58,8 @@ Json inputs_json(const Workload& workload, const Story& story) {
             {"classes",
              {"T-shirt", "trousers", "pullover", "dress", "coat", "sandal", "shirt", "trainer",
               "bag", "boot"}},
-            {"truth", top_classes(story.exact)},
-            {"labels", story.batch.labels}};
+            {"truth", top_classes(replay.exact)},
+            {"labels", replay.batch.labels}};
   for (std::size_t k = 0; k < inputs.rows(); ++k) json["images"].push_back(picture(inputs.row(k)));
   return json;
 }
@@ -74,29 +74,33 @@ Json blends_json(MatrixView tasks) {
   return blends;
 }
 
-/// What each task's worker would send, noise and all.
-Matrix replies_of(const RunPlan& plan, const Matrix& tasks, const Outcome& outcome) {
+/// A row for each task: its reply, or for one that went without, the value that the page shows as
+/// missing.
+Matrix replies_by_task(const Workload& workload, const Outcome& outcome) {
+  const Matrix& tasks = outcome.encoding.value().tasks;
   Matrix replies(tasks.rows(), 1, NAN);
-  const Function f = plan.noisy_f();
-  for (const TaskRecord& r : outcome.timeline) {
-    if (r.attempt > 0) continue;
-    replies(r.task, 0) = f({.index = r.task, .worker = r.worker, .input = tasks.row(r.task)}).at(0);
+  for (std::size_t i = 0; i < outcome.arrived.size(); ++i) {
+    replies(outcome.arrived[i].task, 0) = outcome.replies(i, 0);
+  }
+  for (std::size_t task = 0; task < tasks.rows(); ++task) {
+    if (std::isnan(replies(task, 0))) replies(task, 0) = f_of(workload, tasks.row(task)).at(0);
   }
   return replies;
 }
 
-void add_curves(Json& json, const RunPlan& plan, const Story& story, const CurveDecoder& code,
-                const Matrix& replies) {
+void add_curves(Json& json, const RunPlan& plan, const RoundReplay& replay,
+                const CurveDecoder& code, const Matrix& replies) {
   const std::vector<double> z = equispaced(curve_samples);
-  const Matrix u = code.encoder_at(story.batch.inputs, z);
+  const Matrix u = code.encoder_at(replay.batch.inputs, z);
   json["curve"] = {{"z", drawn(z)},
                    {"encoder", drawn(u.values())},
                    {"composed", drawn(f_of(plan.workload, u.values()))},
-                   {"alpha", drawn(code.layout().inputs)},
-                   {"beta", drawn(code.layout().workers)}};
-  for (std::size_t i = 0; i < story.frames.size(); ++i) {
+                   {"alpha", drawn(code.nodes().inputs)},
+                   {"beta", drawn(code.nodes().workers)}};
+  for (std::size_t i = 0; i < replay.frames.size(); ++i) {
     std::vector<Reply> so_far;
-    for (const Arrival& arrival : std::span(story.outcome.arrived).first(story.frames[i].replies)) {
+    for (const Arrival& arrival :
+         std::span(replay.outcome.arrived).first(replay.frames[i].replies)) {
       so_far.push_back({arrival.task, replies.row(arrival.task)});
     }
     std::ranges::sort(so_far, {}, &Reply::task);
@@ -104,7 +108,7 @@ void add_curves(Json& json, const RunPlan& plan, const Story& story, const Curve
   }
 }
 
-Json frame_json(const Story::Frame& frame, bool classifier) {
+Json frame_json(const RoundReplay::Frame& frame, bool classifier) {
   std::string status;
   for (const Status one : frame.status) status += "mae"[static_cast<std::size_t>(one)];
   return {{"at_ms", to_ms(frame.at)},
@@ -115,57 +119,56 @@ Json frame_json(const Story::Frame& frame, bool classifier) {
           {"outputs", classifier ? top_classes(frame.outputs) : drawn(frame.outputs.values())}};
 }
 
-Json scheme_json(const RunPlan& plan, const Story& story) {
-  const Outcome& outcome = story.outcome;
+Json scheme_json(const RunPlan& plan, const RoundReplay& replay) {
+  const Outcome& outcome = replay.outcome;
   const bool classifier = plan.workload.classifier;
   Json json{{"name", plan.settings.scheme},
             {"stop_ms", to_ms(outcome.latency)},
             {"stop_reason", name_of(outcome.stop_reason)},
-            {"mse", story.frames.empty() ? NAN : story.frames.back().mse},
+            {"mse", replay.frames.empty() ? NAN : replay.frames.back().mse},
             {"worker_ms", to_ms(outcome.cost.worker_time)},
             {"tasks", tasks_json(outcome)},
             {"frames", Json::array()},
             {"curve", nullptr}};
-  for (const Story::Frame& frame : story.frames)
+  for (const RoundReplay::Frame& frame : replay.frames)
     json["frames"].push_back(frame_json(frame, classifier));
 
-  const Encoding encoding = plan.scheme.code().encode(story.batch.inputs);
+  const Encoding& encoding = outcome.encoding.value();
   if (classifier) {
     json["blends"] = blends_json(encoding.tasks);
     return json;
   }
-  const Matrix replies = replies_of(plan, encoding.tasks, outcome);
+  const Matrix replies = replies_by_task(plan.workload, outcome);
   json["task_inputs"] = drawn(encoding.tasks.values());
   json["task_outputs"] = drawn(replies.values());
   if (const auto* code = dynamic_cast<const CurveDecoder*>(encoding.decoder.get())) {
-    add_curves(json, plan, story, *code, replies);
+    add_curves(json, plan, replay, *code, replies);
   }
   return json;
 }
 
 Json command_json(const RunSettings& settings) {
-  return changed_flags(settings,
-                       [&](const Setting& s) { return !ignores(settings.scheme, s.name); });
+  return changed_flags(settings, [&](const Setting& s) { return !ignores(settings, s); });
 }
 
 }  // namespace
 
-Json round_scene(Knobs& knobs, const std::stop_token& stop_token) {
-  std::vector<RunSettings> runs = take_runs(knobs);
+Json round_scene(SceneSettings& given, const std::stop_token& stop_token) {
+  std::vector<RunSettings> runs = take_runs(given);
   const RunSettings& first = runs.front();
-  const Meddling meddling = knobs.take_meddling(first.workers);
-  knobs.finish();
+  const WorkerChanges changes = given.take_worker_changes(first.workers);
+  given.finish();
 
   Json json{{"workers", first.workers}, {"deadline_ms", to_ms(first.deadline)}};
   PlanMaker maker;
   for (RunSettings& settings : runs) {
     settings.rounds = 1;
     RunPlan plan = maker.make(settings);
-    plan.delay = meddling.applied_to(plan.delay);
-    const auto tell = [&](const Story& story) {
-      if (!json.contains("kind")) json.update(inputs_json(plan.workload, story));
-      json["schemes"].push_back(scheme_json(plan, story));
-      json["schemes"].back()["command"] = meddling.is_none() ? command_json(settings) : Json();
+    plan.delay = changes.applied_to(plan.delay);
+    const auto tell = [&](const RoundReplay& replay) {
+      if (!json.contains("kind")) json.update(inputs_json(plan.workload, replay));
+      json["schemes"].push_back(scheme_json(plan, replay));
+      json["schemes"].back()["command"] = changes.is_none() ? command_json(settings) : Json();
     };
     Run(plan, {.stop_token = stop_token, .single_threaded = true, .listener = tell}).advance();
     check_not_stopped(stop_token);

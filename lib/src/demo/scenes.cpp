@@ -5,14 +5,15 @@
 
 #include "core/require.hpp"
 #include "core/text.hpp"
-#include "demo/scene.hpp"
+#include "demo/scene_parts.hpp"
+#include "embedded/demo_page.hpp"
 
 namespace laggard::demo {
 namespace {
 
 struct Entry {
   std::string_view name;
-  Json (*make)(Knobs&, const std::stop_token&);
+  Json (*make)(SceneSettings&, const std::stop_token&);
 };
 
 constexpr std::array scenes{
@@ -23,6 +24,15 @@ constexpr std::array scenes{
 };
 
 }  // namespace
+
+std::string_view page() {
+  static const std::string filled = [] {
+    constexpr std::string_view slot = R"(<script type="application/json" id="schemes">)";
+    std::string html(embedded::demo_page());
+    return html.insert(html.find(slot) + slot.size(), Json(offered_schemes()).dump());
+  }();
+  return filled;
+}
 
 Request parse_request(std::string_view message) {
   constexpr int deepest = 2;
@@ -49,8 +59,8 @@ std::string answer(const Request& request, const std::stop_token& stop_token) {
   Json json{{"id", request.id}};
   try {
     require(request.error.empty(), "{}", request.error);
-    Knobs knobs(request.settings);
-    json.update(find_named(scenes, "scene", request.scene).make(knobs, stop_token));
+    SceneSettings given(request.settings);
+    json.update(find_named(scenes, "scene", request.scene).make(given, stop_token));
     json["scene"] = request.scene;
   } catch (const std::exception& error) {
     json["error"] = error.what();

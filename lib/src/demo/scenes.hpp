@@ -20,6 +20,9 @@ struct Request {
   std::string error;
 };
 
+/// The page, with the schemes that its menu offers filled in.
+[[nodiscard]] std::string_view page();
+
 /// Whatever the message holds, `scene` is one that exists, or is empty.
 [[nodiscard]] Request parse_request(std::string_view message);
 

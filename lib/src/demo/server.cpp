@@ -17,7 +17,6 @@
 #include "core/require.hpp"
 #include "demo/admission.hpp"
 #include "demo/scenes.hpp"
-#include "embedded/demo_page.hpp"
 
 namespace laggard::demo {
 namespace {
@@ -112,7 +111,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
             "default-src 'none'; script-src 'unsafe-inline' data:; style-src 'unsafe-inline'; "
             "img-src data: blob:; connect-src ws://{}; frame-ancestors 'none'",
             host));
-    respond(http::status::ok, embedded::demo_page());
+    respond(http::status::ok, page());
   }
 
   /// `body` is static.

@@ -4,15 +4,15 @@
 #include "core/require.hpp"
 #include "core/text.hpp"
 #include "core/units.hpp"
-#include "demo/scene.hpp"
-#include "experiment/cost/speedup.hpp"
+#include "demo/scene_parts.hpp"
+#include "experiment/planning/speedup.hpp"
 #include "experiment/run/metrics.hpp"
 #include "experiment/run/plan_maker.hpp"
 #include "experiment/run/run.hpp"
 
 namespace laggard::demo {
 
-Json speedup_scene(Knobs& knobs, const std::stop_token& stop_token) {
+Json speedup_scene(SceneSettings& given, const std::stop_token& stop_token) {
   constexpr std::size_t inputs = 240;
   RunSettings settings;
   settings.workload = "xsinx";
@@ -22,9 +22,9 @@ Json speedup_scene(Knobs& knobs, const std::stop_token& stop_token) {
   settings.delay = "const:1ms";
   settings.deadline = std::chrono::hours(24);
   settings.rounds = 30;
-  knobs.take(settings, {"workers", "delay", "seed"});
-  const double parallel = parse_number(knobs.take("parallel", "0.95"));
-  knobs.finish();
+  given.take(settings, {"workers", "delay", "seed"});
+  const double parallel = parse_number(given.take("parallel", "0.95"));
+  given.finish();
   const std::size_t chosen = settings.workers;
   check_range("workers", chosen, 1, inputs / 2);
   require(parallel >= 0.55 && parallel <= 0.999, "here parallel is from 0.55 to 0.999, not {}",

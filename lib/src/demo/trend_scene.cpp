@@ -1,24 +1,25 @@
 // Many rounds of each scheme, against N.
 #include "core/require.hpp"
-#include "demo/scene.hpp"
+#include "demo/scene_parts.hpp"
 #include "experiment/run/metrics.hpp"
 #include "experiment/run/plan_maker.hpp"
 #include "experiment/run/run.hpp"
 
 namespace laggard::demo {
 
-Json trend_scene(Knobs& knobs, const std::stop_token& stop_token) {
+Json trend_scene(SceneSettings& given, const std::stop_token& stop_token) {
   constexpr std::size_t rounds = 100;
-  const bool together = knobs.take("together") == "true";
-  std::vector<RunSettings> runs = take_runs(knobs);
-  static_cast<void>(knobs.take_meddling(0));
-  knobs.finish();
-  require(runs.front().workload != "lenet5", "a trend of lenet5 takes too long; use laggard sweep");
-
+  const bool together = given.take("together") == "true";
+  std::vector<RunSettings> runs = take_runs(given);
+  static_cast<void>(given.take_worker_changes(0));
+  given.finish();
   Json json{{"rounds", rounds}};
   PlanMaker maker;
+  require(make_workload(runs.front()).source.width == 1,
+          "a trend of {} takes too long; use laggard sweep", runs.front().workload);
   for (RunSettings& settings : runs) {
-    require(!together || settings.scheme != "kriging", "kriging is too slow for so many inputs");
+    require(!together || !make_code({settings.scheme})->needs_inputs(),
+            "{} is too slow for so many inputs", settings.scheme);
     settings.rounds = rounds;
     Json points = Json::array();
     for (settings.workers = together ? 1 : 16; settings.workers <= 256; settings.workers *= 2) {

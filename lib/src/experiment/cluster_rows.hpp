@@ -1,8 +1,8 @@
 // The rows for ClusterSettings, in the table of any struct that derives from it.
 #pragma once
 
+#include "core/setting_rows.hpp"
 #include "experiment/cluster_settings.hpp"
-#include "experiment/setting_rows.hpp"
 
 namespace laggard {
 
@@ -24,41 +24,58 @@ inline constexpr auto delay_forms =
     "lognormal:MEDIAN,SIGMA, pareto:MIN,SHAPE, weibull:SCALE,SHAPE\n"
     "or trace:FILE";
 
+inline constexpr Traits fault_traits = Trait::stragglers | Trait::of_cluster;
+
 template <class S>
 void add_straggler_rows(SettingRows<S>& rows) {
   rows.template add<&S::trace_column>("trace-column", "NAME",
-                                      "The trace's column to sample, by name or position from 1");
+                                      "The trace's column to sample, by name or position from 1",
+                                      fault_traits);
   rows.template add<&S::trace_unit>("trace-unit", "UNIT",
-                                    "The trace's unit, if its header has none: us, ms, s, ...");
-  rows.template add<&S::trace_block>("trace-block", "L",
-                                     "Sample the trace in blocks of L, to keep its correlation");
-  rows.template add<&S::drop>("drop", "P", "Lose each reply with probability P");
-  rows.template add<&S::stragglers>("stragglers", "S", "Lose exactly S replies a round");
-  rows.template add<&S::contiguous>("contiguous", "", "Make the stragglers all neighbours");
-  rows.template add<&S::burst>("burst", "L", "Lose runs of neighbours, L long on average");
-  rows.template add<&S::slow_share>("slow-share", "P", "The share of workers that are always slow");
-  rows.template add<&S::slow_factor>("slow-factor", "F", "How many times longer they take");
-  rows.template add<&S::latency>("link-latency", "D", "What each task and reply takes to travel");
+                                    "The trace's unit, if its header has none: us, ms, s, ...",
+                                    fault_traits);
+  rows.template add<&S::trace_block>(
+      "trace-block", "L", "Sample the trace in blocks of L, to keep its correlation", fault_traits);
+  rows.template add<&S::drop>("drop", "P", "Lose each reply with probability P", fault_traits);
+  rows.template add<&S::stragglers>("stragglers", "S", "Lose exactly S replies a round",
+                                    fault_traits);
+  rows.template add<&S::contiguous>("contiguous", "", "Make the stragglers all neighbours",
+                                    fault_traits);
+  rows.template add<&S::burst>("burst", "L", "Lose runs of neighbours, L long on average",
+                               fault_traits);
+  rows.template add<&S::slow_share>("slow-share", "P", "The share of workers that are always slow",
+                                    fault_traits);
+  rows.template add<&S::slow_factor>("slow-factor", "F", "How many times longer they take",
+                                     fault_traits);
+  rows.template add<&S::latency>("link-latency", "D", "What each task and reply takes to travel",
+                                 fault_traits | Trait::link);
   rows.template add<&S::bandwidth, RateSpelling>(
-      "bandwidth", "B", "Bytes a second of a link, each way, such as 10MB; 0 for no limit");
-  rows.template add<&S::shared>("shared-link", "", "All workers share one link");
+      "bandwidth", "B", "Bytes a second of a link, each way, such as 10MB; 0 for no limit",
+      fault_traits | Trait::link);
+  rows.template add<&S::shared>("shared-link", "", "All workers share one link",
+                                fault_traits | Trait::link);
 }
 
 template <class S>
 void add_running_rows(SettingRows<S>& rows) {
-  rows.template add<&S::clock>("clock", "KIND", "virtual (simulated, repeatable) or wall");
-  rows.template add<&S::seed>("seed", "N", "Fixes every random draw");
-  rows.template add<&S::threads>("threads", "T", "Pool threads; by default one a core");
+  rows.template add<&S::clock>("clock", "KIND", "virtual (simulated, repeatable) or wall",
+                               Trait::of_cluster);
+  rows.template add<&S::seed>("seed", "N", "Fixes every random draw", Trait::of_cluster);
+  rows.template add<&S::threads>("threads", "T", "Pool threads; by default one a core",
+                                 Trait::of_cluster);
   rows.template add<&S::max_memory, SizeSpelling>(
-      "max-memory", "SIZE", "Refuse work that needs more, such as 2GB; by default half of RAM");
+      "max-memory", "SIZE", "Refuse work that needs more, such as 2GB; by default half of RAM",
+      Trait::limit | Trait::of_round);
 }
 
 template <class S>
 void add_price_rows(SettingRows<S>& rows) {
   rows.group("Prices");
-  rows.template add<&S::price_hour>("price-hour", "P", "Money for an hour of one busy worker");
-  rows.template add<&S::price_gb>("price-gb", "P", "Money for a gigabyte of tasks and replies");
-  rows.template add<&S::watts>("watts", "W", "The power of one busy worker");
+  rows.template add<&S::price_hour>("price-hour", "P", "Money for an hour of one busy worker",
+                                    Trait::price);
+  rows.template add<&S::price_gb>("price-gb", "P", "Money for a gigabyte of tasks and replies",
+                                  Trait::price);
+  rows.template add<&S::watts>("watts", "W", "The power of one busy worker", Trait::price);
 }
 
 }  // namespace laggard

@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/setting.hpp"
 #include "core/text.hpp"
-#include "experiment/setting.hpp"
 #include "io/csv_writer.hpp"
 #include "report/host.hpp"
 
@@ -19,12 +19,13 @@ class CsvRow {
     cells_.append(comma).append(cell);
   }
 
-  /// Those that `is_ignored` are left empty.
-  template <class Settings, class IsIgnored>
-  void add_settings(const Settings& settings, const IsIgnored& is_ignored) {
+  /// By default, the options that the scheme ignores are left empty.
+  template <class Settings>
+  void add_settings(const Settings& settings, bool blank_if_ignored = true) {
     for (const auto& setting : Settings::table()) {
-      if (!setting.bears_on_figures()) continue;
-      const SettingValue value = is_ignored(setting) ? SettingValue() : setting.get(settings);
+      if (setting.has(Trait::limit)) continue;
+      const SettingValue value =
+          blank_if_ignored && ignores(settings, setting) ? SettingValue() : setting.get(settings);
       const bool is_text = std::holds_alternative<std::string>(value);
       add(setting.key(), is_text ? csv_text(to_text(value)) : to_text(value));
     }

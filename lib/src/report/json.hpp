@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "experiment/setting.hpp"
+#include "core/setting.hpp"
 
 namespace laggard {
 

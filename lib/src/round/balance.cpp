@@ -3,14 +3,15 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <numbers>
 #include <numeric>
 #include <span>
 #include <utility>
 
+#include "core/golden_sequence.hpp"
 #include "core/require.hpp"
 #include "core/text.hpp"
-#include "round/policies.hpp"
+#include "core/units.hpp"
+#include "round/scatter.hpp"
 
 namespace laggard {
 namespace {
@@ -40,8 +41,7 @@ std::vector<TaskRange> batches_of(const Control& round, const Balance& options) 
   for (std::size_t first = 0; first < round.tasks(); first += ranked.back().batch.count) {
     const TaskRange batch{first, std::min(options.grain, round.tasks() - first)};
     const auto number = static_cast<double>(ranked.size());
-    // Multiples of the golden ratio fill the unit interval as evenly as any sequence can.
-    const double place = options.interleave ? std::fmod(number * std::numbers::phi, 1) : number;
+    const double place = options.interleave ? golden_sequence(ranked.size()) : number;
     ranked.push_back({{-urgency(batch, number), place}, batch});
   }
   std::ranges::sort(ranked, {}, &Ranked::key);
@@ -56,12 +56,11 @@ class InTurn final : public Policy {
 
   void on_start(Control& round) override {
     const std::vector<TaskRange> batches = batches_of(round, options_);
-    // Each time that the copies come round to the same workers, all move on by one.
+    const std::vector<std::size_t> workers = choose_workers(round, batches.size());
+    // After a lap, copies would go to the same workers again, so each lap is shifted by one.
     const std::size_t lap = std::lcm(options_.copies_apart / options_.grain, round.workers());
     for (std::size_t i = 0; i < batches.size(); ++i) {
-      const std::size_t worker =
-          spread(i, batches.size(), round.workers()) + (lap > 0 ? i / lap : 0);
-      round.dispatch(batches[i], worker % round.workers());
+      round.dispatch(batches[i], workers[(i + (lap > 0 ? i / lap : 0)) % workers.size()]);
     }
   }
 
@@ -82,12 +81,10 @@ class OnDemand : public Policy {
  protected:
   void start(Control& round, std::size_t batches) {
     awaited_.resize(round.workers());
-    for (std::size_t i = 0; i < std::min(batches, round.workers()); ++i) {
-      feed(round, spread(i, batches, round.workers()), {});
-    }
+    for (const std::size_t worker : choose_workers(round, batches)) feed(round, worker, {});
   }
 
-  /// Of no tasks, once there are none left.
+  /// The worker's next batch, which is empty once no tasks are left.
   virtual TaskRange next(const Control& round, std::size_t worker, Duration now) = 0;
 
  private:
@@ -175,10 +172,16 @@ class EarliestFinish final : public Policy {
     batches_ = batches_of(round, options_);
     link_free_.resize(round.workers());
     worker_free_.resize(round.workers());
+    // Other rounds' tasks are taken to be as long as this round's first.
+    for (std::size_t worker = 0; worker < round.workers() && !batches_.empty(); ++worker) {
+      worker_free_[worker] = scaled(round.forecast(batches_.front(), worker).working,
+                                    static_cast<double>(round.load(worker)));
+    }
     on_timer(round);
   }
 
-  /// One batch an event, as those of one event would go onto the link in the round's seeded order.
+  /// Sends one batch for each event. Batches of a single event would go onto the link in the
+  /// round's seeded order, and not in the order that was planned.
   void on_timer(Control& round) override {
     const TaskRange batch = batches_[sent_++];
     Slot best = slot(round, batch, 0);

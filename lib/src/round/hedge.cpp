@@ -1,9 +1,10 @@
 #include <laggard/round/hedge.hpp>
 
+#include <iterator>
 #include <set>
 #include <vector>
 
-#include "round/policies.hpp"
+#include "round/scatter.hpp"
 
 namespace laggard {
 namespace {
@@ -19,7 +20,7 @@ class Hedge final : public Scatter {
     for (std::size_t worker = 0; worker < round.workers(); ++worker) {
       idle_.insert(idle_.end(), worker);
     }
-    for (std::size_t task = 0; task < round.tasks(); ++task) idle_.erase(first_worker(round, task));
+    for (std::size_t task = 0; task < round.tasks(); ++task) idle_.erase(worker_of(task));
   }
 
   void on_reply(Control& /*round*/, const Arrival& arrival) override {
@@ -33,25 +34,31 @@ class Hedge final : public Scatter {
   }
 
  private:
-  static std::size_t first_worker(const Control& round, std::size_t task) {
-    return spread(task, round.tasks(), round.workers());
-  }
-
   void back_up(Control& round, std::size_t task) {
     if (round.has_reply(task) || backed_up_[task]) return;
     backed_up_[task] = true;
     // Across the cluster from the first copy, so that one burst does not take both.
-    std::size_t worker = (first_worker(round, task) + round.workers() / 2) % round.workers();
-    if (std::set<std::size_t>& free = idle_.empty() ? answered_ : idle_; !free.empty()) {
-      const auto next = free.lower_bound(worker);
-      worker = free.extract(next == free.end() ? free.begin() : next).value();
+    const std::size_t opposite = (worker_of(task) + round.workers() / 2) % round.workers();
+    std::set<std::size_t>& free = idle_.empty() ? answered_ : idle_;
+    round.dispatch(task, free.empty() ? opposite : take_least_loaded(round, free, opposite));
+  }
+
+  /// Among equal loads, it takes the first at or after `from`, going round.
+  static std::size_t take_least_loaded(const Control& round, std::set<std::size_t>& workers,
+                                       std::size_t from) {
+    const auto wrapped = [&](auto at) { return at == workers.end() ? workers.begin() : at; };
+    const auto first = wrapped(workers.lower_bound(from));
+    auto best = first;
+    for (auto at = wrapped(std::next(first)); at != first && round.load(*best) > 0;
+         at = wrapped(std::next(at))) {
+      if (round.load(*at) < round.load(*best)) best = at;
     }
-    round.dispatch(task, worker);
+    return workers.extract(best).value();
   }
 
   Duration after_;
   std::vector<bool> backed_up_;
-  /// Workers that have had no task, and those that are free again.
+  /// Workers that have had no task of this round, and those that have answered theirs.
   std::set<std::size_t> idle_;
   std::set<std::size_t> answered_;
 };

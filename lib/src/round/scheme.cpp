@@ -1,7 +1,7 @@
 #include <laggard/round/scheme.hpp>
 
 #include "core/require.hpp"
-#include "round/policies.hpp"
+#include "round/scatter.hpp"
 
 namespace laggard {
 

@@ -31,48 +31,45 @@ SumScheme repeat(const SumOptions& o, std::size_t tolerate) {
 }
 
 SumScheme repeated(const SumOptions& o) { return repeat(o, o.tolerate); }
-SumScheme uncoded(const SumOptions& o) { return repeat(o, 0); }
+SumScheme uncoded(const SumOptions& o) { return {.code = repeat(o, 0).code, .is_baseline = true}; }
 
 SumScheme ignoring(const SumOptions& o) {
   require(o.tolerate < o.workers, "ignoring {} of {} workers leaves none", o.tolerate, o.workers);
   return {uncoded(o).code, o.tolerate};
 }
 
-struct SumEntry {
+struct SumDescription {
   std::string_view name;
   SumScheme (*make)(const SumOptions&);
-  /// The options that it heeds, beyond workers and subsets.
-  std::string_view options;
-
-  [[nodiscard]] bool lists(std::string_view option) const {
-    return std::ranges::count(split(options, ' '), option) > 0;
-  }
+  /// The fields of SumOptions that it takes, beyond `workers` and `subsets`.
+  std::vector<FieldId> options;
 };
 
-constexpr std::array sum_schemes{
-    SumEntry{"uncoded", uncoded, ""},
-    SumEntry{"ignore", ignoring, "tolerate"},
-    SumEntry{"tandon", tandon, "tolerate load construction"},
-    SumEntry{"fractional", repeated, "tolerate"},
-    SumEntry{"ye-abbe", ye_abbe, "tolerate split load construction"},
-};
+const auto& sum_schemes() {
+  using S = SumOptions;
+  static const auto table = std::to_array<SumDescription>({
+      {"uncoded", uncoded, {}},
+      {"ignore", ignoring, field_ids<&S::tolerate>()},
+      {"tandon", tandon, field_ids<&S::tolerate, &S::load, &S::construction>()},
+      {"fractional", repeated, field_ids<&S::tolerate>()},
+      {"ye-abbe", ye_abbe, field_ids<&S::tolerate, &S::split, &S::load, &S::construction>()},
+  });
+  return table;
+}
 
 }  // namespace
 
 SumScheme make_sum_scheme(const SumOptions& options) {
   require(options.subsets != 0U && options.load != 0U, "subsets and load must be 1 or more");
-  return find_named(sum_schemes, "scheme", options.scheme).make(options);
+  return find_named(sum_schemes(), "scheme", options.scheme).make(options);
 }
 
-std::vector<std::string_view> sum_scheme_names() { return names_of(sum_schemes); }
+std::vector<std::string_view> sum_scheme_names() { return names_of(sum_schemes()); }
 
-bool is_sum_option(std::string_view option) {
-  return std::ranges::any_of(sum_schemes,
-                             [&](const SumEntry& entry) { return entry.lists(option); });
-}
-
-bool ignores(const SumOptions& options, std::string_view option) {
-  return is_sum_option(option) && !find_named(sum_schemes, "scheme", options.scheme).lists(option);
+bool ignores(const SumOptions& options, const Setting& setting) {
+  if (!setting.has(Trait::scheme_option)) return false;
+  return std::ranges::count(find_named(sum_schemes(), "scheme", options.scheme).options,
+                            setting.id) == 0;
 }
 
 }  // namespace laggard

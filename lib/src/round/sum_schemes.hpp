@@ -8,9 +8,11 @@
 
 #include <laggard/codes/gradient.hpp>
 
+#include "core/setting.hpp"
+
 namespace laggard {
 
-/// A way to add up gradients by name, and the options of all of them.
+/// A scheme for adding up gradients, by name, and the options of all such schemes.
 struct SumOptions {
   std::string scheme = "ye-abbe";
   std::size_t workers = 8;
@@ -23,8 +25,10 @@ struct SumOptions {
 
 struct SumScheme {
   GradientCode code;
-  /// How many of the slowest replies it does without, though its code cannot.
+  /// How many of the slowest replies it does not wait for, although its code cannot replace them.
   std::size_t dropped = 0;
+  /// Whether reports compare the other schemes with it.
+  bool is_baseline = false;
 
   /// The replies that it waits for at most.
   [[nodiscard]] std::size_t quorum() const {
@@ -37,9 +41,7 @@ struct SumScheme {
 
 [[nodiscard]] std::vector<std::string_view> sum_scheme_names();
 
-/// Whether an option, by its flag's name, belongs to particular schemes.
-[[nodiscard]] bool is_sum_option(std::string_view option);
-/// Whether it belongs to other schemes than this one alone.
-[[nodiscard]] bool ignores(const SumOptions& options, std::string_view option);
+/// Whether the setting is an option of other schemes, but not of this one.
+[[nodiscard]] bool ignores(const SumOptions& options, const Setting& setting);
 
 }  // namespace laggard

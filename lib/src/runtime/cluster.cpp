@@ -1,5 +1,9 @@
 #include <laggard/runtime/cluster.hpp>
 
+#include <algorithm>
+#include <utility>
+
+#include "core/require.hpp"
 #include "runtime/runtime.hpp"
 
 namespace laggard {
@@ -18,6 +22,12 @@ Cluster::~Cluster() {
 boost::asio::io_context& Cluster::context() const { return runtime_->loop().context(); }
 Duration Cluster::now() const { return runtime_->now(); }
 std::uint64_t Cluster::late_replies() const { return runtime_->late_replies(); }
+
+void Cluster::call_at(Duration time, std::function<void()> callback) {
+  require(callback != nullptr, "call_at needs a function to call");
+  require(time <= now() + max_duration, "call_at reaches at most a year ahead");
+  runtime_->call_at(std::max(time, now()), std::move(callback));
+}
 
 void Cluster::shutdown() { runtime_->shutdown(); }
 

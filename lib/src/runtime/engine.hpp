@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -11,11 +12,11 @@
 #include <laggard/runtime/cluster.hpp>
 #include <laggard/runtime/executor.hpp>
 
+#include "runtime/cluster_model.hpp"
 #include "runtime/event_queue.hpp"
-#include "runtime/gathering.hpp"
 #include "runtime/inbox.hpp"
+#include "runtime/round_spec.hpp"
 #include "runtime/worker.hpp"
-#include "runtime/workplace.hpp"
 
 namespace laggard {
 
@@ -28,6 +29,7 @@ class Engine {
   struct Outbox {
     std::vector<Job> jobs;
     std::vector<std::function<void()>> estimates;
+    /// For each round that has stopped: the cancellation of its jobs, and then its decoding.
     std::vector<std::function<void()>> stops;
     std::vector<std::function<void()>> alarms;
   };
@@ -35,13 +37,16 @@ class Engine {
   Engine(const ClusterOptions& options, std::shared_ptr<Inbox> inbox);
 
   [[nodiscard]] Duration now() const { return now_; }
+  /// Any thread may call this one.
   [[nodiscard]] std::uint64_t late_replies() const { return late_replies_; }
 
-  void admit(Gathering gathering, Duration at);
-  /// With no `times`, it took none.
+  /// Arms the round's deadline. The round starts once it has been encoded.
+  void admit(RoundSpec spec);
+  void encoded(std::uint64_t round, RoundWork work, std::exception_ptr error, Duration at);
+  /// `times` is empty on the virtual clock, where computing takes no time.
   void computed(std::size_t worker, std::uint64_t serial, Result result,
                 const std::optional<TaskRecord::Computation>& times);
-  /// Hints, in this order, that such a call is coming.
+  /// Cache hints for a coming call of `computed`. The second should follow the first.
   void prefetch_worker(std::size_t worker) const;
   void prefetch_task(std::size_t worker) const;
   void estimated(std::uint64_t round, Estimate estimate, Duration at);
@@ -63,29 +68,31 @@ class Engine {
 
  private:
   [[nodiscard]] bool is_stale(const Event& event) const;
-  void start(Round& round);
-  void tell_master(Round& round, Master::Event event);
-  void dispatch(Round& round, std::size_t first_ticket);
-  void deliver(Round& round, std::size_t ticket);
+  [[nodiscard]] std::size_t load(const RoundState& round, std::size_t worker) const;
+  void start(RoundState& round);
+  void tell_master(RoundState& round, Master::Event event);
+  void dispatch(RoundState& round, std::size_t first_ticket);
+  void deliver(RoundState& round, std::size_t ticket);
   void start_next_task(std::size_t worker);
   void finish_task(std::size_t worker);
-  void send_reply(Round& round, std::size_t ticket, Result result);
-  void receive(Round& round, std::size_t ticket, Result result);
+  void send_reply(RoundState& round, std::size_t ticket, Result result);
+  void receive(RoundState& round, std::size_t ticket, Result result);
   void schedule_worker(std::size_t worker, Duration at);
-  void judge(const Round& round);
-  void stop(Round& round);
+  void request_estimate(const RoundState& round);
+  void stop(RoundState& round);
+  void cancel_jobs(RoundState& round);
 
-  Workplace workplace_;
+  ClusterModel model_;
   std::shared_ptr<Inbox> inbox_;
 
   Duration now_{};
   EventQueue events_;
   std::vector<Worker> workers_;
-  /// The rounds that are collecting.
-  std::map<std::uint64_t, std::shared_ptr<Round>> rounds_;
+  /// The rounds that are being encoded or are collecting.
+  std::map<std::uint64_t, std::shared_ptr<RoundState>> rounds_;
   std::map<std::uint64_t, std::function<void()>> alarms_;
   std::uint64_t alarms_set_ = 0;
-  std::uint64_t late_replies_ = 0;
+  std::atomic<std::uint64_t> late_replies_ = 0;
   Outbox outbox_;
 };
 

@@ -9,11 +9,14 @@
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 
+#include "core/parallel.hpp"
+
 namespace laggard {
 namespace {
 
-/// A reply wakes the loop, but a core that goes straight on to the next job can keep it waiting for
-/// a whole time slice. On a shared host a yield can cost as much, so they are rationed.
+/// Yields the core, so that the loop, which a reply has just woken, need not wait for the next
+/// job's time slice to end. On a shared host a yield can cost a slice too, so it yields every 2 ms
+/// at most.
 void give_way() {
   thread_local std::chrono::steady_clock::time_point last;
   if (std::chrono::steady_clock::now() - last < std::chrono::milliseconds(2)) return;
@@ -23,21 +26,22 @@ void give_way() {
 
 class PoolExecutor final : public Executor {
  public:
-  // No slot is kept for an outside thread, as none ever joins.
-  explicit PoolExecutor(std::size_t threads) : arena_(static_cast<int>(threads), 0) {}
+  // No slot of the arena is kept for an outside thread, as none ever joins.
+  explicit PoolExecutor(std::size_t threads)
+      : threads_(threads), arena_(static_cast<int>(threads), 0) {}
 
-  /// A task for each thread, and not for each job: they take the jobs in turn.
+  /// Starts a task for each thread, and not for each job. They take the jobs in turn.
   void submit(std::vector<Job> jobs) override {
-    const auto threads = static_cast<std::size_t>(arena_.max_concurrency());
     const auto batch = std::make_shared<JobBatch>(std::move(jobs));
-    for (std::size_t i = 0; i < std::min(threads, batch->jobs.size()); ++i) {
-      arena_.enqueue([batch] {
+    for (std::size_t i = 0; i < std::min(threads_, batch->jobs.size()); ++i) {
+      const auto work = [batch] {
         for (std::size_t job = batch->next++; job < batch->jobs.size(); job = batch->next++) {
           // Moved out, so that a finished job holds on to nothing while another runs long.
           Job(std::move(batch->jobs[job])).run();
           give_way();
         }
-      });
+      };
+      uses_tbb_ ? arena_.enqueue(work) : std::thread(work).detach();
     }
   }
 
@@ -49,6 +53,8 @@ class PoolExecutor final : public Executor {
     std::atomic<std::size_t> next = 0;
   };
 
+  std::size_t threads_;
+  bool uses_tbb_ = can_use_tbb();
   tbb::task_arena arena_;
 };
 

@@ -40,11 +40,6 @@ void Inbox::close() {
   closed_ = true;
 }
 
-bool Inbox::closed() const {
-  const std::scoped_lock lock(mutex_);
-  return closed_;
-}
-
 void Inbox::wait_for_work(Duration timeout) {
   std::unique_lock lock(mutex_);
   work_done_.wait_for(lock, timeout, [this] { return !outstanding_.working(); });
@@ -57,7 +52,7 @@ void Inbox::count_down(Counter counter) {
 
 void Inbox::announce(std::unique_lock<std::mutex> lock) {
   if (std::exchange(announced_, true)) return;
-  // Woken under the lock, the loop would block on it. On a busy core, that costs it its turn.
+  // If the loop were woken under the lock it would block, and on a busy core lose its time slice.
   lock.unlock();
   const std::scoped_lock waking(wake_mutex_);
   if (!closed_) wake_();

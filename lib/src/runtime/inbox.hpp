@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <cstddef>
@@ -13,17 +14,22 @@
 
 #include <laggard/runtime/cluster.hpp>
 
-#include "runtime/gathering.hpp"
 #include "runtime/result.hpp"
+#include "runtime/round_spec.hpp"
 
 namespace laggard {
 
-/// The one way into the engine from other threads, and the count of what is still to come through
-/// it. Jobs share it, so one that outlives its cluster finds it closed rather than gone.
+/// The queue of messages from other threads to the engine. It also counts the work whose messages
+/// are still to come. Jobs share it, so a job that outlives its cluster finds it closed.
 class Inbox {
  public:
   struct Admit {
-    std::shared_ptr<Gathering> gathering;
+    std::unique_ptr<RoundSpec> spec;
+  };
+  struct Encoded {
+    std::uint64_t round;
+    RoundWork work;
+    std::exception_ptr error;
   };
   struct Computed {
     std::size_t worker;
@@ -42,7 +48,7 @@ class Inbox {
     Duration at;
     std::function<void()> ring;
   };
-  using Message = std::variant<Admit, Computed, Estimated, Cancel, SetAlarm>;
+  using Message = std::variant<Admit, Encoded, Computed, Estimated, Cancel, SetAlarm>;
   /// A deque gives its memory back as it is read, and a backlog can be a message for every worker.
   using Mail = std::deque<Message>;
 
@@ -50,17 +56,17 @@ class Inbox {
   struct Outstanding {
     /// Jobs not yet settled.
     std::size_t jobs = 0;
-    /// Encodings, estimates and decodings.
-    std::size_t errands = 0;
+    /// Encodings, estimates, cancellations and decodings.
+    std::size_t coding = 0;
     /// Callbacks posted to the loop, which may submit more rounds.
     std::size_t callbacks = 0;
 
-    [[nodiscard]] bool working() const { return jobs + errands > 0; }
+    [[nodiscard]] bool working() const { return jobs + coding > 0; }
   };
   using Counter = std::size_t Outstanding::*;
 
-  /// `wake` is called when there is news that no earlier call still stands for. The end of an
-  /// errand or a callback is news only to the virtual clock.
+  /// `wake` is called for the first message after each `take`. On the virtual clock it is also
+  /// called when coding or a callback ends, because time may then move on.
   Inbox(Clock clock, std::function<void()> wake) : clock_(clock), wake_(std::move(wake)) {}
 
   /// False if the inbox is closed.
@@ -76,9 +82,9 @@ class Inbox {
 
   /// Refuses later messages, and never wakes again.
   void close();
-  [[nodiscard]] bool closed() const;
+  [[nodiscard]] bool closed() const { return closed_; }
 
-  /// Waits until no job or errand is outstanding, or the time is up.
+  /// Waits until no job or coding is outstanding, or the time is up.
   void wait_for_work(Duration timeout);
 
  private:
@@ -86,15 +92,15 @@ class Inbox {
   void announce(std::unique_lock<std::mutex> lock);
 
   const Clock clock_;
-  mutable std::mutex mutex_;
-  /// Held while waking, so that `close` waits for that. Either mutex guards reading `closed_`.
+  std::mutex mutex_;
+  /// Held while waking, so that `close` waits for that.
   std::mutex wake_mutex_;
   std::condition_variable work_done_;
   std::function<void()> wake_;
   Mail messages_;
   Outstanding outstanding_;
   bool announced_ = false;
-  bool closed_ = false;
+  std::atomic<bool> closed_ = false;
 };
 
 }  // namespace laggard

@@ -5,6 +5,7 @@
 #include <laggard/core/error.hpp>
 
 #include "core/finite.hpp"
+#include "core/purpose.hpp"
 #include "core/require.hpp"
 #include "core/thrown_by.hpp"
 
@@ -96,6 +97,12 @@ void Job::run() noexcept {
 }
 
 void Job::reply(std::vector<double> values) noexcept {
+  if (context_ && context_->noise > 0) {
+    // The noise is keyed like a delay, so that every scheme meets the same.
+    RandomStream random(context_->seed, Purpose::noise, context_->round, state_.worker,
+                        std::uint64_t{state_.ordinal} << 32 | state_.attempt);
+    for (double& value : values) value += context_->noise * random.normal();
+  }
   Context::settle(*this, checked(std::move(values), size()));
 }
 

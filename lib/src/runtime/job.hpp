@@ -20,8 +20,11 @@ struct Job::Context {
   std::uint64_t round;
   std::stop_token stop_token;
   std::shared_ptr<Inbox> inbox;
+  /// Of the cluster.
+  double noise;
+  std::uint64_t seed;
 
-  /// Counts some of one cluster's jobs as outstanding, as they go to its executor.
+  /// Counts jobs as outstanding, just before they go to the executor. They are of one cluster.
   static void hand_over(std::span<Job> jobs);
   static void settle(Job& job, Result result);
 };

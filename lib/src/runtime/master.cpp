@@ -39,14 +39,14 @@ std::vector<Master::Action> Master::handle(Duration now, Event event) {
   // An estimate may yet make the policy send a task again, unless every task has its reply.
   const bool awaits_estimate = estimating_ && replies() < tasks();
   if (pending_futures_ == 0 && pending_timers_ == 0 && !awaits_estimate) stop(StopReason::all);
-  // Nothing that the same event asked for is worth starting.
+  // Once stopped, it drops the other actions that this event caused.
   if (stopped_) actions_.assign(1, Stop{});
   return std::exchange(actions_, {});
 }
 
 void Master::prefetch(std::size_t ticket) const {
   laggard::prefetch(futures_[ticket]);
-  // Most tickets are their task's number.
+  // A ticket usually has the same number as its task.
   if (ticket < tasks()) laggard::prefetch((*values_)[ticket]);
 }
 
@@ -135,6 +135,12 @@ double Master::cost(TaskRange range) const {
 Forecast Master::forecast(TaskRange range, std::size_t worker) const {
   check(range, worker);
   return options_.forecast(range, worker);
+}
+
+std::size_t Master::load(std::size_t worker) const {
+  require(worker < workers(), "the policy asked for the load of worker {}, but there are {}",
+          worker, counted(workers(), "worker"));
+  return options_.load(worker);
 }
 
 void Master::dispatch(TaskRange range, std::size_t worker) {

@@ -54,6 +54,7 @@ class Master final : private Control {
     /// These answer the policy's questions.
     std::function<double(TaskRange)> cost;
     std::function<Forecast(TaskRange, std::size_t worker)> forecast;
+    std::function<std::size_t(std::size_t worker)> load;
   };
 
   /// What the master knows once it has stopped.
@@ -73,7 +74,7 @@ class Master final : private Control {
   /// `now` counts from the round's submission.
   std::vector<Action> handle(Duration now, Event event);
 
-  /// A hint that a ticket is about to be answered.
+  /// A cache hint that a ticket is about to be answered.
   void prefetch(std::size_t ticket) const;
 
   [[nodiscard]] bool stopped() const { return stopped_; }
@@ -108,6 +109,7 @@ class Master final : private Control {
   [[nodiscard]] bool has_reply(std::size_t task) const override;
   [[nodiscard]] double cost(TaskRange range) const override;
   [[nodiscard]] Forecast forecast(TaskRange range, std::size_t worker) const override;
+  [[nodiscard]] std::size_t load(std::size_t worker) const override;
   void dispatch(TaskRange range, std::size_t worker) override;
   void set_timer(Duration after) override;
   void request_estimate() override;
@@ -127,7 +129,7 @@ class Master final : private Control {
   bool estimate_wanted_ = false;
 
   std::shared_ptr<std::vector<std::vector<double>>> values_;
-  /// The leading width comes first.
+  /// The commonest width comes first.
   std::vector<Vote> votes_{Vote{0, 0}};
   Summary summary_;
 };

@@ -17,7 +17,7 @@ namespace laggard {
 class Network {
  public:
   struct Message {
-    /// What its arrival is, but for the time.
+    /// The event for its arrival, whose time is still to be filled in.
     Event arrival;
     std::size_t worker;
     std::size_t values;
@@ -41,7 +41,7 @@ class Network {
   }
 
   void send(const Message& message, Duration now, EventQueue& events);
-  /// For the event of a wire's having sent a message.
+  /// Handles the event that says that a wire has sent its first message.
   void sent(const Event& event, EventQueue& events);
   [[nodiscard]] bool is_stale(const Event& sent) const;
 
@@ -62,7 +62,7 @@ class Network {
 
   Link link_;
   const FaultModel& faults_;
-  /// Those that are busy.
+  /// Only the wires that are busy.
   std::unordered_map<std::uint64_t, Wire> wires_;
   std::uint64_t serials_ = 0;
 };

@@ -12,47 +12,57 @@
 
 #include <laggard/runtime/executor.hpp>
 
-#include "runtime/gathering.hpp"
+#include "runtime/cluster_model.hpp"
 #include "runtime/inbox.hpp"
 #include "runtime/master.hpp"
+#include "runtime/round_spec.hpp"
 #include "runtime/worker.hpp"
-#include "runtime/workplace.hpp"
 
 namespace laggard {
 
 /// The engine's side of one round: its master, and all that the master must not know. Workers keep
 /// it alive for as long as they hold one of its tasks.
-struct Round : std::enable_shared_from_this<Round> {
-  Round(Gathering gathering, Workplace& workplace, const std::shared_ptr<Inbox>& inbox);
+struct RoundState : std::enable_shared_from_this<RoundState> {
+  RoundState(RoundSpec admitted, ClusterModel& model, std::shared_ptr<Inbox> inbox);
+
+  /// Until this is called the master has no tasks, and can only be interrupted.
+  void set_work(RoundWork work, std::function<std::size_t(std::size_t worker)> load);
 
   /// A worker's place in this round's seeded permutation.
   [[nodiscard]] std::uint64_t rank(std::size_t worker) const;
   [[nodiscard]] const TaskRecord& record(std::size_t ticket) const { return timeline_[ticket]; }
   [[nodiscard]] std::size_t dispatches() const { return timeline_.size(); }
+  /// This round's part of a worker's load.
+  [[nodiscard]] std::size_t open_tasks(std::size_t worker) const {
+    return counts_[worker].dispatched - counts_[worker].closed;
+  }
   void prefetch(std::size_t ticket) const;
 
   // The life of a dispatch.
   void record_dispatch(const Master::Dispatch& dispatch, Duration now);
-  /// The tickets from `first` on, which is asked once for each: every worker's first before any
-  /// second, and in the seeded order. By index, a busy pool or link would always starve the same
-  /// neighbours.
+  /// The order in which to send the tickets from `first` on: every worker's first task before any
+  /// worker's second, and workers in the round's seeded order. In order of their indices, a busy
+  /// pool or link would always starve the same neighbours. Ask only once for each ticket.
   [[nodiscard]] std::vector<std::size_t> take_sending_order(std::size_t first);
-  /// Draws its delay and its luck, now that it has reached its worker.
+  /// Draws the task's delay and whether its reply is lost, now that it has reached its worker.
   [[nodiscard]] Assignment assign(std::size_t ticket, Duration now);
+  void record_refusal(std::size_t ticket) { ++counts_[timeline_[ticket].worker].closed; }
   void record_start(const Assignment& assignment, Duration now);
-  [[nodiscard]] Job make_job(std::size_t ticket, std::uint64_t serial) const;
+  [[nodiscard]] Job make_job(const Assignment& assignment, std::uint64_t serial) const;
   void record_computation(std::size_t ticket, const TaskRecord::Computation& times);
   void record_finish(const Worker::Running& task, Duration now);
   void record_receipt(std::size_t ticket, const Result& result, Duration now);
 
-  /// Closes the records of the tasks that are still queued or running.
-  [[nodiscard]] Gathered close(const std::vector<Worker>& workers, Duration now);
+  /// Closes the records of the tasks that are still on the link, queued or running.
+  [[nodiscard]] Collected close(std::vector<Worker>& workers, Duration now);
 
-  Gathering plan;
-  Master master;
+  RoundSpec spec;
+  std::shared_ptr<const TaskList> tasks;
+  Master master{{}, nullptr};
   /// Asks the round's running computations to stop.
   std::stop_source stop_source;
-  /// What is on its way to the master. Replies are by ticket, and an error is the delay model's.
+  /// The contents of events that are on their way to the master: what the delay model threw, the
+  /// latest estimate, and the replies on the link, by ticket.
   std::exception_ptr error;
   Estimate estimate;
   std::unordered_map<std::size_t, Result> replies_in_transit;
@@ -61,9 +71,12 @@ struct Round : std::enable_shared_from_this<Round> {
   struct Counts {
     std::uint32_t dispatched = 0;
     std::uint32_t assigned = 0;
+    /// Finished or refused.
+    std::uint32_t closed = 0;
   };
 
-  const Workplace& workplace_;
+  ClusterModel& model_;
+  std::shared_ptr<Inbox> inbox_;
   std::vector<bool> outages_;
   /// By worker.
   std::vector<Counts> counts_;

@@ -1,48 +1,104 @@
 #include "runtime/runtime.hpp"
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
 #include "core/overloaded.hpp"
 #include "core/require.hpp"
+#include "core/thrown_by.hpp"
 #include "runtime/executors.hpp"
 #include "runtime/job.hpp"
 
 namespace laggard {
 
+namespace {
+
+using namespace std::chrono_literals;
 using Outstanding = Inbox::Outstanding;
 
-Runtime::Runtime(const ClusterOptions& options, boost::asio::io_context* context, Threads threads)
+/// How long a decoding or an estimate waits for earlier ones before it gets a thread of its own.
+constexpr Duration decoding_patience = 500us;
+
+/// Encodings wait longer, so that rounds which have time to spare start in the order of submission.
+Duration encoding_patience(const RoundSpec& spec) {
+  return std::min<Duration>((spec.deadline - spec.submitted) / 100, 100ms);
+}
+
+/// Virtual time stands still for coding, so there a second thread would gain nothing.
+std::size_t coding_threads(const ClusterOptions& options) {
+  if (options.single_threaded) return 0;
+  return options.clock == Clock::wall ? 256 : 1;
+}
+
+std::shared_ptr<Executor> executor_for(const ClusterOptions& options) {
+  if (options.executor) return options.executor;
+  return options.single_threaded ? make_inline_executor() : make_pool_executor(options.threads);
+}
+
+}  // namespace
+
+/// The right to drive the engine, for as long as the object lives.
+class Runtime::Turn {
+ public:
+  /// Waits until no other thread has the turn.
+  Turn(Runtime& runtime, std::unique_lock<std::mutex> lock) : runtime_(runtime) {
+    runtime.turn_ended_.wait(lock, [&] { return runtime.driver_ == std::thread::id(); });
+    runtime.driver_ = std::this_thread::get_id();
+  }
+  explicit Turn(Runtime& runtime) : Turn(runtime, std::unique_lock(runtime.turn_mutex_)) {}
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+
+  ~Turn() {
+    // A shutdown takes effect here, when the engine is between two events.
+    if (runtime_.inbox_->closed()) runtime_.end_all_rounds();
+    const std::scoped_lock lock(runtime_.turn_mutex_);
+    runtime_.driver_ = {};
+    if (std::exchange(runtime_.pump_missed_, false)) runtime_.loop_.post(runtime_.pump_later());
+    runtime_.turn_ended_.notify_all();
+  }
+
+ private:
+  Runtime& runtime_;
+};
+
+Runtime::Runtime(const ClusterOptions& options, boost::asio::io_context* context)
     : options_(options),
       inbox_(std::make_shared<Inbox>(options.clock, [this] { loop_.post(pump_later()); })),
       engine_(options, inbox_),
-      executor_(options.executor),
-      loop_(context) {
-  if (threads == Threads::loop_only) {
-    for (Lane* lane : {&encoder_, &estimator_, &decoder_}) lane->close();
-    if (!executor_) executor_ = make_inline_executor();
-  }
-  if (!executor_) executor_ = make_pool_executor(options.threads);
-}
+      executor_(executor_for(options)),
+      loop_(context),
+      encoders_(coding_threads(options)),
+      estimators_(coding_threads(options)),
+      decoders_(coding_threads(options)) {}
 
 Duration Runtime::now() const {
   if (options_.clock == Clock::virtual_time) return virtual_now_;
   return std::chrono::steady_clock::now() - epoch_;
 }
 
-std::uint64_t Runtime::late_replies() const {
-  const std::scoped_lock lock(mutex_);
-  return engine_.late_replies();
-}
-
-void Runtime::encode(std::function<void()> errand) {
-  // The round's handler may destroy the cluster before the lane has been notified.
+void Runtime::submit(RoundSpec spec) {
+  // The round's handler may destroy the cluster before this call has returned.
   const std::shared_ptr<Runtime> alive = shared_from_this();
-  run_errand(encoder_, std::move(errand));
-}
-
-void Runtime::gather(Gathering gathering) {
-  const auto shared = std::make_shared<Gathering>(std::move(gathering));
-  if (!inbox_->post(Inbox::Admit{shared})) shared->on_stop({{.reason = StopReason::shutdown}});
+  const std::shared_ptr<RoundCoder> coder = spec.coder;
+  const Duration patience = encoding_patience(spec);
+  // The pointer is weak, so that a round which ends while it is queued frees its inputs.
+  auto encode = [inbox = inbox_, round = spec.round, weak = std::weak_ptr(coder)] {
+    Inbox::Encoded encoded{round};
+    if (const auto locked = weak.lock()) {
+      encoded.error = thrown_by([&] { encoded.work = locked->encode(); });
+      inbox->post(std::move(encoded));
+    }
+  };
+  // Virtual time must not run on to the deadline between the admission and the encoding.
+  inbox_->begin(&Outstanding::coding);
+  if (inbox_->post(Inbox::Admit{std::make_unique<RoundSpec>(std::move(spec))})) {
+    run_off_loop(encoders_, patience, std::move(encode));
+  } else {
+    coder->finish({{.reason = StopReason::shutdown}});
+  }
+  inbox_->end(&Outstanding::coding);
 }
 
 void Runtime::call_on_loop(std::function<void()> callback) {
@@ -59,47 +115,57 @@ void Runtime::call_on_loop(std::function<void()> callback) {
   });
 }
 
-void Runtime::set_alarm(Duration at, std::function<void()> ring) {
-  // On the virtual clock no timer stands for an alarm, so it must keep the loop running itself.
-  inbox_->post(
-      Inbox::SetAlarm{at, [ring = std::move(ring), guard = loop_.keep_running()] { ring(); }});
+void Runtime::call_at(Duration at, std::function<void()> callback) {
+  // On the virtual clock no Asio timer stands for the call, so it keeps the loop running itself.
+  inbox_->post(Inbox::SetAlarm{
+      at, [callback = std::move(callback), guard = loop_.keep_running()] { callback(); }});
 }
 
 void Runtime::shutdown() {
-  std::call_once(shutdown_once_, [this] {
-    inbox_->close();
-    {
-      const std::scoped_lock lock(mutex_);
-      deliver_mail();
-      engine_.shut_down(now());
-      empty_outbox();
-      loop_.set_timer(std::nullopt, nullptr);
-    }
-    for (Lane* lane : {&encoder_, &estimator_, &decoder_}) lane->close();
+  inbox_->close();
+  if (has_turn()) return;
+  { const Turn ends_the_rounds(*this); }
+  // A code that calls this cannot wait for its own thread. The destructor then does the waiting.
+  const std::array pools{&encoders_, &estimators_, &decoders_};
+  if (std::ranges::any_of(pools, &GrowingPool::running_in_this_thread)) return;
+  std::call_once(wait_once_, [&] {
+    for (GrowingPool* pool : pools) pool->close();
     inbox_->wait_for_work(options_.shutdown_wait);
   });
 }
 
+void Runtime::end_all_rounds() {
+  if (std::exchange(rounds_ended_, true)) return;
+  deliver_mail();
+  engine_.shut_down(now());
+  empty_outbox();
+  loop_.set_timer(std::nullopt, nullptr);
+}
+
+bool Runtime::has_turn() {
+  const std::scoped_lock lock(turn_mutex_);
+  return driver_ == std::this_thread::get_id();
+}
+
 void Runtime::set_paused(bool paused) {
   require(options_.clock == Clock::virtual_time, "only the virtual clock can be paused or stepped");
-  const std::scoped_lock lock(mutex_);
   paused_ = paused;
   if (!paused) loop_.post(pump_later());
 }
 
 bool Runtime::step() {
+  require(!has_turn(), "a policy or an executor cannot step the cluster that is calling it");
   set_paused(true);
-  while (!is_shut_down()) {
-    inbox_->wait_for_work(max_duration);
-    std::unique_lock lock(mutex_);
+  for (bool stepped = false; true;) {
+    inbox_->wait_for_work(inbox_->closed() ? Duration::zero() : max_duration);
+    if (stepped) return true;
+    const Turn turn(*this);
+    if (inbox_->closed()) return false;
     if (deliver_mail().working()) continue;
     if (!engine_.next_due()) return false;
     step_virtual();
-    lock.unlock();
-    inbox_->wait_for_work(max_duration);
-    return true;
+    stepped = true;
   }
-  return false;
 }
 
 std::function<void()> Runtime::pump_later() {
@@ -109,8 +175,13 @@ std::function<void()> Runtime::pump_later() {
 }
 
 void Runtime::pump() {
-  const std::scoped_lock lock(mutex_);
-  if (is_shut_down()) return;
+  std::unique_lock lock(turn_mutex_);
+  if (driver_ != std::thread::id()) {
+    pump_missed_ = true;
+    return;
+  }
+  const Turn turn(*this, std::move(lock));
+  if (inbox_->closed()) return;
   if (options_.clock == Clock::wall) {
     pump_wall();
   } else {
@@ -122,18 +193,18 @@ void Runtime::pump_wall() {
   const bool pool_is_idle = deliver_mail().jobs == 0;
   const Duration present = now();
   std::optional<Duration> due;
-  while ((due = engine_.next_due()) && *due <= present) engine_.step();
-  // Waking a thread on an idle core takes longer than decoding does, so both threads get up early
-  // for a deadline. On a busy core, a thread that is awake early only loses its turn.
-  constexpr std::chrono::microseconds head_start(50);
+  while ((due = engine_.next_due()) && *due <= present && !inbox_->closed()) engine_.step();
+  // Waking a thread on an idle core takes longer than decoding does, so the loop and a decoder both
+  // wake shortly before a deadline. On a busy core that would only use up their time slices.
+  constexpr Duration head_start = 50us;
   std::optional<Duration> wake_at = due;
   if (due && pool_is_idle && !engine_.has_jobs() && engine_.next_is_deadline()) {
-    decoder_.expect_errand(epoch_ + *due);
+    decoders_.expect_work(epoch_ + *due);
     wake_at = *due - head_start;
   }
   empty_outbox();
 
-  // Once it is up, the loop polls, and other handlers get their turns.
+  // From then on the loop polls by posting to itself, which lets other handlers run too.
   if (wake_at && *wake_at <= present) return loop_.post(pump_later());
   if (wake_at == std::exchange(timer_due_, wake_at)) return;
   loop_.set_timer(wake_at ? std::optional(epoch_ + *wake_at) : std::nullopt, pump_later());
@@ -143,7 +214,7 @@ void Runtime::pump_virtual() {
   while (true) {
     const Outstanding outstanding = deliver_mail();
     if (outstanding.working() || outstanding.callbacks > 0 || paused_) return;
-    if (!engine_.next_due()) return;
+    if (inbox_->closed() || !engine_.next_due()) return;
     step_virtual();
   }
 }
@@ -157,7 +228,10 @@ void Runtime::step_virtual() {
 Outstanding Runtime::deliver_mail() {
   const bool wall = options_.clock == Clock::wall;
   const Overloaded deliver{
-      [&](Inbox::Admit& admit) { engine_.admit(std::move(*admit.gathering), now()); },
+      [&](Inbox::Admit& admit) { engine_.admit(std::move(*admit.spec)); },
+      [&](Inbox::Encoded& news) {
+        engine_.encoded(news.round, std::move(news.work), std::move(news.error), now());
+      },
       [&](Inbox::Computed& job) {
         std::optional<TaskRecord::Computation> times;
         if (wall) times = {job.handed_over - epoch_, job.began - epoch_, job.ended - epoch_};
@@ -186,8 +260,10 @@ Outstanding Runtime::deliver_mail() {
 
 void Runtime::empty_outbox() {
   Engine::Outbox outbox = engine_.take_outbox();
-  for (auto& stop : outbox.stops) run_errand(decoder_, std::move(stop));
-  for (auto& estimate : outbox.estimates) run_errand(estimator_, std::move(estimate));
+  for (auto& stop : outbox.stops) run_off_loop(decoders_, decoding_patience, std::move(stop));
+  for (auto& estimate : outbox.estimates) {
+    run_off_loop(estimators_, decoding_patience, std::move(estimate));
+  }
   for (auto& ring : outbox.alarms) call_on_loop(std::move(ring));
   if (outbox.jobs.empty()) return;
   Job::Context::hand_over(outbox.jobs);
@@ -198,12 +274,14 @@ void Runtime::empty_outbox() {
   }
 }
 
-void Runtime::run_errand(Lane& lane, std::function<void()> errand) {
-  inbox_->begin(&Outstanding::errands);
-  lane.post([inbox = inbox_, errand = std::move(errand)] {
-    errand();
-    inbox->end(&Outstanding::errands);
-  });
+void Runtime::run_off_loop(GrowingPool& pool, Duration patience, std::function<void()> work) {
+  inbox_->begin(&Outstanding::coding);
+  pool.post(
+      [inbox = inbox_, work = std::move(work)] {
+        work();
+        inbox->end(&Outstanding::coding);
+      },
+      options_.clock == Clock::wall ? patience : Duration::zero());
 }
 
 }  // namespace laggard

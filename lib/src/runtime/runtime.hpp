@@ -1,68 +1,68 @@
 #pragma once
 
 #include <atomic>
+#include <condition_variable>
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <thread>
 
 #include <laggard/runtime/cluster.hpp>
 
+#include "core/growing_pool.hpp"
 #include "runtime/engine.hpp"
 #include "runtime/event_loop.hpp"
 #include "runtime/inbox.hpp"
-#include "runtime/lane.hpp"
 
 namespace laggard {
 
 /// What is behind a Cluster. It drives the engine from the event loop, by one clock or the other,
 /// and keeps all computing off that loop. Every member may be called from any thread.
+///
+/// One thread at a time has the *turn* to drive the engine, as on an Asio strand. No lock is held
+/// during a turn, so the policies and the executor that it calls may call any member again.
 class Runtime : public std::enable_shared_from_this<Runtime> {
  public:
-  enum class Threads : std::uint8_t {
-    own,
-    /// Everything runs on the loop. Many small virtual runs, one a core, go fastest so.
-    loop_only,
-  };
-
   /// With no `context`, the loop gets a thread. Throws InputError.
-  Runtime(const ClusterOptions& options, boost::asio::io_context* context,
-          Threads threads = Threads::own);
+  Runtime(const ClusterOptions& options, boost::asio::io_context* context);
   ~Runtime() { shutdown(); }
 
   [[nodiscard]] const ClusterOptions& options() const { return options_; }
   [[nodiscard]] EventLoop& loop() { return loop_; }
   [[nodiscard]] Duration now() const;
-  [[nodiscard]] std::uint64_t late_replies() const;
-  [[nodiscard]] bool is_shut_down() const { return inbox_->closed(); }
+  [[nodiscard]] std::uint64_t late_replies() const { return engine_.late_replies(); }
 
-  // The steps of a round. Virtual time stands still from the first to `gather`, and from the stop
-  // until the callback has run.
-  /// False if there are too many rounds already. Either way it is counted until `leave`.
+  [[nodiscard]] std::uint64_t next_round() { return rounds_++; }
+  /// Counts a round until `leave` is called, and says whether it is within `max_rounds`.
   [[nodiscard]] bool enter() { return in_flight_++ < options_.max_rounds; }
   void leave() { --in_flight_; }
-  [[nodiscard]] std::uint64_t next_round() { return rounds_++; }
-  void encode(std::function<void()> errand);
-  void gather(Gathering gathering);
-  void call_on_loop(std::function<void()> callback);
+  /// Admits a round, so that its deadline and its stop token hold from now on, and has it encoded.
+  void submit(RoundSpec spec);
 
-  /// Calls `ring` on the loop at a time of the cluster's clock, unless shutdown comes first.
-  void set_alarm(Duration at, std::function<void()> ring);
+  /// Virtual time stands still until the callback has run.
+  void call_on_loop(std::function<void()> callback);
+  void call_at(Duration at, std::function<void()> callback);
 
   void shutdown();
   void set_paused(bool paused);
   bool step();
 
  private:
+  class Turn;
+
   [[nodiscard]] std::function<void()> pump_later();
+  /// Delivers the mail and the events that are due.
   void pump();
   void pump_wall();
   void pump_virtual();
   void step_virtual();
+  void end_all_rounds();
   Inbox::Outstanding deliver_mail();
   void empty_outbox();
-  void run_errand(Lane& lane, std::function<void()> errand);
+  void run_off_loop(GrowingPool& pool, Duration patience, std::function<void()> work);
+  [[nodiscard]] bool has_turn();
 
   const ClusterOptions options_;
   const EventLoop::TimePoint epoch_ = std::chrono::steady_clock::now();
@@ -70,21 +70,27 @@ class Runtime : public std::enable_shared_from_this<Runtime> {
   std::atomic<std::uint64_t> rounds_ = 0;
   std::atomic<std::size_t> in_flight_ = 0;
   std::atomic<Duration> virtual_now_{};
-  std::once_flag shutdown_once_;
+  std::atomic<bool> paused_ = false;
+  std::once_flag wait_once_;
 
-  /// Guards the members down to `paused_`. Only the loop takes it, but for shutdown and stepping.
-  mutable std::mutex mutex_;
+  std::mutex turn_mutex_;
+  std::condition_variable turn_ended_;
+  std::thread::id driver_;
+  /// A pump found the turn taken, and must be repeated after it.
+  bool pump_missed_ = false;
+
+  // Only the thread that has the turn touches these.
   Engine engine_;
   Inbox::Mail mail_;
   std::optional<Duration> timer_due_;
-  bool paused_ = false;
+  bool rounds_ended_ = false;
 
   std::shared_ptr<Executor> executor_;
   EventLoop loop_;
-  /// A thread each, so that an answer waits for no `f`, no estimate and no other round's encoding.
-  Lane encoder_;
-  Lane estimator_;
-  Lane decoder_;
+  /// Separate pools, so that an answer never queues behind an encoding or an estimate.
+  GrowingPool encoders_;
+  GrowingPool estimators_;
+  GrowingPool decoders_;
 };
 
 [[nodiscard]] Runtime& runtime_of(Cluster& cluster);

@@ -14,14 +14,16 @@
 
 namespace laggard {
 
-struct Round;
+struct RoundState;
 
 /// A task as a worker holds it.
 struct Assignment {
-  std::shared_ptr<Round> round;
+  std::shared_ptr<RoundState> round;
   std::size_t ticket = 0;
   Duration service{};
   bool lost = false;
+  /// How many tasks of its round the worker was given before this one.
+  std::uint32_t ordinal = 0;
 };
 
 /// A worker actor: a bounded mailbox and one task at a time. It is state, not a thread; the engine
@@ -45,6 +47,13 @@ class Worker {
   /// Counts the tasks started, so that a message about an earlier one is recognised.
   [[nodiscard]] std::uint64_t serial() const { return serial_; }
 
+  /// The tasks that it runs, has queued, or that are on the link to it.
+  [[nodiscard]] std::size_t load() const {
+    return (running_ ? 1 : 0) + mailbox_.size() + incoming_;
+  }
+  void add_incoming(std::size_t tasks) { incoming_ += tasks; }
+  void remove_incoming(std::size_t tasks) { incoming_ -= tasks; }
+
   /// Queues a task, unless `capacity` are waiting already.
   [[nodiscard]] bool accept(Assignment assignment, std::size_t capacity) {
     if (running_ && mailbox_.size() >= capacity) return false;
@@ -67,16 +76,18 @@ class Worker {
     running_->result = std::move(result);
   }
 
-  /// Hands over the running task, if both of its halves are over by `now`.
+  /// Whether there is a running task, and both of its halves are over by `now`.
+  [[nodiscard]] bool is_done(Duration now) const {
+    return running_ && running_->computed && std::max(running_->due, *running_->computed) <= now;
+  }
+
+  /// Hands over the running task, if it is done.
   [[nodiscard]] std::optional<Running> finish(Duration now) {
-    if (!running_ || !running_->computed || std::max(running_->due, *running_->computed) > now) {
-      return std::nullopt;
-    }
-    return std::exchange(running_, std::nullopt);
+    return is_done(now) ? std::exchange(running_, std::nullopt) : std::nullopt;
   }
 
   /// When a queued task will start and end, going by the delays alone.
-  [[nodiscard]] std::optional<std::pair<Duration, Duration>> planned_slot(const Round* round,
+  [[nodiscard]] std::optional<std::pair<Duration, Duration>> planned_slot(const RoundState* round,
                                                                           std::size_t ticket,
                                                                           Duration now) const {
     Duration start = running_ ? std::max(running_->due, now) : now;
@@ -89,14 +100,14 @@ class Worker {
     return std::nullopt;
   }
 
-  /// Drops a round's queued tasks, and cuts short the delay of its running one. The computation
-  /// cannot be taken back: it is only asked to stop.
-  void cancel(const Round* round, Duration now) {
+  /// Drops a round's queued tasks, and cuts short the delay of its running one. A computation
+  /// cannot be taken back, so the result says whether one of that round is still going on.
+  bool cancel(const RoundState* round, Duration now) {
     mailbox_.remove_if([&](const Assignment& queued) { return queued.round.get() == round; });
-    if (running_ && running_->assignment.round.get() == round) {
-      running_->cancelled = true;
-      running_->due = std::min(running_->due, now);
-    }
+    if (!running_ || running_->assignment.round.get() != round) return false;
+    running_->cancelled = true;
+    running_->due = std::min(running_->due, now);
+    return !running_->computed;
   }
 
  private:
@@ -104,6 +115,7 @@ class Worker {
   std::list<Assignment> mailbox_;
   std::optional<Running> running_;
   std::uint64_t serial_ = 0;
+  std::size_t incoming_ = 0;
 };
 
 }  // namespace laggard

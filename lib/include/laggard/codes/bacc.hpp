@@ -21,6 +21,8 @@ class Bacc final : public Code {
 
   explicit Bacc(const Options& options);
 
+  [[nodiscard]] TaskLayout layout() const override { return TaskLayout::curve; }
+
  private:
   [[nodiscard]] Encoding encode_batch(MatrixView inputs) const override;
 

@@ -70,6 +70,13 @@ struct Encoding {
   [[nodiscard]] Decoding decode(MatrixView replies, std::span<const std::size_t> arrived) const;
 };
 
+/// How a code's tasks relate to one another, which says in what order to hand them out.
+enum class TaskLayout : std::uint8_t {
+  unordered,
+  /// Neighbouring tasks are neighbours on a curve, so missing a run of them leaves a wide gap.
+  curve,
+};
+
 /// Turns a batch of inputs into tasks, and their replies into outputs. A code is immutable, and
 /// knows nothing of clocks. To write one, derive from this class and override `encode_batch`.
 class Code {
@@ -83,6 +90,8 @@ class Code {
 
   /// Whether decoding depends on the inputs, so that only `Encoding::decode` can do it.
   [[nodiscard]] virtual bool needs_inputs() const { return false; }
+
+  [[nodiscard]] virtual TaskLayout layout() const { return TaskLayout::unordered; }
 
   /// Encodes 1 to K finite inputs, a row each. Throws InputError.
   [[nodiscard]] Encoding encode(MatrixView inputs) const;

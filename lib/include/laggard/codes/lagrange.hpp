@@ -25,6 +25,8 @@ class Lagrange final : public Code {
   /// The recovery threshold of a full batch, (K - 1) · degree + 1.
   [[nodiscard]] std::size_t threshold() const { return (points() - 1) * degree_ + 1; }
 
+  [[nodiscard]] TaskLayout layout() const override { return TaskLayout::curve; }
+
  private:
   [[nodiscard]] Encoding encode_batch(MatrixView inputs) const override;
 

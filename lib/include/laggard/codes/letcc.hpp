@@ -28,6 +28,8 @@ class Letcc final : public Code {
 
   explicit Letcc(const Options& options);
 
+  [[nodiscard]] TaskLayout layout() const override { return TaskLayout::curve; }
+
  private:
   [[nodiscard]] Encoding encode_batch(MatrixView inputs) const override;
 

@@ -18,6 +18,8 @@ class Spline final : public Code {
 
   explicit Spline(const Options& options) : Code(options.points, options.workers) {}
 
+  [[nodiscard]] TaskLayout layout() const override { return TaskLayout::curve; }
+
  private:
   [[nodiscard]] Encoding encode_batch(MatrixView inputs) const override;
 };

@@ -4,8 +4,8 @@
 
 namespace laggard {
 
-/// Lost replies and slow workers, on top of a delay model. Losses are drawn afresh each round over
-/// all the workers, whether or not a scheme uses them.
+/// Lost replies, slow workers and noise, on top of a delay model. Losses are drawn afresh each
+/// round over all the workers, whether or not a scheme uses them.
 struct Faults {
   /// Each reply is lost with this probability.
   double drop = 0;
@@ -20,6 +20,9 @@ struct Faults {
   /// This share of the workers, the same ones in every round, take `slow_factor` times as long.
   double slow_share = 0;
   double slow_factor = 10;
+
+  /// Normal noise with this standard deviation is added to every value of every reply.
+  double noise = 0;
 };
 
 }  // namespace laggard

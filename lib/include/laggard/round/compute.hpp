@@ -26,7 +26,8 @@ enum class Cancel : std::uint8_t {
 };
 
 struct RoundOptions {
-  /// Collection stops this long after submission at the latest. Decoding follows.
+  /// Collection stops this long after submission at the latest, even if the inputs are still being
+  /// encoded. Decoding follows.
   Duration deadline = std::chrono::seconds(1);
   /// It stops sooner at this many usable replies; 0 for no such rule.
   std::size_t wait_for = 0;
@@ -46,6 +47,15 @@ struct RoundOptions {
   std::size_t output_width = 0;
   /// How many times its draw the task of a coded input takes; 1 if there is no such function.
   std::function<double(std::span<const double> input)> task_cost;
+
+  /// When the round was due to be submitted, on the cluster's clock; by default now. Its deadline
+  /// and its latency count from then, so that a sender which falls behind does not hide the delay.
+  std::optional<Duration> submitted;
+  /// Is told the round's number before anything else happens, on the thread that submits it. Its
+  /// tasks and its outcome carry the same number.
+  std::function<void(std::uint64_t round)> on_submit;
+  /// Fills in the outcome's `encoding` and `replies`.
+  bool keep_replies = false;
 };
 
 /// Computes `f` on each row of `inputs`, in one round, and waits for the outcome. Workers that fail

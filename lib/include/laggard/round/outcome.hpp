@@ -20,16 +20,16 @@ struct Phases {
   Duration collect{};
   Duration decode{};
 
-  // These five add up to `collect`. They are the life of the mean reply.
-  /// On the loop, from the worker's taking its task to the executor's getting it.
+  // These five add up to `collect`. Each is a mean over the replies.
+  /// From when the worker takes its task until the loop has given it to the executor.
   Duration dispatch{};
-  /// For its turn: at the master, in a mailbox, or for a thread.
+  /// Waiting to start: at the master, in a mailbox, or for a thread.
   Duration queueing{};
   /// The delay or `f`, whichever was longer.
   Duration compute{};
   /// On the link or waiting for it, both ways.
   Duration transfer{};
-  /// At the master, for the stop.
+  /// From its arrival at the master until the round stops.
   Duration waiting{};
 };
 
@@ -62,7 +62,7 @@ struct Outcome : Decoding {
 
   /// On the cluster's clock.
   Duration submitted{};
-  /// From submission to the decoded answer.
+  /// From submission until the loop hands over the decoded answer.
   Duration latency{};
   Phases phases;
   Cost cost;
@@ -77,6 +77,11 @@ struct Outcome : Decoding {
   /// Replies that the real computation held up beyond their delay, if they had one. Many of them
   /// mean that the host is too small for the scenario.
   std::size_t held_up_replies = 0;
+
+  /// With `keep_replies`: the tasks and their decoder, unless the round ended before it had them.
+  std::optional<Encoding> encoding;
+  /// With `keep_replies`: row i is the reply that `arrived[i]` describes.
+  Matrix replies;
 
   /// Without a reply there is no answer, and every input is missing.
   [[nodiscard]] bool has_answer() const { return !arrived.empty(); }

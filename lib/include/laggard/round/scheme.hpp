@@ -16,8 +16,9 @@ class Scheme {
   /// Makes the policy for one round.
   using PolicyFactory = std::function<std::unique_ptr<Policy>()>;
 
-  /// With no policy, each task is sent once, at the start, to workers that are evenly spread. The
-  /// stop rules and the code's quorum apply on top of any policy.
+  /// With no policy, each task is sent once, at the start, to the workers with the least load;
+  /// on an idle cluster they are evenly spaced. The stop rules and the code's quorum apply on top
+  /// of any policy.
   Scheme(std::shared_ptr<const Code> code, PolicyFactory policy = nullptr);
 
   template <std::derived_from<Code> SomeCode>

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 
 #include <laggard/core/duration.hpp>
@@ -49,6 +50,10 @@ struct ClusterOptions {
   std::size_t max_rounds = 10'000;
   /// How long shutdown waits for an `f` that ignores its stop token.
   Duration shutdown_wait = std::chrono::seconds(1);
+  /// Runs the codes, and `f` if there is no executor, on the loop or on the thread that submits.
+  /// With one such cluster on each core, many small simulations run fastest. It needs the virtual
+  /// clock.
+  bool single_threaded = false;
 };
 
 /// Worker actors, and the event loop that collects their replies. Many rounds may be in
@@ -72,8 +77,13 @@ class Cluster {
   /// How many replies came after their round had stopped, and were ignored.
   [[nodiscard]] std::uint64_t late_replies() const;
 
-  /// Ends every round in flight with what it has, cancels all work, and waits a bounded time for
-  /// the work that is running. Rounds submitted later end at once, with no answer.
+  /// Has the loop call `callback` once `now()` has reached `time`, unless the cluster is shut down
+  /// first. Virtual time runs on to it, and until then a caller's context keeps running.
+  void call_at(Duration time, std::function<void()> callback);
+
+  /// Ends every round in flight with what it has, and cancels all work. It waits for the codes that
+  /// are running, and a bounded time for `f`. Rounds submitted later end at once, with no answer.
+  /// From a policy, an executor or a code it waits for nothing, and acts when that call returns.
   void shutdown();
 
   /// Hold and release the virtual clock, to submit several rounds at one instant or to step. These

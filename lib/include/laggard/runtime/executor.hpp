@@ -35,13 +35,14 @@ class Job {
   struct Context;
 
  private:
-  friend struct Round;
+  friend struct RoundState;
 
   struct State {
     std::size_t first;
     std::size_t count;
     std::size_t attempt;
     std::size_t worker;
+    std::uint32_t ordinal;
     std::uint64_t serial;
     std::chrono::steady_clock::time_point handed_over;
     std::chrono::steady_clock::time_point began;
@@ -60,7 +61,9 @@ class Executor {
  public:
   virtual ~Executor() = default;
 
-  /// Takes the jobs that have just started. The event loop calls it, so it must not block.
+  /// Takes the jobs that have just started. The event loop calls it, so it must not block. No lock
+  /// is held, so it may call the cluster. Callbacks on a task's stop token run off the loop, and a
+  /// slow one delays no answer.
   virtual void submit(std::vector<Job> jobs) = 0;
 };
 

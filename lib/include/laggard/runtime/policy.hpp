@@ -36,6 +36,9 @@ class Control {
   [[nodiscard]] virtual bool has_reply(std::size_t task) const = 0;
   [[nodiscard]] virtual double cost(TaskRange tasks) const = 0;
   [[nodiscard]] virtual Forecast forecast(TaskRange tasks, std::size_t worker) const = 0;
+  /// How many dispatches of other rounds a worker is running, has queued, or is being sent. It is 0
+  /// for every worker of an idle cluster.
+  [[nodiscard]] virtual std::size_t load(std::size_t /*worker*/) const { return 0; }
 
   /// Sends tasks to a worker. A task may be sent many times; its first usable reply counts.
   virtual void dispatch(TaskRange tasks, std::size_t worker) = 0;
@@ -52,8 +55,8 @@ class Control {
 };
 
 /// Decides, for one round, who computes what and when there is enough. It runs on the event loop,
-/// so it must be quick. Whatever it does, the round stops at the deadline, or once there is nothing
-/// left to wait for.
+/// so it must be quick. No lock is held, so it may call the cluster. Whatever it does, the round
+/// stops at the deadline, or once there is nothing left to wait for.
 class Policy {
  public:
   virtual ~Policy() = default;

@@ -14,33 +14,21 @@
 namespace laggard {
 namespace {
 
-/// The candidates, in the order that settles a tie. A pilot can miss a rare loss, so a scheme comes
-/// before those that such a loss would hurt more.
+/// In the order that settles a tie.
 std::vector<RunSettings> candidates(const RunSettings& asked) {
+  const SchemeOptions base{
+      .points = asked.points, .workers = asked.workers, .degree = asked.degree};
+  SchemeSearch search = asked.scheme_search();
+  search.is_pilot = true;
   std::vector<RunSettings> all;
-  const auto add = [&](const char* scheme, Order order, DecoderKind decoder) -> RunSettings& {
-    RunSettings& settings = all.emplace_back(asked);
-    static_cast<SchemeOptions&>(settings) = {scheme, asked.points, asked.workers};
-    settings.degree = asked.degree;
-    settings.order = order;
-    settings.decoder = decoder;
-    return settings;
-  };
-  using enum Order;
-  using enum DecoderKind;
-  if (asked.degree) add("lagrange", given, own);
-  add("kriging", given, own);
-  add("spline", path, own);
-  add("letcc", path, own);
-  add("letcc", path, kriging);
-  if (asked.noise > 0) add("letcc", path, own).lambda_dec.automatic = true;
-  add("bacc", path, own);
-  add("replicate", given, own);
+  for (SchemeOptions& variant : variants_to_try(base, search)) {
+    static_cast<SchemeOptions&>(all.emplace_back(asked)) = std::move(variant);
+  }
   return all;
 }
 
-/// As many rounds as take about a quarter of a second a scheme, were `f` as costly as LeNet-5 for
-/// each number that it reads.
+/// Enough rounds to take about a quarter of a second for each scheme, if `f` costs as much for each
+/// input value as LeNet-5 does.
 std::size_t pilot_rounds(const RunPlan& plan) {
   const std::size_t work = plan.settings.workers * (plan.workload.source.width + 50);
   return std::clamp<std::size_t>(10'000'000 / work, 20, 1000);
@@ -49,7 +37,7 @@ std::size_t pilot_rounds(const RunPlan& plan) {
 /// The flags of a candidate.
 std::string flags_of(const RunSettings& settings) {
   const auto is_its_option = [&](const Setting& setting) {
-    return is_scheme_option(setting.name) && !ignores(settings.scheme, setting.name);
+    return setting.has(Trait::scheme_option) && !ignores(settings, setting);
   };
   std::string flags = settings.scheme;
   for (const std::string& word : changed_flags(settings, is_its_option)) flags += ' ' + word;
@@ -59,7 +47,7 @@ std::string flags_of(const RunSettings& settings) {
 }  // namespace
 
 RunPlan settle_scheme(RunPlan plan, std::size_t threads, const std::stop_token& stop_token) {
-  if (plan.settings.scheme != auto_scheme) return plan;
+  if (!description_of(plan.settings).needs_pilot) return plan;
   const auto started = std::chrono::steady_clock::now();
 
   Workload workload = plan.workload;
@@ -89,8 +77,8 @@ RunPlan settle_scheme(RunPlan plan, std::size_t threads, const std::stop_token& 
                        metric("answered_share")(scores), total(scores, &RoundScore::tasks_started)};
   });
 
-  // Errors under the tolerance, or near rounding, are all as good. Leaving inputs out is no way to
-  // a small one.
+  // Errors under the tolerance, or near rounding, count as ties. A scheme cannot win by leaving
+  // inputs unanswered.
   const double good_enough = plan.settings.tolerance.value_or(0) + 1e-14;
   const double most_answered = std::ranges::max(pick.entries, {}, &Pick::Entry::answered).answered;
   const auto loss = [&](const Pick::Entry& entry) {
@@ -107,8 +95,8 @@ RunPlan settle_scheme(RunPlan plan, std::size_t threads, const std::stop_token& 
 
 std::string explain(const Pick& pick) {
   std::string text = fmt::format(
-      "auto picked {}, the first with the least error that matters,\nin a pilot of {} rounds on "
-      "{}:\n",
+      "auto picked {} for the lowest error; errors below the tolerance count as ties.\n"
+      "It ran a pilot of {} rounds on {}:\n",
       pick.picked(), pick.rounds, pick.data);
   for (const Pick::Entry& entry : pick.entries)
     text += fmt::format("  mse {:<9.3g} answered {:5.1f}%  {}\n", entry.mse, 100 * entry.answered,

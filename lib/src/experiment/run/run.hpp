@@ -5,9 +5,9 @@
 #include <stop_token>
 #include <vector>
 
+#include "experiment/run/round_replay.hpp"
 #include "experiment/run/run_plan.hpp"
 #include "experiment/run/score.hpp"
-#include "experiment/run/story.hpp"
 
 namespace laggard {
 
@@ -21,8 +21,8 @@ class Run {
     std::function<void(const Outcome&, const RoundScore&)> observer;
     /// Computes `f` and the codes on the calling thread too. Only for the virtual clock.
     bool single_threaded = false;
-    /// Sees each round in full, after the observer. That costs a decoding for most replies.
-    std::function<void(const Story&)> listener;
+    /// Sees each round reply by reply, after the observer. That costs a decoding for most replies.
+    std::function<void(const RoundReplay&)> listener;
   };
 
   Run(RunPlan plan, Options options);
@@ -30,7 +30,7 @@ class Run {
   ~Run();
 
   /// Runs the next round, so that several runs can take turns. Rounds that are not independent
-  /// allow no pause between them, so then it runs them all. False once none is left.
+  /// allow no pause between them, so those are all run at once. False once none is left.
   bool advance();
 
   [[nodiscard]] const RunPlan& plan() const;
@@ -45,7 +45,8 @@ class Run {
 /// The scores of all of a plan's rounds, or of those before a stop.
 std::vector<RoundScore> run_to_end(RunPlan plan, Run::Options options);
 
-/// Advances each run in turn until all are done, so that a host's mood falls on them alike.
+/// Advances each run in turn until all are done, so that changes in the host's speed affect all
+/// alike.
 void run_interleaved(
     std::vector<Run>& runs, const std::function<void()>& after_turn = [] {});
 

@@ -9,7 +9,7 @@
 #include "core/purpose.hpp"
 #include "core/require.hpp"
 #include "experiment/run/score.hpp"
-#include "round/round.hpp"
+#include "round/check_options.hpp"
 
 namespace laggard {
 namespace {
@@ -27,8 +27,8 @@ double rounds_at_once(const RunSettings& s) {
   return std::min(most, static_cast<double>(*s.rounds));
 }
 
-/// A cost belongs to an input, so that its copies share it. Rounding it to single precision first
-/// keeps a blend's cost from hanging on its last digits.
+/// A task's cost is drawn from a hash of its input, so that copies share it. The input is first
+/// rounded to single precision, so that the cost of a blend does not depend on its last digits.
 std::function<double(std::span<const double>)> uneven_costs(double sigma, std::uint64_t seed) {
   if (sigma == 0) return nullptr;
   return [=](std::span<const double> input) {
@@ -50,10 +50,9 @@ void check(const RunSettings& s) {
   require(s.wait_for != 0U, "wait-for must be 1 or more");
   require(s.deadline > Duration::zero(), "the deadline must be above 0");
   require(s.uneven >= 0 && s.uneven <= 10, "uneven must be from 0 to 10, not {}", s.uneven);
-  require(!s.tolerance || !s.no_estimate || ignores(s.scheme, "no-estimate") ||
+  require(!s.tolerance || !s.no_estimate || !takes<&SchemeOptions::no_estimate>(s) ||
               s.decoder == DecoderKind::kriging,
           "a tolerance needs the estimate that no-estimate leaves out");
-  require(s.noise >= 0, "noise must be 0 or more, not {}", s.noise);
   require(!s.rate || *s.rate > 0, "rate must be above 0");
   require(!s.rate || s.in_flight == 1,
           "rate and in-flight both say when rounds are submitted; give one of them");
@@ -61,6 +60,8 @@ void check(const RunSettings& s) {
 
 RunPlan make_plan(RunSettings settings, Workload workload, Delay delay,
                   std::shared_ptr<const Trace> trace) {
+  apply_fixed_options(settings);
+  check(settings);
   delay->check_workers(settings.workers);
   if (!settings.rounds) {
     const auto rows = workload.source.rows;
@@ -73,10 +74,11 @@ RunPlan make_plan(RunSettings settings, Workload workload, Delay delay,
   if (!settings.degree) settings.degree = workload.degree;
   require(settings.degree >= workload.degree, "{} has degree {}, not {}", settings.workload,
           workload.degree.value_or(0), settings.degree.value_or(0));
-  Scheme scheme = make_scheme(settings.scheme == auto_scheme
-                                  ? SchemeOptions{"letcc", settings.points, settings.workers}
-                                  : SchemeOptions(settings),
-                              delay);
+  Scheme scheme =
+      make_scheme(description_of(settings).needs_pilot
+                      ? SchemeOptions{.points = settings.points, .workers = settings.workers}
+                      : SchemeOptions(settings),
+                  delay);
   Function f = workload.f;
   RunPlan plan{std::move(settings), std::move(workload), std::move(f),
                std::move(delay),    std::move(trace),    std::move(scheme)};
@@ -98,18 +100,6 @@ ClusterOptions RunPlan::cluster_options() const {
   const std::size_t tasks = scheme.code().workers();
   if (tasks > settings.workers) options.mailbox = std::max(options.mailbox, tasks);
   return options;
-}
-
-Function RunPlan::noisy_f() const {
-  if (settings.noise == 0) return f;
-  return [f = f, sigma = settings.noise, seed = settings.seed](std::span<const double>,
-                                                               const Task& task) {
-    // Keyed like a delay, so that each scheme meets the same noise.
-    RandomStream random(seed, Purpose::noise, task.round, task.worker, task.attempt);
-    std::vector<double> values = f(task);
-    for (double& value : values) value += sigma * random.normal();
-    return values;
-  };
 }
 
 RoundOptions RunPlan::round_options() const {

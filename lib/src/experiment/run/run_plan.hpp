@@ -38,8 +38,7 @@ struct RunPlan {
   /// Its `rounds` is always set.
   RunSettings settings;
   Workload workload;
-  /// What the workers compute, before any noise; the workload's own `f` is the truth that they are
-  /// judged by.
+  /// What the workers compute. Their answers are judged against the workload's own `f`.
   Function f;
   Delay delay;
   /// What the delay replays, if anything.
@@ -50,7 +49,6 @@ struct RunPlan {
 
   /// The settings as the user gave them, which is how results are labelled.
   [[nodiscard]] const RunSettings& asked() const { return pick ? pick->asked : settings; }
-  [[nodiscard]] Function noisy_f() const;
   [[nodiscard]] ClusterOptions cluster_options() const;
   [[nodiscard]] RoundOptions round_options() const;
   [[nodiscard]] std::size_t rounds() const { return *settings.rounds; }

@@ -7,8 +7,8 @@
 
 #include <laggard/round/compute.hpp>
 
+#include "core/setting.hpp"
 #include "experiment/cluster_settings.hpp"
-#include "experiment/setting.hpp"
 #include "round/schemes.hpp"
 #include "workloads/workload.hpp"
 
@@ -18,7 +18,6 @@ namespace laggard {
 struct RunSettings : WorkloadOptions, SchemeOptions, ClusterSettings {
   std::string delay = "exp:5ms";
   double uneven = 0;
-  double noise = 0;
 
   Duration deadline = std::chrono::seconds(1);
   std::optional<std::size_t> wait_for;
@@ -31,7 +30,12 @@ struct RunSettings : WorkloadOptions, SchemeOptions, ClusterSettings {
 
   [[nodiscard]] static SettingTable<RunSettings> table();
 
-  /// Whether each round starts on an idle cluster, and so owes nothing to the others.
+  /// What a search for a scheme needs to know of these settings.
+  [[nodiscard]] SchemeSearch scheme_search() const {
+    return {.noisy_replies = noise > 0, .bursty_losses = burst > 0 || contiguous};
+  }
+
+  /// Whether each round starts on an idle cluster, and so does not depend on the others.
   [[nodiscard]] bool rounds_are_independent() const {
     return in_flight == 1 && !rate && cancel == Cancel::at_stop;
   }

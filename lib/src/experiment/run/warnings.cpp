@@ -43,10 +43,12 @@ std::vector<std::string> sample_warnings(std::span<const RoundScore> rounds) {
   return warnings;
 }
 
-void add_lagrange_warnings(std::size_t degree, std::span<const RoundScore> rounds,
-                           std::vector<std::string>& warnings) {
+/// For a scheme that has a recovery threshold.
+void add_threshold_warnings(const SchemeOptions& scheme, std::span<const RoundScore> rounds,
+                            std::vector<std::string>& warnings) {
   const auto threshold = [&](const RoundScore& round) {
-    return (round.inputs - 1) * static_cast<double>(degree) + 1;
+    const auto inputs = static_cast<std::size_t>(round.inputs);
+    return static_cast<double>(description_of(scheme).recovery_threshold(scheme, inputs));
   };
   std::size_t short_rounds = 0;
   std::size_t rounded_rounds = 0;
@@ -84,12 +86,11 @@ std::vector<std::string> plan_warnings(const RunPlan& plan) {
     warnings.emplace_back(
         "burst and contiguous only place the losses of drop or stragglers, and there are none");
   }
-  if (settings.tolerance && settings.lambda_enc.lambda > 0 &&
-      !ignores(settings.scheme, "lambda-enc") && settings.decoder == DecoderKind::own) {
-    warnings.emplace_back(
-        "the estimate cannot see the error that lambda-enc adds, so the tolerance stops too early");
+  if (const auto warn = description_of(settings).tolerance_warning; warn && settings.tolerance) {
+    if (std::string warning = warn(settings); !warning.empty())
+      warnings.push_back(std::move(warning));
   }
-  if (!ignores(settings.scheme, "order") &&
+  if (plan.scheme.code().layout() == TaskLayout::curve && !description_of(settings).needs_pilot &&
       (settings.grain > 1 || settings.balance == Balance::Rule::adaptive)) {
     warnings.emplace_back(
         "neighbours on the curve go as one task, so whatever is missing is a burst; a curve code "
@@ -151,8 +152,9 @@ std::vector<std::string> run_warnings(const RunPlan& plan, std::span<const Round
         "{} of {} had too few replies to estimate the error, so there is no mean estimate", blind,
         counted(rounds.size(), "round")));
   }
-  if (plan.settings.scheme == "lagrange")
-    add_lagrange_warnings(*plan.settings.degree, rounds, warnings);
+  if (description_of(plan.settings).recovery_threshold != nullptr) {
+    add_threshold_warnings(plan.settings, rounds, warnings);
+  }
   std::ranges::move(sample_warnings(rounds), std::back_inserter(warnings));
   return warnings;
 }

@@ -1,68 +1,23 @@
 #include "experiment/sweep/cells.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
 #include "core/require.hpp"
 #include "experiment/sweep/range.hpp"
+#include "experiment/train/train_settings.hpp"
 
 namespace laggard {
 namespace {
 
-void add_candidates(Cell& cell, const Key& key) {
-  require(!cell.best_by || cell.best_by->name == key.best_by->name,
-          "keys that are chosen together must be best by the same metric");
-  cell.best_by = key.best_by;
-  cell.series += (key.setting->name == "scheme" ? "" : ", ") + ("best " + key.setting->key());
-  std::vector<RunSettings> candidates;
-  for (RunSettings candidate : cell.candidates) {
-    for (const std::string& value : key.values) {
-      key.apply(candidate, value);
-      candidates.push_back(candidate);
-    }
-  }
-  cell.candidates = std::move(candidates);
-}
+constexpr std::size_t max_cells = 5000;
 
-Cell make_cell(RunSettings settings, const Case& one, const Choice& choice) {
-  for (const auto& [key, value] : choice) {
-    if (key->setting->name == "scheme") key->apply(settings, value);
-  }
-  const auto scheme_key =
-      std::ranges::find(one.keys, find_setting<RunSettings>("scheme"), &Key::setting);
-  const bool best_scheme = scheme_key != one.keys.end() && scheme_key->best_by;
-  const auto applies = [&](const Key& key) {
-    return best_scheme || !ignores(settings.scheme, key.setting->name);
-  };
+/// A value for each key that is not left to "best".
+using Choice = std::vector<std::pair<const Key*, std::string>>;
 
-  Cell cell{.series = best_scheme ? "" : settings.scheme};
-  if (!one.name.empty()) cell.place.push_back({"case", one.name});
-  std::string options;
-  for (const auto& [key, value] : choice) {
-    const Setting& setting = *key->setting;
-    if (!applies(*key)) continue;
-    key->apply(settings, value);
-    if (!key->is_axis || setting.name == "scheme") continue;
-    std::string text = to_text(setting.value_of(value));
-    if (is_scheme_option(setting.name)) {
-      options += fmt::format(", {} {}", setting.key(), text);
-    } else {
-      cell.place.push_back({setting.key(), text, axis_number(text)});
-    }
-  }
-
-  cell.candidates = {settings};
-  if (best_scheme) add_candidates(cell, *scheme_key);
-  cell.series += options;
-  for (const Key& key : one.keys) {
-    if (key.best_by && key.setting->name != "scheme" && applies(key)) add_candidates(cell, key);
-  }
-  return cell;
-}
-
-}  // namespace
-
+/// Every choice along a case's axes. Throws InputError if there are far too many.
 std::vector<Choice> product(const Scenario& scenario, const Case& one) {
   double size = 1;
   for (const Key& key : one.keys) size *= static_cast<double>(key.values.size());
@@ -83,6 +38,60 @@ std::vector<Choice> product(const Scenario& scenario, const Case& one) {
   return choices;
 }
 
+template <class Settings>
+void add_candidates(CellOf<Settings>& cell, const Key& key) {
+  require(!cell.best_by || cell.best_by->name == key.best_by->name,
+          "keys that are chosen together must be best by the same metric");
+  cell.best_by = key.best_by;
+  cell.series += (key.names_scheme() ? "" : ", ") + ("best " + key.setting->key());
+  std::vector<Settings> candidates;
+  for (Settings candidate : cell.candidates) {
+    for (const std::string& value : key.values) {
+      key.apply(candidate, value);
+      candidates.push_back(candidate);
+    }
+  }
+  cell.candidates = std::move(candidates);
+}
+
+template <class Settings>
+CellOf<Settings> make_cell(Settings settings, const Case& one, const Choice& choice) {
+  for (const auto& [key, value] : choice) {
+    if (key->names_scheme()) key->apply(settings, value);
+  }
+  const auto scheme_key = std::ranges::find_if(one.keys, &Key::names_scheme);
+  const bool best_scheme = scheme_key != one.keys.end() && scheme_key->best_by;
+  const auto applies = [&](const Key& key) {
+    return best_scheme || !ignores(settings, *key.setting);
+  };
+
+  CellOf<Settings> cell{.series = best_scheme ? "" : settings.scheme};
+  if (!one.name.empty()) cell.place.push_back({"case", one.name});
+  std::string options;
+  for (const auto& [key, value] : choice) {
+    const Setting& setting = *key->setting;
+    if (!applies(*key)) continue;
+    key->apply(settings, value);
+    if (!key->is_axis || key->names_scheme()) continue;
+    std::string text = to_text(setting.value_of(value));
+    if (setting.has(Trait::scheme_option)) {
+      options += fmt::format(", {} {}", setting.key(), text);
+    } else {
+      cell.place.push_back({setting.key(), text, axis_number(text)});
+    }
+  }
+
+  cell.candidates = {settings};
+  if (best_scheme) add_candidates(cell, *scheme_key);
+  cell.series += options;
+  for (const Key& key : one.keys) {
+    if (key.best_by && !key.names_scheme() && applies(key)) add_candidates(cell, key);
+  }
+  return cell;
+}
+
+}  // namespace
+
 std::string describe(const Place& place) {
   std::string text;
   for (const Coordinate& coordinate : place) {
@@ -92,17 +101,24 @@ std::string describe(const Place& place) {
   return text;
 }
 
+std::string case_name(const Place& place) {
+  return !place.empty() && place.front().axis == "case" ? place.front().text : "";
+}
+
 Place without(Place place, std::string_view axis) {
   std::erase_if(place, [&](const Coordinate& coordinate) { return coordinate.axis == axis; });
   return place;
 }
 
-std::vector<Cell> make_cells(const Scenario& scenario) {
-  std::vector<Cell> cells;
+template <class Settings>
+std::vector<CellOf<Settings>> make_cells(const Scenario& scenario) {
+  Settings base;
+  if constexpr (std::same_as<Settings, RunSettings>) base = scenario.base;
+  std::vector<CellOf<Settings>> cells;
   std::set<std::pair<std::string, std::string>> seen;
   for (const Case& one : scenario.cases) {
     for (const Choice& choice : product(scenario, one)) {
-      Cell cell = make_cell(scenario.base, one, choice);
+      CellOf<Settings> cell = make_cell(base, one, choice);
       if (seen.emplace(cell.series, describe(cell.place)).second) cells.push_back(std::move(cell));
       require(cells.size() <= max_cells, "{}: a sweep has at most {} cells", scenario.file,
               max_cells);
@@ -111,21 +127,29 @@ std::vector<Cell> make_cells(const Scenario& scenario) {
   return cells;
 }
 
-std::set<std::string> unheeded_keys(const Scenario& scenario, const std::vector<Cell>& cells) {
-  std::set<std::string> schemes;
-  for (const Cell& cell : cells) {
-    for (const RunSettings& candidate : cell.candidates) schemes.insert(candidate.scheme);
+template <class Settings>
+std::set<std::string> keys_that_all_ignore(const Scenario& scenario,
+                                           const std::vector<CellOf<Settings>>& cells) {
+  std::map<std::string, const Settings*> by_scheme;
+  for (const CellOf<Settings>& cell : cells) {
+    for (const Settings& candidate : cell.candidates) by_scheme[candidate.scheme] = &candidate;
   }
   std::set<std::string> keys;
   for (const Case& one : scenario.cases) {
     for (const Key& key : one.keys) {
-      const auto ignores_it = [&](const std::string& scheme) {
-        return ignores(scheme, key.setting->name);
+      const auto ignores_it = [&](const auto& entry) {
+        return ignores(*entry.second, *key.setting);
       };
-      if (std::ranges::all_of(schemes, ignores_it)) keys.insert(key.setting->key());
+      if (std::ranges::all_of(by_scheme, ignores_it)) keys.insert(key.setting->key());
     }
   }
   return keys;
 }
+
+template std::vector<Cell> make_cells(const Scenario&);
+template std::vector<CellOf<TrainSettings>> make_cells(const Scenario&);
+template std::set<std::string> keys_that_all_ignore(const Scenario&, const std::vector<Cell>&);
+template std::set<std::string> keys_that_all_ignore(const Scenario&,
+                                                    const std::vector<CellOf<TrainSettings>>&);
 
 }  // namespace laggard

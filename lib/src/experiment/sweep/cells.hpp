@@ -1,10 +1,8 @@
 #pragma once
 
-#include <cstddef>
 #include <optional>
 #include <set>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "experiment/sweep/scenario.hpp"
@@ -25,33 +23,31 @@ using Place = std::vector<Coordinate>;
 
 /// "heavy tail, deadline 20ms".
 [[nodiscard]] std::string describe(const Place& place);
+/// Empty if the scenario has no cases.
+[[nodiscard]] std::string case_name(const Place& place);
 [[nodiscard]] Place without(Place place, std::string_view axis);
 
 /// One point of one line in the report.
-struct Cell {
+template <class Settings>
+struct CellOf {
   /// The scheme, with those of its own options that vary: "letcc, lambda_dec 0.01".
   std::string series;
   /// On every other axis. Cells at one place face the same stragglers.
   Place place;
   /// One, or those to choose the best from.
-  std::vector<RunSettings> candidates;
+  std::vector<Settings> candidates;
   std::optional<Metric> best_by;
 };
-
-inline constexpr std::size_t max_cells = 5000;
-
-/// A value for each key that is not left to "best".
-using Choice = std::vector<std::pair<const Key*, std::string>>;
-
-/// Every choice along a case's axes. Throws InputError if there are far too many.
-[[nodiscard]] std::vector<Choice> product(const Scenario& scenario, const Case& one);
+using Cell = CellOf<RunSettings>;
 
 /// The product of each case's axes, less the cells that differ only in an option that their scheme
 /// ignores. Throws InputError if there are too many.
-[[nodiscard]] std::vector<Cell> make_cells(const Scenario& scenario);
+template <class Settings = RunSettings>
+[[nodiscard]] std::vector<CellOf<Settings>> make_cells(const Scenario& scenario);
 
 /// The scenario's keys that every cell's scheme ignores.
-[[nodiscard]] std::set<std::string> unheeded_keys(const Scenario& scenario,
-                                                  const std::vector<Cell>& cells);
+template <class Settings>
+[[nodiscard]] std::set<std::string> keys_that_all_ignore(
+    const Scenario& scenario, const std::vector<CellOf<Settings>>& cells);
 
 }  // namespace laggard

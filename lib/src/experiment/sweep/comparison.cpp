@@ -1,7 +1,6 @@
 #include "experiment/sweep/comparison.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <utility>
 
@@ -33,22 +32,11 @@ Line fit(std::span<const CellResult> cells, const std::vector<std::size_t>& memb
   return {slope, (sum_y - slope * sum_x) / n};
 }
 
-/// The error is at most a constant times run^run_power / N^n_power, where the longest run of
-/// stragglers is S, or grows as log N (Moradi and Maddah-Ali, arXiv 2502.00645).
-struct Theorem {
-  std::string_view scheme;
-  double run_power, n_power;
-  const char* probabilistic;
-  const char* fixed;
-};
-constexpr std::array theorems{Theorem{"bacc", 4, 2, "log⁴N / N²", "S⁴ / N²"},
-                              Theorem{"letcc", 3, 3, "log³N / N³", "S³ / N³"}};
-
 std::optional<Bound> bound(std::span<const CellResult> cells,
                            const std::vector<std::size_t>& members) {
   const RunSettings& settings = cells[members.front()].settings;
-  const auto* theorem = std::ranges::find(theorems, settings.scheme, &Theorem::scheme);
-  if (theorem == theorems.end()) return std::nullopt;
+  const std::optional<ErrorBound>& theorem = description_of(settings).error_bound;
+  if (!theorem) return std::nullopt;
   // The theorems allow for no other losses, such as a deadline's.
   const CellResult& last = cells[members.back()];
   const auto present = static_cast<double>(last.settings.workers - settings.stragglers);

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "experiment/setting.hpp"
+#include "core/setting.hpp"
 
 namespace laggard {
 

@@ -4,6 +4,8 @@
 #include <optional>
 #include <utility>
 
+#include <laggard/codes/adapters.hpp>
+
 namespace laggard {
 namespace {
 
@@ -25,20 +27,17 @@ Function remembered(Function f, std::shared_ptr<Values> memo) {
   };
 }
 
-class RememberedCode final : public Code {
+class RememberedCode final : public CodeAdapter {
  public:
-  RememberedCode(Scheme scheme, std::shared_ptr<Memo> memo)
-      : Code(scheme.code().points(), scheme.code().workers()),
-        scheme_(std::move(scheme)),
-        memo_(std::move(memo)) {}
+  RememberedCode(const Scheme& scheme, std::shared_ptr<Memo> memo)
+      : CodeAdapter({std::make_shared<Scheme>(scheme), &scheme.code()}), memo_(std::move(memo)) {}
 
  private:
   [[nodiscard]] Encoding encode_batch(MatrixView inputs) const override {
-    if (!memo_->encoding) memo_->encoding = scheme_.code().encode(inputs);
+    if (!memo_->encoding) memo_->encoding = inner().encode(inputs);
     return *memo_->encoding;
   }
 
-  Scheme scheme_;
   std::shared_ptr<Memo> memo_;
 };
 

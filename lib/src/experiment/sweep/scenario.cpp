@@ -8,8 +8,8 @@
 
 #include "core/require.hpp"
 #include "core/text.hpp"
-#include "delay/trace.hpp"
 #include "experiment/run/bootstrap.hpp"
+#include "experiment/setting_files.hpp"
 #include "experiment/sweep/range.hpp"
 #include "experiment/train/train_settings.hpp"
 #include "io/array_writer.hpp"
@@ -26,8 +26,6 @@ struct Mistake {
   std::size_t line;
   std::string message;
 };
-
-bool names_a_file(const Setting& setting) { return setting.placeholder == "FILE"; }
 
 [[noreturn]] void refuse_key(std::string_view name, const Names& known) {
   require(name != "json" && name != "verbose", "{0} is no key; pass --{0} to the command", name);
@@ -101,8 +99,7 @@ std::vector<Key> replaced(std::vector<Key> keys, const std::vector<Key>& others)
 
 /// Adds a case to `cases`: as it is, or if some scheme has keys of its own, once for each scheme.
 void split_by_scheme(Case one, const std::vector<Case>& by_scheme, std::vector<Case>& cases) {
-  const auto key =
-      std::ranges::find(one.keys, "scheme", [](const Key& k) { return k.setting->name; });
+  const auto key = std::ranges::find_if(one.keys, &Key::names_scheme);
   if (by_scheme.empty()) return cases.push_back(std::move(one));
   if (key == one.keys.end() || key->best_by)
     throw Mistake{1, "[for.SCHEME] needs a list of schemes"};
@@ -219,8 +216,7 @@ class Reader {
       Case& own = all.emplace_back(Case{std::string(scheme)});
       for_each_entry(*table.as_table(), [&](std::string_view name, const toml::node& value) {
         add_key(own.keys, name, value, {});
-        const std::string_view flag = own.keys.back().setting->name;
-        require(scenario_.trains ? is_sum_option(flag) : is_scheme_option(flag),
+        require(own.keys.back().setting->has(Trait::scheme_option),
                 "{} is no option of a scheme, so it is the same for all", name);
       });
     });
@@ -242,13 +238,14 @@ class Reader {
     if (const auto* table = node.as_table(); table != nullptr && table->contains("best")) {
       values = table->get("best");
       key.best_by = metric(scenario_.trains ? "latency_mean_ms" : "mse");
-      require(!scenario_.trains || (is_sum_option(name) && !table->contains("by")),
-              "in training, best takes the fastest tolerate, split or load, and has no 'by'");
+      require(
+          !scenario_.trains || (key.setting->has(Trait::scheme_option) && !table->contains("by")),
+          "in training, best takes the fastest tolerate, split or load, and has no 'by'");
       for_each_entry(*table, [&](std::string_view part, const toml::node& value) {
         if (part == "by") key.best_by = metric(scalar(part, value));
         if (part != "by" && part != "best") refuse_key(part, {"best", "by"});
       });
-      require(name != "seed", "the best seed is luck, not a choice");
+      require(!key.setting->is<&ClusterSettings::seed>(), "the best seed is luck, not a choice");
     }
     key.values = values->is_table() ? expand(read_range(*values->as_table()), *key.setting)
                                     : scalars(name, *values);
@@ -261,9 +258,9 @@ class Reader {
 
   /// Makes a file that `value` names relative to the scenario.
   [[nodiscard]] std::string locate(const Setting& setting, const std::string& value) const {
-    if (names_a_file(setting) && !value.empty()) return directory_ / value;
-    const auto trace = setting.placeholder == "SPEC" ? trace_file(value) : std::nullopt;
-    return trace ? "trace:" + (directory_ / *trace).string() : value;
+    const std::optional<std::string> file = named_file(setting, value);
+    if (!file) return value;
+    return value.substr(0, value.rfind(*file)) + (directory_ / *file).string();
   }
 
   const toml::table& table_;
@@ -311,7 +308,7 @@ void override_key(Scenario& scenario, const Setting& setting, const std::string&
     return key == one.keys.end() || key->values == std::vector<std::string>{"lenet5"};
   };
   const bool lenet5_only =
-      names_a_file(setting) && std::ranges::any_of(scenario.cases, runs_lenet5);
+      setting.has(Trait::file) && std::ranges::any_of(scenario.cases, runs_lenet5);
   for (Case& one : scenario.cases) {
     if (lenet5_only && !runs_lenet5(one)) continue;
     std::erase_if(one.keys, [&](const Key& key) { return key.setting == &setting; });

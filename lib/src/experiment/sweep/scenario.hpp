@@ -22,6 +22,8 @@ struct Key {
   /// If set, only the value that does best by this metric is shown.
   std::optional<Metric> best_by;
 
+  [[nodiscard]] bool names_scheme() const { return setting->has(Trait::scheme); }
+
   template <class Settings>
   void apply(Settings& settings, std::string_view value) const {
     find_setting<Settings>(setting->name)->set(settings, value);

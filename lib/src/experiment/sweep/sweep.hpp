@@ -2,42 +2,82 @@
 
 #include <cstddef>
 #include <optional>
-#include <string>
-#include <string_view>
+#include <span>
+#include <utility>
 #include <vector>
 
-#include "experiment/run/plan_maker.hpp"
-#include "experiment/sweep/results.hpp"
-#include "experiment/sweep/sweep_options.hpp"
-#include "experiment/sweep/trials.hpp"
+#include "core/require.hpp"
+#include "experiment/sweep/run_experiment.hpp"
+#include "experiment/sweep/train_experiment.hpp"
 
 namespace laggard {
 
-/// Runs every cell of a scenario, and works out the statistics.
-class Sweep {
+/// Runs every cell of a scenario, and keeps checkpoints as it goes. `Experiment` is RunExperiment
+/// or TrainExperiment, and says what it means to check, pilot and run a cell.
+template <class Experiment>
+class SweepOf {
+  using Settings = typename Experiment::Settings;
+
  public:
   /// Checks every cell before any runs. Throws InputError.
-  Sweep(Scenario scenario, SweepOptions options);
+  SweepOf(Scenario scenario, SweepOptions options)
+      : scenario_(std::move(scenario)),
+        runner_(std::move(options)),
+        experiment_(scenario_, runner_),
+        cells_(experiment_.make_cells()) {
+    for (const CellOf<Settings>& cell : cells_) {
+      try {
+        for (const Settings& candidate : cell.candidates) experiment_.check(candidate);
+      } catch (const InputError& error) {
+        refuse("{}: for {}{}{}: {}", scenario_.file, cell.series, cell.place.empty() ? "" : " at ",
+               describe(cell.place), error.what());
+      }
+    }
+  }
 
   [[nodiscard]] std::size_t cell_count() const { return cells_.size(); }
 
   /// Nothing if it was stopped. Finished cells are then on disk, and a new sweep starts from them.
-  [[nodiscard]] std::optional<Results> run();
+  [[nodiscard]] std::optional<typename Experiment::Results> run() {
+    // Choosing the best on the rounds that are then shown would reward luck.
+    std::vector<Settings> candidates;
+    for (const CellOf<Settings>& cell : cells_) {
+      for (std::size_t i = 0; cell.best_by && i < cell.candidates.size(); ++i) {
+        candidates.emplace_back(cell.candidates[i]).seed = pilot_seed(cell.candidates[i].seed);
+      }
+    }
+    const auto pilots = experiment_.run_pilots(candidates);
+    if (!pilots) return std::nullopt;
 
-  [[nodiscard]] std::size_t resumed_runs() const { return runner_.resumed(); }
+    std::vector<Settings> chosen;
+    std::span rest(*pilots);
+    for (const CellOf<Settings>& cell : cells_) {
+      const std::size_t tried = cell.best_by ? cell.candidates.size() : 0;
+      chosen.push_back(
+          cell.candidates[tried > 0 ? experiment_.best_of(cell, rest.first(tried)) : 0]);
+      rest = rest.subspan(tried);
+    }
+
+    auto results = experiment_.run(cells_, chosen);
+    if (!results) return std::nullopt;
+    for (const std::string& key : keys_that_all_ignore(scenario_, cells_)) {
+      results->warnings.push_back("no scheme of this sweep takes notice of " + key);
+    }
+    return results;
+  }
+
+  [[nodiscard]] std::size_t resumed_runs() const { return runner_.resumed_runs(); }
   /// For when the results are safely written.
   void remove_checkpoints() const { runner_.remove_checkpoints(); }
 
  private:
-  [[nodiscard]] std::optional<std::vector<RunPlan>> choose_plans();
-  void add_trials(std::vector<Trial>& trials, const RunPlan& plan, std::size_t cell);
-
   Scenario scenario_;
-  SweepOptions options_;
-  std::vector<Cell> cells_;
-  PlanMaker plans_;
-  std::string_view stage_;
-  TrialRunner runner_;
+  SweepRunner runner_;
+  Experiment experiment_;
+  std::vector<CellOf<Settings>> cells_;
 };
+
+using Sweep = SweepOf<RunExperiment>;
+using TrainSweep = SweepOf<TrainExperiment>;
 
 }  // namespace laggard

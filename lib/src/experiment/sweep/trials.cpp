@@ -1,7 +1,6 @@
 #include "experiment/sweep/trials.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <list>
 #include <map>
 #include <utility>
@@ -9,8 +8,6 @@
 #include <fmt/format.h>
 
 #include "core/limits.hpp"
-#include "core/parallel.hpp"
-#include "delay/trace.hpp"
 #include "experiment/run/outputs.hpp"
 #include "experiment/run/run.hpp"
 #include "experiment/sweep/reuse.hpp"
@@ -27,16 +24,13 @@ std::string group_text(const Trial& trial) {
   const bool wall = settings.clock == Clock::wall;
   return std::to_string(trial.resample / resamples_together) +
          changed_settings(settings, [&](const Setting& setting) {
-           const bool of_scheme = setting.name == "scheme" || is_scheme_option(setting.name);
-           return setting.name != "deadline" && !(wall && of_scheme);
+           const bool of_scheme = setting.has(Trait::scheme | Trait::scheme_option);
+           return !setting.is<&RunSettings::deadline>() && !(wall && of_scheme);
          });
 }
 
-}  // namespace
-
-struct TrialRunner::Group {
+struct TrialGroup {
   std::vector<const Trial*> trials;
-  std::string key;
   Scores scores;
 
   [[nodiscard]] const RunPlan& plan() const { return trials.front()->plan; }
@@ -50,51 +44,10 @@ struct TrialRunner::Group {
     const auto width = static_cast<double>(plan().workload.source.width);
     return tasks * width / 40 + runs * (10 + tasks * (0.5 + width / 2000));
   }
-  [[nodiscard]] double cost() const { return turn_cost() * static_cast<double>(plan().rounds()); }
 };
 
-TrialRunner::TrialRunner(Options options)
-    : options_(std::move(options)), checkpoints_(options_.checkpoints) {}
-
-std::optional<Scores> TrialRunner::run(const std::vector<Trial>& trials) {
-  std::vector<Group> groups = make_groups(trials);
-  std::vector<Group*> simulated;
-  std::vector<Group*> real;
-  double total = 0;
-  for (Group& group : groups) {
-    keys_.push_back(group.key);
-    if (auto saved = checkpoints_.load(group.key); saved && saved->size() == group.trials.size()) {
-      group.scores = std::move(*saved);
-      resumed_ += group.trials.size();
-    } else {
-      (group.on_wall() ? real : simulated).push_back(&group);
-      total += group.cost();
-    }
-  }
-
-  std::atomic<double> done = 0;
-  const auto run_one = [&](Group& group) {
-    run_group(group,
-              [&, cost = group.turn_cost()] { options_.on_progress((done += cost) / total); });
-  };
-  // The longest first, so that no thread is left with one of them at the end.
-  std::ranges::stable_sort(simulated, std::greater(), &Group::cost);
-  for_each_in_order(simulated.size(), options_.threads,
-                    [&](std::size_t i) { run_one(*simulated[i]); });
-  for (Group* group : real) run_one(*group);
-  if (options_.stop_token.stop_requested()) return std::nullopt;
-
-  Scores scores(trials.size());
-  for (Group& group : groups) {
-    for (std::size_t i = 0; i < group.trials.size(); ++i) {
-      scores[group.trials[i] - trials.data()] = std::move(group.scores[i]);
-    }
-  }
-  return scores;
-}
-
-std::vector<TrialRunner::Group> TrialRunner::make_groups(const std::vector<Trial>& trials) {
-  std::vector<Group> groups;
+std::vector<TrialGroup> make_groups(const std::vector<Trial>& trials) {
+  std::vector<TrialGroup> groups;
   std::map<std::string, std::size_t> positions;
   for (const Trial& trial : trials) {
     const std::string text = group_text(trial);
@@ -102,12 +55,14 @@ std::vector<TrialRunner::Group> TrialRunner::make_groups(const std::vector<Trial
         text.empty() ? groups.size() : positions.emplace(text, groups.size()).first->second;
     if (position == groups.size()) groups.emplace_back();
     groups[position].trials.push_back(&trial);
-    groups[position].key += describe(trial);
   }
+  return groups;
+}
 
+void check_memory_of(const std::vector<TrialGroup>& groups, std::size_t threads) {
   double scores = 0;
   double largest = 0;
-  for (const Group& group : groups) {
+  for (const TrialGroup& group : groups) {
     double bytes = 0;
     for (const Trial* trial : group.trials) {
       scores += static_cast<double>(trial->plan.rounds()) * sizeof(RoundScore);
@@ -116,22 +71,14 @@ std::vector<TrialRunner::Group> TrialRunner::make_groups(const std::vector<Trial
     largest = std::max(largest, bytes + group.plan().memory_bytes());
   }
   if (!groups.empty()) {
-    const auto at_once = static_cast<double>(std::min(options_.threads, groups.size()));
+    const auto at_once = static_cast<double>(std::min(threads, groups.size()));
     check_memory("this sweep", scores + at_once * largest,
                  groups.front().plan().settings.max_memory);
   }
-  return groups;
 }
 
-std::string TrialRunner::describe(const Trial& trial) {
-  const RunSettings& s = trial.plan.settings;
-  std::string text = changed_settings(s);
-  text += fingerprints_.of({s.input, s.labels, s.weights, trace_file(s.delay).value_or("")});
-  return fmt::format("{}{} {};", text, trial.resample, trial.output.filename().string());
-}
-
-void TrialRunner::run_group(Group& group, const std::function<void()>& on_turn) const {
-  if (options_.stop_token.stop_requested()) return;
+void run_group(TrialGroup& group, const SweepRunner& runner, const std::string& key,
+               const std::function<void()>& on_turn) {
   std::vector<RunPlan> plans;
   for (const Trial* trial : group.trials) plans.push_back(trial->plan);
   const bool shares = !group.on_wall() && plans.size() > 1;
@@ -147,7 +94,7 @@ void TrialRunner::run_group(Group& group, const std::function<void()>& on_turn) 
       if (is_first) on_turn();
     };
     runs.emplace_back(std::move(plans[runs.size()]),
-                      Run::Options{options_.stop_token, observe, !group.on_wall()});
+                      Run::Options{runner.options.stop_token, observe, !group.on_wall()});
   }
   run_interleaved(runs, forget);
 
@@ -156,7 +103,48 @@ void TrialRunner::run_group(Group& group, const std::function<void()>& on_turn) 
     group.scores.push_back(run.scores());
   }
   for (Outputs& file : outputs) file.commit();
-  checkpoints_.save(group.key, group.scores);
+  runner.checkpoints.save(key, group.scores);
+}
+
+SweepJob job_for(TrialGroup& group, SweepRunner& runner) {
+  std::string key;
+  for (const Trial* trial : group.trials) {
+    key += fmt::format("{}{} {};", runner.key_of(trial->plan.settings), trial->resample,
+                       trial->output.filename().string());
+  }
+  const auto resume = [&, key] {
+    std::optional<Scores> saved = runner.checkpoints.load(key);
+    if (!saved || saved->size() != group.trials.size()) return false;
+    group.scores = std::move(*saved);
+    return true;
+  };
+  return {key,
+          group.trials.size(),
+          group.on_wall(),
+          group.plan().rounds(),
+          group.turn_cost(),
+          resume,
+          [&, key](const auto& on_turn) { run_group(group, runner, key, on_turn); }};
+}
+
+}  // namespace
+
+std::optional<Scores> run_trials(SweepRunner& runner, std::string_view stage,
+                                 const std::vector<Trial>& trials) {
+  std::vector<TrialGroup> groups = make_groups(trials);
+  check_memory_of(groups, runner.options.threads);
+  std::vector<SweepJob> jobs;
+  jobs.reserve(groups.size());
+  for (TrialGroup& group : groups) jobs.push_back(job_for(group, runner));
+  if (!runner.run(stage, jobs)) return std::nullopt;
+
+  Scores scores(trials.size());
+  for (TrialGroup& group : groups) {
+    for (std::size_t i = 0; i < group.trials.size(); ++i) {
+      scores[group.trials[i] - trials.data()] = std::move(group.scores[i]);
+    }
+  }
+  return scores;
 }
 
 }  // namespace laggard

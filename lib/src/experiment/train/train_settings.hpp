@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "core/setting.hpp"
 #include "experiment/cluster_settings.hpp"
-#include "experiment/setting.hpp"
 #include "round/sum_schemes.hpp"
 #include "workloads/dataset.hpp"
 

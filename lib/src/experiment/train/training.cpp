@@ -9,7 +9,7 @@
 #include "core/finite.hpp"
 #include "core/require.hpp"
 #include "core/units.hpp"
-#include "experiment/rig.hpp"
+#include "experiment/local_cluster.hpp"
 #include "experiment/train/gradient_error.hpp"
 
 namespace laggard {
@@ -123,18 +123,18 @@ Training train(const TrainPlan& plan, const TrainOptions& options) {
                            .stop_token = options.stop_token,
                            .output_width = code.message_length(size)};
 
-  Rig rig(plan.cluster, options.single_threaded);
+  LocalCluster cluster(plan.cluster, options.single_threaded);
   Nesterov method(size, *settings.step, settings.l2);
   Training training;
   Duration elapsed{};
   for (std::size_t number = 1; number <= settings.iterations && !training.diverged; ++number) {
     const Matrix at = method.ahead();
-    const Duration start = rig.now();
-    Outcome outcome = rig.run(sum.scheme, sum.f, at, round);
+    const Duration start = cluster.now();
+    Outcome outcome = cluster.run(sum.scheme, sum.f, at, round);
     if (outcome.stop_reason == StopReason::cancelled) break;
     if (plan.scheme.dropped > 0) make_up_for_dropped(code, outcome);
     if (outcome.has_answer()) method.descend(outcome.outputs.values());
-    const Duration latency = rig.now() - start;
+    const Duration latency = cluster.now() - start;
 
     Iteration& iteration = training.iterations.emplace_back(
         Iteration{.iteration = static_cast<double>(number),

@@ -71,7 +71,7 @@ struct Training {
 struct TrainOptions {
   std::stop_token stop_token;
   std::function<void(const Outcome&, const Iteration&)> observer;
-  /// As a Rig has it.
+  /// As in ClusterOptions.
   bool single_threaded = false;
 };
 

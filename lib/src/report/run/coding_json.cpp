@@ -4,11 +4,7 @@
 
 namespace laggard {
 
-bool concerns_coding(const Setting& setting) {
-  const bool dispatches = setting.name == "hedge-after" || setting.name == "tasks" ||
-                          setting.name == "balance" || setting.name == "grain";
-  return (setting.group == "Scheme" && !dispatches) || setting.name == "max-memory";
-}
+bool concerns_coding(const Setting& setting) { return setting.has(Trait::code | Trait::limit); }
 
 std::string coding_json(const RunSettings& settings, MatrixView result, const Decoded& decoded) {
   Json json{{"schema", 1}, {"version", LAGGARD_VERSION}, {"config", {{"input", settings.input}}}};

@@ -14,14 +14,14 @@ using Fate = TaskRecord::Fate;
 
 constexpr std::size_t label_width = 11;
 
-const Story::Frame* frame_at(const Story& story, Duration now) {
-  const auto after = std::ranges::upper_bound(story.frames, now, {}, &Story::Frame::at);
-  return after == story.frames.begin() ? nullptr : &*std::prev(after);
+const RoundReplay::Frame* frame_at(const RoundReplay& replay, Duration now) {
+  const auto after = std::ranges::upper_bound(replay.frames, now, {}, &RoundReplay::Frame::at);
+  return after == replay.frames.begin() ? nullptr : &*std::prev(after);
 }
 
-std::string state_text(const Story& story, Duration now) {
-  const Outcome& outcome = story.outcome;
-  const Story::Frame* frame = frame_at(story, now);
+std::string state_text(const RoundReplay& replay, Duration now) {
+  const Outcome& outcome = replay.outcome;
+  const RoundReplay::Frame* frame = frame_at(replay, now);
   std::string text = fmt::format("round {} at {}: ", outcome.round, time_text(to_ms(now)));
   if (frame == nullptr) return text + "no reply";
   text += fmt::format("{} in, mse {:.3g}", frame->replies, frame->mse);
@@ -67,11 +67,11 @@ std::vector<std::string> lanes(const Outcome& outcome, std::size_t workers, std:
 }
 
 /// The true error on a logarithmic scale, from the round's greatest to its least.
-std::vector<std::string> error_chart(const Story& story, std::size_t rows, Duration now,
+std::vector<std::string> error_chart(const RoundReplay& replay, std::size_t rows, Duration now,
                                      const Ruler& ruler) {
   double high = 0;
   double low = HUGE_VAL;
-  for (const Story::Frame& frame : story.frames) {
+  for (const RoundReplay::Frame& frame : replay.frames) {
     if (!std::isnormal(frame.mse)) continue;
     high = std::max(high, frame.mse);
     low = std::min(low, frame.mse);
@@ -79,7 +79,7 @@ std::vector<std::string> error_chart(const Story& story, std::size_t rows, Durat
   std::vector<std::string> lines(rows, std::string(ruler.width, ' '));
   for (std::size_t i = 0; i <= ruler.column(now); ++i) {
     const double share = static_cast<double>(i) / static_cast<double>(ruler.width - 1);
-    const Story::Frame* frame = frame_at(story, scaled(ruler.end, share));
+    const RoundReplay::Frame* frame = frame_at(replay, scaled(ruler.end, share));
     if (frame == nullptr) continue;
     const double fallen = std::log(high / frame->mse) / std::log(high / low);
     const double depth = std::isnan(fallen) ? 1 : std::clamp(fallen, 0.0, 1.0);
@@ -97,35 +97,35 @@ std::vector<std::string> error_chart(const Story& story, std::size_t rows, Durat
 
 }  // namespace
 
-Duration live_span(const Story& story) {
+Duration live_span(const RoundReplay& replay) {
   Duration last{};
-  for (const TaskRecord& task : story.outcome.timeline)
+  for (const TaskRecord& task : replay.outcome.timeline)
     last = std::max({last, task.ended, task.received});
-  if (!story.frames.empty()) last = std::max(last, story.frames.back().at);
-  return std::min(last, story.outcome.latency);
+  if (!replay.frames.empty()) last = std::max(last, replay.frames.back().at);
+  return std::min(last, replay.outcome.latency);
 }
 
-std::vector<std::string> live_picture(const Story& story, std::size_t workers, Duration now,
+std::vector<std::string> live_picture(const RoundReplay& replay, std::size_t workers, Duration now,
                                       Screen screen) {
   constexpr std::size_t chart_rows = 5;
   constexpr std::size_t other_rows = chart_rows + 4;
   const std::size_t columns = std::clamp<std::size_t>(screen.columns, 21, 161) - 1;
-  const Ruler ruler{live_span(story), columns - label_width};
+  const Ruler ruler{live_span(replay), columns - label_width};
   const std::size_t rows = std::clamp<std::size_t>(screen.rows, other_rows + 1, 50) - other_rows;
 
-  std::vector<std::string> lines = lanes(story.outcome, workers, rows, now, ruler);
-  lines.insert(lines.begin(), {state_text(story, now),
+  std::vector<std::string> lines = lanes(replay.outcome, workers, rows, now, ruler);
+  lines.insert(lines.begin(), {state_text(replay, now),
                                "   workers - computing  o replied  x lost  > late  ! failed"});
   lines.push_back(fmt::format("{:>{}}{:_>{}}", "0", label_width + 1,
                               ' ' + time_text(to_ms(ruler.end)), ruler.width - 1));
-  std::ranges::move(error_chart(story, chart_rows, now, ruler), std::back_inserter(lines));
+  std::ranges::move(error_chart(replay, chart_rows, now, ruler), std::back_inserter(lines));
   for (std::string& line : lines) line.resize(std::min(line.size(), columns));
   return lines;
 }
 
-std::string live_line(const Story& story) {
-  return fmt::format("{}; stopped by {}", state_text(story, story.outcome.latency),
-                     name_of(story.outcome.stop_reason));
+std::string live_line(const RoundReplay& replay) {
+  return fmt::format("{}; stopped by {}", state_text(replay, replay.outcome.latency),
+                     name_of(replay.outcome.stop_reason));
 }
 
 }  // namespace laggard

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "experiment/run/story.hpp"
+#include "experiment/run/round_replay.hpp"
 
 namespace laggard {
 
@@ -15,14 +15,14 @@ struct Screen {
 };
 
 /// Until the last thing that happens, which may be long before the deadline.
-[[nodiscard]] Duration live_span(const Story& story);
+[[nodiscard]] Duration live_span(const RoundReplay& replay);
 
 /// The round's timeline and error up to `now`, in lines that fit the screen. How many there are
 /// depends on the screen and on `workers` alone.
-[[nodiscard]] std::vector<std::string> live_picture(const Story& story, std::size_t workers,
+[[nodiscard]] std::vector<std::string> live_picture(const RoundReplay& replay, std::size_t workers,
                                                     Duration now, Screen screen);
 
 /// One line on how it ended.
-[[nodiscard]] std::string live_line(const Story& story);
+[[nodiscard]] std::string live_line(const RoundReplay& replay);
 
 }  // namespace laggard

@@ -10,15 +10,12 @@ namespace {
 
 CsvRow make_row(const Results& results, std::size_t id, const Host& host) {
   const CellResult& cell = results.cells[id];
-  const bool has_case = !cell.place.empty() && cell.place.front().axis == "case";
   CsvRow row;
   row.add("cell", std::to_string(id));
   row.add("name", csv_text(results.scenario.name));
-  row.add("case", has_case ? csv_text(cell.place.front().text) : "");
+  row.add("case", csv_text(case_name(cell.place)));
   row.add("series", csv_text(cell.series));
-  row.add_settings(cell.settings, [&](const Setting& setting) {
-    return ignores(cell.settings.scheme, setting.name);
-  });
+  row.add_settings(cell.settings);
   row.add("deadline_ms", csv_number(to_ms(cell.settings.deadline)));
   row.add("data", csv_text(cell.data));
   row.add("picked", csv_text(cell.picked));

@@ -60,11 +60,11 @@ std::string scenario_text(const RunPlan& plan) {
                                  counted(settings.workers, "worker"), settings.delay);
   const RunSettings defaults;
   for (const auto& setting : RunSettings::table()) {
-    const bool notable = setting.group == "Stragglers" || setting.group == "Stopping" ||
-                         setting.name == "in-flight" || setting.name == "rate";
+    const bool notable = setting.has(Trait::stragglers | Trait::stop_rule | Trait::overlap) &&
+                         !setting.has(Trait::delay);
     const SettingValue value = setting.get(settings);
-    if (setting.name == "deadline" || setting.name == "seed" ||
-        (notable && setting.name != "delay" && value != setting.get(defaults))) {
+    if (setting.is<&RunSettings::deadline, &RunSettings::seed>() ||
+        (notable && value != setting.get(defaults))) {
       text += fmt::format(", {} {}", setting.name, to_text(value));
     }
   }

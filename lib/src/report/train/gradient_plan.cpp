@@ -59,9 +59,8 @@ std::string grids(const IterationTimes& times, std::size_t workers, const TimeUn
 }  // namespace
 
 bool concerns_iteration_time(const Setting& setting) {
-  const std::string_view name = setting.name;
-  const bool of_link = name == "link-latency" || name == "bandwidth" || name == "shared-link";
-  return (setting.group == "Stragglers" && !of_link) || name == "workers" || name == "seed";
+  return (setting.has(Trait::stragglers | Trait::stop_rule) && !setting.has(Trait::link)) ||
+         setting.is<&TrainSettings::workers, &TrainSettings::seed>();
 }
 
 std::string gradient_plan_text(const TrainSettings& settings, const IterationTimes& times) {

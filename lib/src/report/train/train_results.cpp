@@ -39,8 +39,7 @@ std::string results_csv(const TrainResults& results) {
     row.add("name", csv_text(results.scenario.name));
     row.add("case", csv_text(cell.case_name));
     row.add("series", csv_text(cell.series));
-    row.add_settings(settings,
-                     [&](const Setting& setting) { return ignores(settings, setting.name); });
+    row.add_settings(settings);
     row.add("data", csv_text(cell.plan.model->data().name));
     const TrainSummary summary = summarize(cell.iterations, settings);
     for (const auto& field : TrainSummary::fields()) {

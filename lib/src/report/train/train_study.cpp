@@ -33,7 +33,7 @@ bool has_learnt(const Trained& cell) {
 const Trained& baseline_of(const Cells& cells) {
   return **std::ranges::min_element(cells, {}, [](const Trained* cell) {
     const double loss = summarize(cell->iterations).train_loss;
-    return std::tuple(!has_learnt(*cell), cell->plan.settings.scheme != "uncoded",
+    return std::tuple(!has_learnt(*cell), !cell->plan.scheme.is_baseline,
                       has_learnt(*cell) ? loss : 0);
   });
 }

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "experiment/sweep/train_sweep.hpp"
+#include "experiment/sweep/train_experiment.hpp"
 #include "report/study.hpp"
 
 namespace laggard {

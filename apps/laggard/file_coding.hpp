@@ -1,0 +1,44 @@
+// What `encode` and `decode` share.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "command.hpp"
+#include "io/array.hpp"
+#include "io/output_file.hpp"
+#include "report/run/coding_json.hpp"
+
+namespace laggard::cli {
+
+/// One file in, through a code, and one file out.
+class FileCoding {
+ public:
+  [[nodiscard]] static std::vector<Flag> flags(const std::string& input_help,
+                                               const std::string& output_help);
+
+  explicit FileCoding(const Arguments& arguments);
+
+  /// Reads the file that a flag names, and says what was left out of it.
+  [[nodiscard]] Array read(std::string_view flag, Gaps gaps = Gaps::none) const;
+
+  /// Sets `count` to the rows of a file, unless the flag of that name contradicts them.
+  void take_count(std::size_t& count, std::string_view flag, std::size_t rows,
+                  std::string_view file) const;
+
+  /// Refuses if rows of this width would not fit in memory.
+  [[nodiscard]] Scheme make_scheme(std::size_t width) const;
+
+  /// Writes `result` with the row shape of `source`, and reports.
+  void finish(MatrixView result, const Array& source, const Decoded& decoded);
+
+  RunSettings settings;
+
+ private:
+  const Arguments& arguments_;
+  OutputFile output_;
+};
+
+}  // namespace laggard::cli

@@ -1,0 +1,151 @@
+#include "sweep_execution.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <optional>
+#include <utility>
+
+#include "core/require.hpp"
+#include "core/text.hpp"
+#include "experiment/sweep/sweep.hpp"
+#include "io/output_file.hpp"
+#include "process.hpp"
+#include "report/results_files.hpp"
+#include "report/run/run_report.hpp"
+#include "report/train/train_report.hpp"
+#include "report/train/train_study.hpp"
+#include "results_directory.hpp"
+#include "terminal.hpp"
+
+namespace laggard::cli {
+namespace {
+
+/// The settings of `run`, and then those that only `train` has.
+std::vector<const Setting*> settings_of_both() {
+  std::vector<const Setting*> settings = Scenario().settings();
+  for (const Setting& setting : TrainSettings::table()) {
+    if (find_setting<RunSettings>(setting.name) == nullptr) settings.push_back(&setting);
+  }
+  return settings;
+}
+
+void apply_flags(Scenario& scenario, const Arguments& arguments) {
+  for (const Setting* flag : settings_of_both()) {
+    if (!arguments.has(flag->name)) continue;
+    const Setting* setting = scenario.find(flag->name);
+    require(setting != nullptr, "{} sweeps {}, which has no flag --{}", scenario.file,
+            scenario.trains ? "train" : "run", flag->name);
+    if (!flag->is<&ClusterSettings::threads>())
+      override_key(scenario, *setting, arguments.get(flag->name));
+  }
+}
+
+/// From --threads, or else the most that a cell asks for.
+std::optional<std::size_t> wanted_threads(const Scenario& scenario, const Arguments& arguments) {
+  const auto& setting = *find_setting<RunSettings>("threads");
+  std::vector<std::string> values;
+  for (const Case& one : scenario.cases) {
+    const auto key = std::ranges::find(one.keys, scenario.find("threads"), &Key::setting);
+    if (key != one.keys.end()) values.insert(values.end(), key->values.begin(), key->values.end());
+  }
+  if (arguments.has("threads")) values = {arguments.get("threads")};
+
+  std::optional<std::size_t> most;
+  for (const std::string& value : values) {
+    RunSettings settings;
+    setting.set(settings, value);
+    check(settings);
+    most = std::max(most, settings.threads);
+  }
+  return most;
+}
+
+void write_record(OutputFile& file, const CellResult& cell) {
+  write_records(file, cell.rounds, cell.settings.clock);
+}
+
+void write_record(OutputFile& file, const TrainResults::Cell& cell) {
+  file.write(train_records({cell.plan, cell.iterations, cell.warnings}));
+}
+
+std::string findings_text(const Results& results) {
+  std::string text;
+  for (const Finding& finding : results.findings) {
+    text += (finding.where.empty() ? "" : finding.where + ":\n") + finding.text + "\n\n";
+  }
+  return text;
+}
+
+std::string findings_text(const TrainResults& results) {
+  std::string text;
+  for (const std::string& finding : train_study(results).findings) text += finding + "\n\n";
+  return text;
+}
+
+template <class SomeResults>
+void print_warnings(const SomeResults& results) {
+  for (const std::string& warning : results.warnings) warn(warning);
+  const auto has_warning = [](const auto& cell) { return !cell.warnings.empty(); };
+  const auto first = std::ranges::find_if(results.cells, has_warning);
+  if (first == results.cells.end()) return;
+  warn(fmt::format("the report lists warnings for {} of {}; the first: {}",
+                   std::ranges::count_if(results.cells, has_warning),
+                   counted(results.cells.size(), "cell"), first->warnings.front()));
+}
+
+template <class SomeSweep>
+ExitStatus carry_out(Scenario scenario, const Arguments& arguments) {
+  const std::filesystem::path out = arguments.get("out");
+  const std::size_t threads = allow_threads(wanted_threads(scenario, arguments));
+  std::optional<Progress> progress(std::in_place);
+  SomeSweep sweep(std::move(scenario),
+                  {out, threads, stop_on_interrupt(),
+                   [&](std::string_view stage, double share) { progress->show(stage, share); }});
+  const ResultsDirectory directory(out);
+  log(fmt::format("{} on {}", counted(sweep.cell_count(), "cell"), counted(threads, "thread")));
+  const auto results = sweep.run();
+  progress.reset();
+
+  if (sweep.resumed_runs() > 0)
+    note("resumed with " + counted(sweep.resumed_runs(), "finished run"));
+  if (!results) {
+    warn("interrupted; the same command resumes from the cells that are finished");
+    return ExitStatus::interrupted;
+  }
+  for (std::size_t id = 0; !results->scenario.record.empty() && id < results->cells.size(); ++id) {
+    OutputFile file(cell_file(out, results->scenario.record, id));
+    write_record(file, results->cells[id]);
+    file.commit();
+  }
+  const std::string json = results_json(*results);
+  directory.write(json, results_csv(*results));
+  sweep.remove_checkpoints();
+  print(arguments.has("json") ? json : findings_text(*results) + directory.pointer());
+  print_warnings(*results);
+  return ExitStatus::done;
+}
+
+}  // namespace
+
+std::vector<Flag> sweep_flags() {
+  std::vector<Flag> flags{out_flag(),
+                          {"json", "", "Print results.json instead of a summary", "Results"},
+                          {"threads", "T", "Cells to run at once; by default one a core"}};
+  for (const Setting* setting : settings_of_both()) {
+    if (setting->is<&ClusterSettings::threads>()) continue;
+    flags.push_back(setting_flag(*setting, {}));
+    flags.back().group = Scenario().find(setting->name) != nullptr
+                             ? "Flags of run, each of which replaces the scenario's key"
+                             : "Flags of train, likewise";
+  }
+  return flags;
+}
+
+ExitStatus run_sweep(Scenario scenario, const Arguments& arguments) {
+  require(!arguments.get("out").empty(), "--out must name a directory for the results");
+  apply_flags(scenario, arguments);
+  return scenario.trains ? carry_out<TrainSweep>(std::move(scenario), arguments)
+                         : carry_out<Sweep>(std::move(scenario), arguments);
+}
+
+}  // namespace laggard::cli

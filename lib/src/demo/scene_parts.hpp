@@ -1,0 +1,42 @@
+// What the scenes share.
+#pragma once
+
+#include <span>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include <nlohmann/json.hpp>
+
+#include "demo/scene_settings.hpp"
+#include "experiment/run/settings.hpp"
+
+namespace laggard::demo {
+
+/// NaN and infinity are written as null.
+using Json = nlohmann::json;
+
+// Each scene has a file of its own. They throw InputError for bad settings, and when stopped.
+[[nodiscard]] Json round_scene(SceneSettings& given, const std::stop_token& stop_token);
+[[nodiscard]] Json trend_scene(SceneSettings& given, const std::stop_token& stop_token);
+[[nodiscard]] Json gradient_scene(SceneSettings& given, const std::stop_token& stop_token);
+[[nodiscard]] Json speedup_scene(SceneSettings& given, const std::stop_token& stop_token);
+
+/// The schemes that work with no further option, and with no pilot.
+[[nodiscard]] std::vector<std::string_view> offered_schemes();
+
+/// The settings of `round` and `trend`, for each of their schemes.
+[[nodiscard]] std::vector<RunSettings> take_runs(SceneSettings& given);
+
+/// To five digits, which is all that a picture can use.
+[[nodiscard]] Json drawn(std::span<const double> values);
+
+/// Each task that started.
+[[nodiscard]] Json tasks_json(const Outcome& outcome);
+
+/// Where a time axis can end and still show nine in ten of these times, with room to spare.
+[[nodiscard]] double horizon_ms(std::vector<double> times_ms);
+
+void check_not_stopped(const std::stop_token& stop_token);
+
+}  // namespace laggard::demo

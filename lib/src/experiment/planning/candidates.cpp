@@ -1,0 +1,146 @@
+#include "experiment/planning/candidates.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "core/units.hpp"
+
+namespace laggard {
+namespace {
+
+constexpr std::size_t fewest_rounds = 32;
+/// The fewest for a point of the frontier.
+constexpr std::size_t telling_rounds = 128;
+constexpr Scrutiny confirmation{.caution = 2.5, .length = 2};
+
+std::string key_of(const Candidate& candidate) { return changed_settings(candidate.settings); }
+
+Candidate& entry(std::map<std::string, Candidate>& table, const Candidate& candidate) {
+  const Candidate untried{candidate.approach, candidate.settings, candidate.coding};
+  return table.try_emplace(key_of(candidate), untried).first->second;
+}
+
+std::size_t most_rounds(const Judge& judge, Scrutiny scrutiny) {
+  return static_cast<std::size_t>(scrutiny.length * static_cast<double>(judge.run_rounds()));
+}
+
+}  // namespace
+
+double Candidate::latency_ms(std::string_view name) const {
+  return metric(name)(rounds) + to_ms(coding.total());
+}
+
+Candidates::Candidates(const Goal& goal, const RunSettings& base, PlanFactory make,
+                       Simulator& simulator)
+    : goal_(goal),
+      judge_(goal, base.points),
+      cost_(metric(cost_metric(base))),
+      make_(std::move(make)),
+      simulator_(simulator) {}
+
+CodingTime Candidates::coding_time(const RunSettings& step) const {
+  const RunPlan plan = make_(step);
+  if (!goal_.coding_time) return measure_coding(plan);
+  return {*goal_.coding_time / 2, *goal_.coding_time / 2};
+}
+
+const Candidate& Candidates::assess(const Candidate& candidate, Scrutiny scrutiny, double bar) {
+  Candidate& tried = entry(searched_, candidate);
+  const std::size_t most = most_rounds(judge_, scrutiny);
+  for (std::size_t rounds = fewest_rounds;; rounds = std::min(2 * rounds, most)) {
+    measure(tried, Simulator::Series::search, rounds, scrutiny.caution);
+    const auto misses = [](Strain strain) { return strain.clear && !strain.holds(); };
+    if (misses(tried.quality) || misses(tried.budget) || tried.objective(goal_) > bar) break;
+    // Rounds that happen to have no rare loss look clearer than they are.
+    const bool meets = tried.quality.clear && tried.budget.clear && 4 * rounds >= most;
+    if (meets || rounds == most) break;
+  }
+  return tried;
+}
+
+const Candidate& Candidates::glance(const Candidate& candidate) {
+  Candidate& tried = entry(searched_, candidate);
+  if (tried.rounds.empty()) {
+    measure(tried, Simulator::Series::search, fewest_rounds, confirmation.caution);
+  }
+  return tried;
+}
+
+const Candidate& Candidates::confirm(const Candidate& candidate) {
+  Candidate& tried = entry(rechecked_, candidate);
+  const std::size_t most = most_rounds(judge_, confirmation);
+  for (const std::size_t rounds : {most / 4, most / 2, most}) {
+    measure(tried, Simulator::Series::confirmation, rounds, confirmation.caution);
+    if (tried.quality.clear && !tried.quality.holds()) break;
+  }
+  tried.confirmed = tried.holds();
+  return tried;
+}
+
+std::vector<Candidate> Candidates::frontier() {
+  // One that is there by the luck of a few rounds gives way once it has had more.
+  for (bool settled = false; !settled;) {
+    settled = true;
+    for (const Candidate* candidate : unbeaten()) {
+      if (candidate->rounds.size() >= telling_rounds) continue;
+      measure(entry(searched_, *candidate), Simulator::Series::search, 2 * candidate->rounds.size(),
+              confirmation.caution);
+      settled = false;
+    }
+  }
+  std::vector<Candidate> found;
+  for (const Candidate* candidate : unbeaten()) found.push_back(*candidate);
+  return found;
+}
+
+std::vector<const Candidate*> Candidates::all() const {
+  std::vector<const Candidate*> found;
+  for (const auto& [key, candidate] : searched_) {
+    const auto again = rechecked_.find(key);
+    found.push_back(again != rechecked_.end() ? &again->second : &candidate);
+  }
+  return found;
+}
+
+void Candidates::measure(Candidate& candidate, Simulator::Series series, std::size_t rounds,
+                         double caution) {
+  RunSettings simulated = candidate.settings;
+  simulated.deadline -= candidate.coding.encode;
+  candidate.rounds =
+      simulator_.extend(std::move(candidate.rounds), make_(simulated), series, rounds);
+
+  Variation cost = variation_of(cost_, candidate.rounds);
+  candidate.cost = std::isnan(cost.mean) ? HUGE_VAL : cost.mean;
+  candidate.quality = judge_.quality(candidate.rounds, caution);
+  if (!goal_.budget) return;
+  // Where encoding takes no time, as on the virtual clock, the workers have that much longer.
+  cost.mean *= to_ms(candidate.settings.deadline) / to_ms(simulated.deadline);
+  candidate.budget = judge_.strain(cost, goal_.most_cost(), candidate.rounds.size(), caution);
+}
+
+std::vector<const Candidate*> Candidates::unbeaten() const {
+  std::vector<const Candidate*> sorted = all();
+  std::erase_if(sorted, [&](const Candidate* candidate) {
+    const bool too_dear = goal_.wants_speed() && !candidate->budget.holds();
+    return too_dear || unreliability(candidate->rounds) > 0;
+  });
+  std::ranges::stable_sort(sorted, {}, [&](const Candidate* candidate) {
+    return std::tuple(candidate->approach, candidate->objective(goal_), candidate->quality.mean);
+  });
+  std::vector<const Candidate*> found;
+  for (const Candidate* next : sorted) {
+    // A gain of under a fifth is not worth a point, nor is one far beyond the goal.
+    const auto is_gain = [&](double last) { return last > 0.1 && next->quality.mean < 0.8 * last; };
+    if (!found.empty() && found.back()->approach == next->approach) {
+      const Candidate& last = *found.back();
+      if (!next->confirmed && !is_gain(last.quality.mean)) continue;
+      const bool as_dear = next->objective(goal_) < 1.01 * last.objective(goal_);
+      if (as_dear && !last.confirmed) found.pop_back();
+    }
+    found.push_back(next);
+  }
+  return found;
+}
+
+}  // namespace laggard

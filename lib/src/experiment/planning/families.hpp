@@ -1,0 +1,38 @@
+// The configurations that a search for a round goes through.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "experiment/planning/goal.hpp"
+#include "experiment/run/settings.hpp"
+
+namespace laggard {
+
+[[nodiscard]] std::string_view name_of(Approach approach);
+
+/// One scheme and its options.
+struct Family {
+  Approach approach;
+  /// From little redundancy to much: more workers, or an earlier hedge.
+  std::vector<RunSettings> steps;
+};
+
+/// Numbers of workers from `points` to `most`, about an eighth apart.
+[[nodiscard]] std::vector<std::size_t> worker_counts(std::size_t points, std::size_t most);
+
+/// The likely winners come first, so that the others are soon ruled out. `base` has the degree of
+/// `f` if it is known, and `reply_times` is a sorted sample.
+[[nodiscard]] std::vector<Family> families(const RunSettings& base, const Goal& goal,
+                                           std::span<const std::size_t> workers,
+                                           std::span<const Duration> reply_times);
+
+/// Times from about `first` to `last`, 2% apart, of three digits each.
+[[nodiscard]] std::vector<Duration> deadlines(Duration first, Duration last);
+
+/// The time that this share of a sorted sample stays within.
+[[nodiscard]] Duration time_within(std::span<const Duration> times, double share);
+
+}  // namespace laggard

@@ -1,0 +1,88 @@
+#include "experiment/planning/goal.hpp"
+
+#include <cctype>
+#include <cmath>
+
+#include "core/limits.hpp"
+#include "core/require.hpp"
+#include "core/setting_rows.hpp"
+
+namespace laggard {
+
+/// A time has a unit, and money has none.
+template <>
+struct Spelling<std::variant<Duration, double>> {
+  using Budget = std::variant<Duration, double>;
+
+  static Budget read(std::string_view text) {
+    if (std::isalpha(static_cast<unsigned char>(text.back())) != 0) return parse_duration(text);
+    return parse_number(text);
+  }
+  static SettingValue show(const Budget& field) {
+    return std::visit([]<class T>(T value) { return Spelling<T>::show(value); }, field);
+  }
+};
+
+namespace {
+
+SettingRows<Goal> goal_rows() {
+  SettingRows<Goal> rows;
+  rows.group("Goal");
+  rows.add<&Goal::target_mse>("target-mse", "E", "The most mean squared error");
+  rows.add<&Goal::target_agreement>("target-agreement", "P",
+                                    "The least share of inputs with the exact f's top class");
+  rows.add<&Goal::target_answered>(
+      "target-answered", "P", "The least share of inputs answered; on its own, answered exactly");
+  rows.add<&Goal::target_p99>("target-p99", "D",
+                              "The most p99 latency; without it, the fastest within the budget");
+  rows.add<&Goal::budget>("budget", "B",
+                          "The most worker time a round, or with prices money an answer");
+
+  rows.group("Search");
+  rows.add<&Goal::max_workers>("max-workers", "N", "By default ten times the points");
+  rows.add<&Goal::coding_time>("coding-time", "D",
+                               "Allow this for encoding and decoding, instead of measuring them");
+  return rows;
+}
+
+void check_share(std::string_view name, std::optional<double> share) {
+  require(!share || (*share > 0 && *share <= 1),
+          "{} is a share, above 0 and at most 1, such as 0.99; not {}", name, share.value_or(0));
+}
+
+}  // namespace
+
+SettingTable<Goal> Goal::table() {
+  static const auto rows = goal_rows();
+  return rows;
+}
+
+double Goal::most_cost() const {
+  if (!budget) return HUGE_VAL;
+  const Duration* time = std::get_if<Duration>(&*budget);
+  return time != nullptr ? to_ms(*time) : std::get<double>(*budget);
+}
+
+void check(const Goal& goal, std::size_t points, bool priced) {
+  require(goal.bounds_error() || goal.target_answered,
+          "say how good the answers must be: give --target-mse, --target-agreement or "
+          "--target-answered");
+  require(goal.target_p99 || goal.budget,
+          "say how fast or how cheap a round must be: give --target-p99 or --budget");
+  require(goal.target_mse.value_or(1) > 0,
+          "target-mse must be above 0; for exact answers, give --target-answered alone");
+  check_share("target-agreement", goal.target_agreement);
+  check_share("target-answered", goal.target_answered);
+  require(goal.target_p99 != Duration::zero(), "target-p99 must be above 0");
+  require(goal.most_cost() > 0, "the budget must be above 0");
+  require(!goal.budget || std::holds_alternative<double>(*goal.budget) == priced, "{}",
+          priced ? "with prices the budget is money an answer, so it has no unit"
+                 : "the budget is worker time a round, such as 400ms; for money an answer, give "
+                   "--price-hour or --price-gb");
+  if (!goal.max_workers) return;
+  check_count("max-workers", *goal.max_workers);
+  require(*goal.max_workers >= points, "max-workers is {}, too few to carry {} points",
+          *goal.max_workers, points);
+}
+
+}  // namespace laggard

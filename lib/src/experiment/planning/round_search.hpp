@@ -1,0 +1,52 @@
+// The search behind `laggard plan round`.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "experiment/planning/candidates.hpp"
+
+namespace laggard {
+
+struct RoundSearchOptions {
+  std::size_t threads = 1;
+  std::stop_token stop_token;
+  /// Told the share of the work that is done, on the calling thread.
+  std::function<void(double)> progress = [](double /*share*/) {};
+};
+
+/// What a search found.
+struct RoundChoice {
+  RunSettings base;
+  /// Its `max_workers` is always set.
+  Goal goal;
+  /// The best of each approach, or its nearest if none is confirmed. The pick comes first.
+  std::vector<Candidate> leaders;
+  std::vector<Candidate> frontier;
+  std::size_t tried = 0;
+  /// No reply comes within the target p99, so the leaders are the fastest that meet the rest.
+  bool out_of_time = false;
+  std::vector<std::string> warnings;
+
+  [[nodiscard]] const Candidate& pick() const { return leaders.front(); }
+  [[nodiscard]] bool meets(const Candidate& leader) const {
+    return leader.confirmed && !out_of_time;
+  }
+  [[nodiscard]] bool met() const { return meets(pick()); }
+  [[nodiscard]] bool by_speed() const { return goal.wants_speed() || out_of_time; }
+};
+
+/// Whether a setting of a run is part of the question, and not something that the search chooses.
+[[nodiscard]] bool concerns_round_search(const Setting& setting);
+
+/// Searches scheme, workers, stop rule and hedge delay under the conditions of `base`, whose other
+/// settings are at their defaults. Empty if it was stopped. Throws InputError.
+[[nodiscard]] std::optional<RoundChoice> search_rounds(const RunSettings& base, const Goal& goal,
+                                                       const PlanFactory& make,
+                                                       const RoundSearchOptions& options = {});
+
+}  // namespace laggard

@@ -1,0 +1,107 @@
+// How a real workload scales on this machine.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "experiment/planning/scaling_fit.hpp"
+#include "experiment/run/breakdown.hpp"
+#include "experiment/run/settings.hpp"
+
+namespace laggard {
+
+/// What is varied. An empty list stands for the default one.
+struct ScaleSettings {
+  enum class Search : std::uint8_t { grid, bisect };
+
+  std::vector<std::size_t> threads;
+  std::vector<std::size_t> workers;
+  std::vector<std::size_t> grain;
+  Search search = Search::grid;
+
+  [[nodiscard]] static SettingTable<ScaleSettings> table();
+  /// What it measures by default: real work alone, in real time.
+  [[nodiscard]] static RunSettings default_run();
+};
+
+/// The rounds of one setting.
+struct Measurement {
+  RunSettings settings;
+  /// The median round, and the quartiles.
+  double latency_ms = 0;
+  double latency_low_ms = 0;
+  double latency_high_ms = 0;
+  /// What the breakdown adds up to.
+  double latency_mean_ms = 0;
+  Breakdown breakdown;
+  /// The share of the threads' time that went on `f`. NaN on the virtual clock.
+  double utilisation = 0;
+};
+
+/// Speed-up against threads or workers.
+struct Scaling {
+  struct Point {
+    std::size_t count = 0;
+    Measurement measurement;
+    double speedup = 0;
+    double efficiency = 0;
+    /// Karp and Flatt's for strong scaling, and Gustafson's for weak. NaN at a count of 1.
+    double serial_share = NAN;
+  };
+
+  /// "threads" or "workers".
+  std::string_view axis;
+  /// Whether the inputs grow with the count.
+  bool weak = false;
+  /// The first has a count of 1.
+  std::vector<Point> points;
+  /// Counts above this are held back by the cores, and left out of the fit.
+  std::size_t fitted_up_to = 0;
+
+  /// Of strong scaling, and of weak.
+  ContentionFit fit;
+  std::optional<double> serial_share;
+};
+
+struct ScaleResults {
+  RunSettings base;
+  ScaleSettings settings;
+  std::string data;
+  std::size_t cores = 0;
+
+  /// In increasing order.
+  std::vector<Measurement> grains;
+  Measurement adaptive;
+  std::vector<Scaling> scalings;
+  std::vector<std::string> warnings;
+
+  [[nodiscard]] const Measurement& best_grain() const;
+};
+
+struct ScaleOptions {
+  /// How many threads can really run at once.
+  std::size_t cores = 1;
+  std::stop_token stop_token;
+  std::function<void(std::string_view stage, double share)> on_progress = [](auto, auto) {};
+};
+
+/// Whether the workers wait for a timer, and not only for a core.
+[[nodiscard]] bool has_delay(const RunSettings& settings);
+
+/// With its empty lists filled in, and the others sorted. Throws InputError.
+[[nodiscard]] ScaleSettings complete(ScaleSettings settings, const RunSettings& base,
+                                     std::size_t cores);
+
+/// Finds the best grain, and scales at it. Nothing if it was stopped. Throws InputError.
+[[nodiscard]] std::optional<ScaleResults> measure_scale(const RunSettings& base,
+                                                        const ScaleSettings& completed,
+                                                        const ScaleOptions& options);
+
+}  // namespace laggard

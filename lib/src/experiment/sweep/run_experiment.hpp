@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "experiment/run/plan_maker.hpp"
+#include "experiment/sweep/results.hpp"
+#include "experiment/sweep/trials.hpp"
+
+namespace laggard {
+
+/// What a sweep does with cells whose keys are those of `run`.
+class RunExperiment {
+ public:
+  using Settings = RunSettings;
+  using Results = laggard::Results;
+
+  RunExperiment(const Scenario& scenario, SweepRunner& runner)
+      : scenario_(scenario), runner_(runner) {}
+
+  [[nodiscard]] std::vector<Cell> make_cells() const { return laggard::make_cells(scenario_); }
+  void check(const RunSettings& settings) { static_cast<void>(plans_.make(settings)); }
+
+  /// Runs each candidate. Nothing if it was stopped.
+  [[nodiscard]] std::optional<Scores> run_pilots(const std::vector<RunSettings>& candidates);
+  /// Which of a cell's candidates did best.
+  [[nodiscard]] std::size_t best_of(const Cell& cell,
+                                    std::span<const std::vector<RoundScore>> pilots) const;
+
+  /// Runs the chosen candidate of each cell, and works out the statistics.
+  [[nodiscard]] std::optional<Results> run(const std::vector<Cell>& cells,
+                                           const std::vector<RunSettings>& chosen);
+
+ private:
+  /// Their plans, with `auto` replaced by its pick.
+  [[nodiscard]] std::vector<RunPlan> settled_plans(const std::vector<RunSettings>& all);
+  void add_trials(std::vector<Trial>& trials, const RunPlan& plan, std::size_t cell);
+
+  const Scenario& scenario_;
+  SweepRunner& runner_;
+  PlanMaker plans_;
+};
+
+}  // namespace laggard

@@ -1,0 +1,40 @@
+#include "experiment/sweep/sweep_runner.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+#include "core/parallel.hpp"
+
+namespace laggard {
+
+bool SweepRunner::run(std::string_view stage, const std::vector<SweepJob>& jobs) {
+  const auto cost = [](const SweepJob* job) {
+    return job->step_cost * static_cast<double>(job->steps);
+  };
+  std::vector<const SweepJob*> simulated;
+  std::vector<const SweepJob*> real;
+  double total = 0;
+  for (const SweepJob& job : jobs) {
+    keys_.push_back(job.key);
+    if (job.resume()) {
+      resumed_runs_ += job.runs;
+    } else {
+      (job.on_wall_clock ? real : simulated).push_back(&job);
+      total += cost(&job);
+    }
+  }
+
+  std::atomic<double> done = 0;
+  const auto run_one = [&](const SweepJob* job) {
+    if (options.stop_token.stop_requested()) return;
+    job->run([&] { options.on_progress(stage, (done += job->step_cost) / total); });
+  };
+  // The longest go first, so that no thread is left with one of them at the end.
+  std::ranges::stable_sort(simulated, std::greater(), cost);
+  for_each_in_order(simulated.size(), options.threads,
+                    [&](std::size_t i) { run_one(simulated[i]); });
+  std::ranges::for_each(real, run_one);
+  return !options.stop_token.stop_requested();
+}
+
+}  // namespace laggard

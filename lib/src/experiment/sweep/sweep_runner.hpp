@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "experiment/setting_files.hpp"
+#include "experiment/sweep/checkpoint.hpp"
+
+namespace laggard {
+
+struct SweepOptions {
+  /// Holds the checkpoints, and the cells' outputs.
+  std::filesystem::path directory;
+  std::size_t threads = 1;
+  std::stop_token stop_token;
+  /// Gets a stage's name and the share of it that is done, from any thread.
+  std::function<void(std::string_view stage, double share)> on_progress = [](auto, auto) {};
+};
+
+/// Where a cell's copy of a scenario's `output` or `record` goes: y.npy becomes y-7.npy.
+[[nodiscard]] inline std::filesystem::path cell_file(const std::filesystem::path& directory,
+                                                     const std::filesystem::path& name,
+                                                     std::size_t cell) {
+  return directory /
+         (name.stem().string() + '-' + std::to_string(cell) + name.extension().string());
+}
+
+/// One or more runs that share a checkpoint.
+struct SweepJob {
+  std::string key;
+  std::size_t runs = 1;
+  bool on_wall_clock = false;
+  /// How many steps it has, and a guess at the time that one takes, in any unit.
+  std::size_t steps = 0;
+  double step_cost = 1;
+  /// Takes its results from the checkpoint. False if there is none.
+  std::function<bool()> resume;
+  /// Calls its argument after each step, and saves the checkpoint unless it is stopped.
+  std::function<void(const std::function<void()>& on_step)> run;
+};
+
+/// Runs a sweep's jobs, or resumes them from their checkpoints. Jobs on the virtual clock run in
+/// parallel, a thread each. One on the wall clock has the host to itself.
+class SweepRunner {
+ public:
+  explicit SweepRunner(SweepOptions given)
+      : options(std::move(given)), checkpoints(options.directory / "checkpoints") {}
+
+  /// For a job's key: the settings, and fingerprints of the files that they name.
+  template <class Settings>
+  [[nodiscard]] std::string key_of(const Settings& settings) {
+    return changed_settings(settings) + fingerprints_.of(named_files(settings));
+  }
+
+  /// False if it was stopped.
+  [[nodiscard]] bool run(std::string_view stage, const std::vector<SweepJob>& jobs);
+
+  [[nodiscard]] std::size_t resumed_runs() const { return resumed_runs_; }
+  void remove_checkpoints() const { checkpoints.remove(keys_); }
+
+  const SweepOptions options;
+  const Checkpoints checkpoints;
+
+ private:
+  FileFingerprints fingerprints_;
+  std::vector<std::string> keys_;
+  std::size_t resumed_runs_ = 0;
+};
+
+}  // namespace laggard

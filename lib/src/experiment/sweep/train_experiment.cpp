@@ -1,0 +1,164 @@
+#include "experiment/sweep/train_experiment.hpp"
+
+#include <set>
+
+#include <laggard/round/coded_sum.hpp>
+
+#include "core/parallel.hpp"
+#include "core/require.hpp"
+#include "core/text.hpp"
+#include "experiment/local_cluster.hpp"
+#include "experiment/train/train_summary.hpp"
+#include "experiment/train/train_warnings.hpp"
+#include "io/output_file.hpp"
+
+namespace laggard {
+namespace {
+
+/// Only the timing counts, so the workers add up a single number, on the virtual clock.
+TrainExperiment::Pilot time_iterations(TrainSettings settings) {
+  const std::size_t rounds = std::max<std::size_t>(16'000 / settings.workers, 50);
+  settings.clock = Clock::virtual_time;
+  const SumScheme scheme = make_sum_scheme(settings);
+  const CodedSum sum = coded_sum(scheme.code, 1, [](auto, auto) { return std::vector{1.0}; });
+  LocalCluster cluster(settings.make_cluster_options(), true);
+  double fell_short = 0;
+  for (std::size_t round = 0; round < rounds; ++round) {
+    const Outcome outcome = cluster.run(
+        sum.scheme, sum.f, {{0}}, {.deadline = settings.deadline, .wait_for = scheme.quorum()});
+    if (outcome.stop_reason == StopReason::deadline) ++fell_short;
+  }
+  return {shortfall(fell_short / static_cast<double>(rounds)), cluster.now()};
+}
+
+/// Adds each setting that varies to the cells' series or places. The series has the scheme and the
+/// sizes of its code already.
+void name_cells(const std::vector<TrainSettings>& chosen, std::vector<TrainResults::Cell>& cells) {
+  for (const auto& setting : TrainSettings::table()) {
+    const auto is_as_first = [&](const TrainSettings& other) {
+      return setting.get(other) == setting.get(chosen.front());
+    };
+    const bool of_method = setting.has(Trait::method);
+    const bool in_label = setting.has(Trait::scheme | Trait::scheme_option) && !of_method;
+    if (in_label || std::ranges::all_of(chosen, is_as_first)) continue;
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      const std::string value = to_text(setting.get(chosen[i]));
+      if (value.empty() || ignores(chosen[i], setting)) continue;
+      std::string& text = of_method ? cells[i].series : cells[i].place;
+      text += fmt::format("{}{} {}", text.empty() ? "" : ", ", setting.key(), value);
+    }
+  }
+}
+
+}  // namespace
+
+TrainExperiment::Cells TrainExperiment::make_cells() {
+  Cells cells;
+  std::set<std::string> seen;
+  std::vector<std::string> refusals;
+  for (auto& cell : laggard::make_cells<TrainSettings>(results_.scenario)) {
+    std::string identity;
+    for (const TrainSettings& candidate : cell.candidates)
+      identity += changed_settings(candidate) + ';';
+    if (!seen.insert(identity).second) continue;
+
+    std::string refusal;
+    std::erase_if(cell.candidates, [&](const TrainSettings& candidate) {
+      try {
+        static_cast<void>(make_sum_scheme(candidate));
+        return false;
+      } catch (const InputError& error) {
+        refusal = fmt::format("for {}, {}", candidate.scheme, error.what());
+        return true;
+      }
+    });
+    cell.candidates.empty() ? refusals.push_back(refusal) : cells.push_back(std::move(cell));
+  }
+  if (cells.empty()) refuse("{}: {}", results_.scenario.file, refusals.front());
+  if (!refusals.empty()) {
+    results_.warnings.push_back(fmt::format("{} of {} cells {} left out; the first: {}",
+                                            refusals.size(), seen.size(),
+                                            is_or_are(refusals.size()), refusals.front()));
+  }
+  return cells;
+}
+
+std::optional<std::vector<TrainExperiment::Pilot>> TrainExperiment::run_pilots(
+    const std::vector<TrainSettings>& candidates) const {
+  const std::stop_token& stop = runner_.options.stop_token;
+  std::vector<Pilot> pilots(candidates.size());
+  for_each_in_order(pilots.size(), runner_.options.threads, [&](std::size_t i) {
+    if (!stop.stop_requested()) pilots[i] = time_iterations(candidates[i]);
+  });
+  return stop.stop_requested() ? std::nullopt : std::optional(std::move(pilots));
+}
+
+std::optional<TrainResults> TrainExperiment::run(const Cells& cells,
+                                                 const std::vector<TrainSettings>& chosen) {
+  std::vector<SweepJob> jobs;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    TrainPlan plan = make_plan(chosen[i]);
+    results_.cells.push_back({case_name(cells[i].place), scheme_label(plan), "", std::move(plan)});
+    jobs.push_back(job_for(i, chosen[i]));
+  }
+  name_cells(chosen, results_.cells);
+  const auto plots = [&](std::string_view plot) {
+    return std::ranges::count(results_.scenario.plot, plot) > 0;
+  };
+  if (plots(expected_time_plot)) results_.times = iteration_times(chosen.front());
+  if (!runner_.run("training", jobs)) return std::nullopt;
+
+  for (TrainResults::Cell& cell : results_.cells) {
+    cell.warnings = plan_warnings(cell.plan);
+    std::ranges::move(run_warnings(cell.plan, cell.iterations), std::back_inserter(cell.warnings));
+  }
+  if (plots(decoding_error_plot)) results_.stability = measure_stability();
+  return std::move(results_);
+}
+
+TrainPlan TrainExperiment::make_plan(const TrainSettings& settings) {
+  return TrainPlan(settings, [this](const TrainSettings& s) {
+    const std::string source =
+        changed_settings(s, [](const Setting& setting) { return setting.has(Trait::data); });
+    auto& data = data_[source];
+    if (!data) data = std::make_shared<const Dataset>(read_dataset(s));
+    auto& model = models_[fmt::format("{}{} {}", source, s.holdout, s.seed)];
+    if (!model) model = std::make_shared<const Logistic>(data, s.holdout, s.seed);
+    return model;
+  });
+}
+
+SweepJob TrainExperiment::job_for(std::size_t index, const TrainSettings& settings) {
+  const std::string& name = results_.scenario.output;
+  const auto output = name.empty() ? "" : cell_file(runner_.options.directory, name, index);
+  const std::string key = "train " + runner_.key_of(settings) + output.filename().string();
+  const bool wall = settings.clock == Clock::wall;
+  const auto resume = [=, this] {
+    const auto saved = runner_.checkpoints.load(key, names_of(Iteration::fields()));
+    if (!saved || saved->size() != 1) return false;
+    results_.cells[index].iterations = from_matrix(saved->front(), Iteration::fields());
+    return true;
+  };
+  const auto run = [=, this](const std::function<void()>& on_iteration) {
+    TrainResults::Cell& cell = results_.cells[index];
+    const std::stop_token& stop = runner_.options.stop_token;
+    Training training =
+        train(cell.plan, {stop, [&](const Outcome&, const Iteration&) { on_iteration(); }, !wall});
+    if (stop.stop_requested()) return;
+    if (!output.empty() && !training.diverged) {
+      OutputFile file(output);
+      cell.plan.model->write_weights(file, training.weights);
+      file.commit();
+    }
+    cell.iterations = std::move(training.iterations);
+    runner_.checkpoints.save(key, names_of(Iteration::fields()),
+                             {to_matrix(cell.iterations, Iteration::fields())});
+  };
+  return {.key = key,
+          .on_wall_clock = wall,
+          .steps = settings.iterations,
+          .resume = resume,
+          .run = run};
+}
+
+}  // namespace laggard

@@ -1,0 +1,192 @@
+#include "report/planning/round_plan.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include <fmt/ranges.h>
+
+#include "core/text.hpp"
+#include "core/units.hpp"
+#include "report/prose.hpp"
+#include "report/shell.hpp"
+#include "report/text_table.hpp"
+
+namespace laggard {
+namespace {
+
+using S = RunSettings;
+
+/// The flags for the `always` fields, and for the `wanted` settings that are not at their defaults.
+template <auto... always, class Wanted>
+std::vector<std::string> flags_of(const RunSettings& settings, const Wanted& wanted) {
+  std::vector<std::string> words;
+  for (const FieldId field : {field_id<always>...}) {
+    const auto& setting = *std::ranges::find(S::table(), field, &Setting::id);
+    if (ignores(settings, setting)) continue;
+    words.push_back("--" + std::string(setting.name));
+    words.push_back(to_text(setting.get(settings)));
+  }
+  const auto is_other = [&](const Setting& setting) {
+    return wanted(setting) && !setting.is<always...>() && !ignores(settings, setting);
+  };
+  std::ranges::move(changed_flags(settings, is_other), std::back_inserter(words));
+  return words;
+}
+
+std::string percent(double share) { return fmt::format("{:.4g}%", 100 * share); }
+
+std::string cost_text(const RunSettings& settings, double cost) {
+  return settings.has_money() ? fmt::format("{:.3g} an answer", cost)
+                              : time_text(cost) + " of worker time a round";
+}
+
+std::string goal_text(const RoundChoice& choice) {
+  const Goal& goal = choice.goal;
+  std::vector<std::string> parts;
+  if (goal.target_mse) parts.push_back(fmt::format("mse at most {}", *goal.target_mse));
+  if (goal.target_agreement) parts.push_back(percent(*goal.target_agreement) + " agreement");
+  if (goal.target_answered) {
+    parts.push_back(percent(*goal.target_answered) +
+                    (goal.bounds_error() ? " answered" : " answered exactly"));
+  }
+  if (goal.target_p99) parts.push_back("p99 within " + time_text(to_ms(*goal.target_p99)));
+  if (goal.budget) parts.push_back("at most " + cost_text(choice.base, goal.most_cost()));
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+struct NamedCell {
+  std::string name;
+  std::string text;
+};
+
+/// The figures that bear on the goal, and the flags.
+std::vector<NamedCell> cells_of(const Candidate& one, const Goal& goal) {
+  const auto figure = [&](std::string_view name) { return metric(name)(one.rounds); };
+  std::vector<NamedCell> cells;
+  if (goal.target_mse) cells.push_back({"mse", fmt::format("{:.3g}", figure("mse"))});
+  if (goal.target_agreement) cells.push_back({"agreement", percent(figure("agreement"))});
+  cells.push_back({"answered", percent(figure(goal.answered_metric()))});
+  cells.push_back({"p50", time_text(one.latency_ms("latency_p50_ms"))});
+  cells.push_back({"p99", time_text(one.latency_ms("latency_p99_ms"))});
+  cells.push_back({"worker time", time_text(figure("worker_ms_mean"))});
+  if (one.settings.has_money()) cells.push_back({"an answer", fmt::format("{:.3g}", one.cost)});
+  cells.push_back({"--scheme", chosen_flags(one)});
+  return cells;
+}
+
+/// `header` names the first two columns: the approach, and the `remark`.
+template <class Remark>
+TextTable table_of(const std::vector<Candidate>& candidates, const Goal& goal,
+                   std::vector<std::string> header, const Remark& remark) {
+  TextTable table{std::move(header)};
+  for (const Candidate& one : candidates) {
+    std::vector<std::string> row{std::string(name_of(one.approach)), remark(one)};
+    for (const NamedCell& cell : cells_of(one, goal)) {
+      if (table.rows.empty()) table.header.push_back(cell.name);
+      row.push_back(cell.text);
+    }
+    table.rows.push_back(std::move(row));
+  }
+  return table;
+}
+
+std::string verdict(const RoundChoice& choice) {
+  const Candidate& pick = choice.pick();
+  const std::string what =
+      fmt::format("{} on {}, at {} and a p99 of {}", pick.settings.scheme,
+                  counted(pick.settings.workers, "worker"), cost_text(pick.settings, pick.cost),
+                  time_text(pick.latency_ms("latency_p99_ms")));
+  if (choice.met()) {
+    return fmt::format("The {} that meets the goal is {}.",
+                       choice.by_speed() ? "fastest" : "cheapest", what);
+  }
+  const char* obstacle = "its answers fall short; try more time, or --max-workers";
+  if (choice.out_of_time) {
+    obstacle = "no reply comes in time for the target p99, less what is kept for coding and timers";
+  } else if (pick.is_close()) {
+    obstacle = "it is so close to the limit that some seeds would miss";
+  } else if (!pick.budget.holds()) {
+    obstacle = "it is over the budget";
+  }
+  return fmt::format("Nothing meets the goal with up to {}.\nThe nearest is {}:\n{}.",
+                     counted(*choice.goal.max_workers, "worker"), what, obstacle);
+}
+
+/// Empty if there is nothing to compare.
+std::string hedge_against_code(const RoundChoice& choice) {
+  const auto best = [&](Approach approach) -> const Candidate* {
+    const auto found = std::ranges::find(choice.leaders, approach, &Candidate::approach);
+    return found != choice.leaders.end() && choice.meets(*found) ? &*found : nullptr;
+  };
+  const Candidate* hedge = best(Approach::hedge);
+  const Candidate* code = best(Approach::code);
+  if (hedge == nullptr && code == nullptr) return "";
+  if (hedge == nullptr) return "No hedge meets it reliably.";
+  if (code == nullptr) return "No code meets it reliably.";
+  return fmt::format("The best code, {}, has {:.2f} times the {} of the best hedge.",
+                     code->settings.scheme,
+                     code->objective(choice.goal) / hedge->objective(choice.goal),
+                     choice.by_speed() ? "p99" : "cost");
+}
+
+}  // namespace
+
+std::vector<std::string> run_flags(const Candidate& candidate) {
+  return flags_of<&S::workload, &S::points, &S::scheme, &S::workers, &S::hedge_after, &S::deadline>(
+      candidate.settings,
+      [](const Setting& setting) { return !setting.is<&S::seed, &S::threads>(); });
+}
+
+std::string run_line(const Candidate& candidate) {
+  return "laggard run " + shell_command(run_flags(candidate));
+}
+
+std::string chosen_flags(const Candidate& candidate) {
+  const auto is_chosen = [](const Setting& setting) {
+    return !concerns_round_search(setting) && !setting.is<&S::scheme, &S::rounds>();
+  };
+  return candidate.settings.scheme + ' ' +
+         shell_command(
+             flags_of<&S::workers, &S::hedge_after, &S::deadline>(candidate.settings, is_chosen));
+}
+
+std::string round_plan_question(const RoundChoice& choice) {
+  const auto is_straggling = [](const Setting& setting) { return setting.has(Trait::stragglers); };
+  return fmt::format("Goal: {}.\nFor {}, {}, {}.", goal_text(choice), choice.base.workload,
+                     counted(choice.base.points, "point"),
+                     shell_command(flags_of<&S::delay>(choice.base, is_straggling)));
+}
+
+std::vector<std::string> round_plan_findings(const RoundChoice& choice) {
+  std::vector<std::string> findings{verdict(choice), hedge_against_code(choice)};
+  std::erase(findings, "");
+  findings.push_back(fmt::format(
+      "The search tried {}. Its pick was {} on {} fresh rounds\nof the "
+      "virtual clock, and allows {} for coding.",
+      counted(choice.tried, "configuration"), choice.met() ? "confirmed" : "measured again",
+      choice.pick().rounds.size(), time_text(to_ms(choice.pick().coding.total()))));
+  return findings;
+}
+
+TextTable leaders_table(const RoundChoice& choice) {
+  return table_of(choice.leaders, choice.goal, {"best", "goal"}, [&](const Candidate& leader) {
+    if (choice.meets(leader)) return "met";
+    return leader.is_close() && !choice.out_of_time ? "too close" : "missed";
+  });
+}
+
+TextTable frontier_table(const RoundChoice& choice) {
+  return table_of(choice.frontier, choice.goal, {"frontier", "rounds"},
+                  [](const Candidate& point) { return std::to_string(point.rounds.size()); });
+}
+
+std::string round_plan_text(const RoundChoice& choice, bool with_frontier) {
+  const bool shown = with_frontier && !choice.frontier.empty();
+  return fmt::format("{}\n\n{}{}\n{}\n\n  {}\n", round_plan_question(choice),
+                     shown ? to_text(frontier_table(choice)) + '\n' : "",
+                     to_text(leaders_table(choice)), fmt::join(round_plan_findings(choice), "\n"),
+                     run_line(choice.pick()));
+}
+
+}  // namespace laggard

@@ -1,0 +1,119 @@
+#include <functional>
+#include <optional>
+#include <utility>
+
+#include "core/units.hpp"
+#include "report/planning/round_plan.hpp"
+#include "report/prose.hpp"
+
+namespace laggard {
+namespace {
+
+/// A figure of a candidate as an axis, and where the goal puts its limit.
+struct Measure {
+  std::string name;
+  Axis axis;
+  std::function<double(const Candidate&)> of;
+  std::optional<double> limit;
+};
+
+Measure cost_measure(const RoundChoice& choice) {
+  const bool money = choice.base.has_money();
+  const TimeUnit unit(choice.pick().cost);
+  const double scale = money ? 1 : unit.ms;
+  return {"cost",
+          {money ? "money an answer" : fmt::format("worker time a round ({})", unit.name)},
+          [scale](const Candidate& one) { return one.cost / scale; },
+          choice.goal.budget ? std::optional(choice.goal.most_cost() / scale) : std::nullopt};
+}
+
+Measure latency_measure(const RoundChoice& choice) {
+  const TimeUnit unit(choice.pick().latency_ms("latency_p99_ms"));
+  const auto& target = choice.goal.target_p99;
+  return {"latency",
+          {fmt::format("p99 latency ({})", unit.name)},
+          [unit](const Candidate& one) { return one.latency_ms("latency_p99_ms") / unit.ms; },
+          target ? std::optional(to_ms(*target) / unit.ms) : std::nullopt};
+}
+
+std::vector<Measure> quality_measures(const Goal& goal) {
+  std::vector<Measure> measures;
+  const auto add = [&](const char* name, Axis axis, const char* key, std::optional<double> limit) {
+    const auto of = [key](const Candidate& one) { return metric(key)(one.rounds); };
+    if (limit) measures.push_back({name, std::move(axis), of, limit});
+  };
+  add("Error", {"mse", true}, "mse", goal.target_mse);
+  add("Agreement", {"agreement"}, "agreement", goal.target_agreement);
+  add("Answers", {"share of inputs answered"}, goal.answered_metric(), goal.target_answered);
+  return measures;
+}
+
+Plot frontier_plot(const RoundChoice& choice, const Measure& x, const Measure& y,
+                   Plot::Style style) {
+  Plot plot{x.axis, y.axis};
+  for (const Candidate& point : choice.frontier) {
+    const std::string name(name_of(point.approach));
+    if (plot.series.empty() || plot.series.back().name != name)
+      plot.series.push_back({name, style});
+    plot.series.back().points.push_back(
+        {.x = x.of(point), .y = y.of(point), .note = chosen_flags(point)});
+  }
+  if (x.limit) plot.rules.push_back({"goal", *x.limit, true});
+  if (y.limit) plot.rules.push_back({"goal", *y.limit});
+  for (const Candidate& leader : choice.leaders) {
+    if (!choice.meets(leader) && &leader != &choice.pick()) continue;
+    plot.callouts.push_back(
+        {fmt::format("{} {}", choice.meets(leader) ? "best" : "nearest", name_of(leader.approach)),
+         x.of(leader), y.of(leader)});
+  }
+  return plot;
+}
+
+Section choice_section(const RoundChoice& choice) {
+  Section section{choice.met() ? "The choice" : "The nearest"};
+  section.figures.push_back({"The command", "Add --clock wall to run it in real time.",
+                             Listing{run_line(choice.pick())}});
+  section.figures.push_back(
+      {"The best hedge beside the best code",
+       "On the virtual clock and fresh seeds; latencies include the coding time. An approach that "
+       "misses the goal shows its nearest.",
+       leaders_table(choice)});
+  return section;
+}
+
+Section frontier_section(const RoundChoice& choice) {
+  const Measure cost = cost_measure(choice);
+  const Measure latency = latency_measure(choice);
+  const Measure& objective = choice.by_speed() ? latency : cost;
+  Section section{"The frontier",
+                  fmt::format("For each approach, the configurations that no other beat in both {} "
+                              "and quality. The search looks hardest near the goal.",
+                              objective.name)};
+  for (const Measure& quality : quality_measures(choice.goal)) {
+    section.figures.push_back(
+        {fmt::format("{} against {}", quality.name, objective.name),
+         "On the virtual clock. A pick stays clear of the goal, so as to meet it on other seeds.",
+         frontier_plot(choice, objective, quality, Plot::Style::marked_line)});
+  }
+  section.figures.push_back(
+      {"Latency against cost",
+       "The same configurations, whatever their quality: virtual time, and the coding time.",
+       frontier_plot(choice, cost, latency, Plot::Style::marks)});
+  section.figures.push_back(
+      {"Its configurations", "On the virtual clock.", frontier_table(choice)});
+  return section;
+}
+
+}  // namespace
+
+Study round_plan_study(const RoundChoice& choice) {
+  Study study{"A plan for a round",
+              round_plan_question(choice),
+              round_plan_findings(choice),
+              choice.warnings,
+              {choice_section(choice)}};
+  if (!choice.frontier.empty()) study.sections.push_back(frontier_section(choice));
+  return study;
+}
+
+}  // namespace laggard

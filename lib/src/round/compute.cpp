@@ -1,0 +1,253 @@
+// The one path of every round: admit, encode, collect, decode, complete.
+#include <laggard/round/compute.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <future>
+#include <limits>
+#include <mutex>
+#include <numeric>
+#include <utility>
+
+#include "core/require.hpp"
+#include "core/text.hpp"
+#include "core/thrown_by.hpp"
+#include "core/units.hpp"
+#include "round/accounting.hpp"
+#include "round/check_options.hpp"
+#include "round/stop_rules.hpp"
+#include "runtime/runtime.hpp"
+
+namespace laggard {
+namespace {
+
+TaskList take_tasks(Encoding& encoding) {
+  const std::size_t count = encoding.task_count();
+  require(encoding.broadcast == 0 || encoding.tasks.rows() == 1,
+          "the code broadcasts {} rows instead of one", encoding.tasks.rows());
+  TaskList tasks{std::move(encoding.tasks), std::move(encoding.costs), encoding.reply_share};
+  if (tasks.costs.empty()) tasks.costs.assign(count, 1);
+  require(tasks.size() == count, "the code has {}, but {}", counted(count, "task"),
+          counted(tasks.size(), "cost"));
+  require(tasks.reply_share >= 0, "the code's reply share must be 0 or more");
+  return tasks;
+}
+
+std::optional<double> mean(const std::vector<double>& values) {
+  if (values.empty()) return std::nullopt;
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+/// One call of `async_compute`, from its submission to its handler.
+class RoundOperation final : public RoundCoder,
+                             public std::enable_shared_from_this<RoundOperation> {
+ public:
+  RoundOperation(Runtime& runtime, detail::RoundRequest request, detail::RoundCallback callback)
+      : runtime_(runtime),
+        request_(std::move(request)),
+        callback_(std::move(callback)),
+        keep_running_(runtime.loop().keep_running()),
+        round_(runtime.next_round()),
+        submitted_(options().submitted.value_or(runtime.now())) {}
+
+  void start() {
+    if (auto error = thrown_by([this] { admit(); })) return complete(std::move(error), {});
+    runtime_.submit({.round = round_,
+                     .submitted = submitted_,
+                     .deadline = submitted_ + options().deadline,
+                     .f = request_.f,
+                     .reply_width = options().output_width,
+                     .cancel_stragglers = options().cancel == Cancel::at_stop,
+                     .stop_token = options().stop_token,
+                     .coder = shared_from_this()});
+  }
+
+ private:
+  [[nodiscard]] const RoundOptions& options() const { return request_.options; }
+
+  void admit() {
+    const bool has_room = runtime_.enter();
+    if (options().on_submit) options().on_submit(round_);
+    if (!has_room) {
+      throw Error(
+          fmt::format("the cluster is overloaded: the rounds in flight are at its max_rounds of {}",
+                      runtime_.options().max_rounds));
+    }
+    check(options(), request_.scheme.code().workers());
+    require(submitted_ <= runtime_.now() && submitted_ >= -max_duration,
+            "a round cannot have been submitted in the future, or over a year before its cluster; "
+            "to submit it later, use call_at");
+    require(submitted_ < 200 * max_duration,
+            "the virtual clock has run for 200 years; shorten the deadline");
+  }
+
+  RoundWork encode() override {
+    Encoding encoding = request_.scheme.code().encode(request_.inputs);
+    require(encoding.decoder != nullptr, "the code returned no decoder");
+    std::optional<Encoding> kept = options().keep_replies ? std::optional(encoding) : std::nullopt;
+    TaskList tasks = take_tasks(encoding);
+    for (std::size_t task = 0; task < tasks.size(); ++task) {
+      double& cost = tasks.costs[task];
+      if (options().task_cost) {
+        const std::scoped_lock lock(encoding_mutex_);
+        if (stopped_) return {};
+        cost *= options().task_cost(tasks.input(task));
+      }
+      require(cost >= 0, "a task's cost must be 0 or more, not {}", cost);
+    }
+
+    const std::scoped_lock lock(encoding_mutex_);
+    if (stopped_) return {};
+    decoder_ = std::move(encoding.decoder);
+    task_width_ = tasks.payloads.cols();
+    kept_encoding_ = std::move(kept);
+    return {std::make_shared<const TaskList>(std::move(tasks)),
+            with_stop_rules(request_.scheme.make_policy(), std::move(encoding.quorum), options())};
+  }
+
+  [[nodiscard]] Decoding decode(const Replies& replies) const {
+    const std::size_t inputs = request_.inputs.rows();
+    if (replies.tasks.empty()) {
+      return {.outputs = Matrix(inputs, options().output_width, std::nan("")),
+              .status = std::vector(inputs, Status::missing)};
+    }
+    std::vector<Reply> listed;
+    listed.reserve(replies.tasks.size());
+    for (const std::size_t task : replies.tasks) listed.push_back({task, (*replies.values)[task]});
+    return decoder_->decode(listed);
+  }
+
+  Estimate estimate(const Replies& replies) noexcept override {
+    constexpr double unknown = std::numeric_limits<double>::infinity();
+    try {
+      Refinement refinement{decode(replies), runtime_.now() - submitted_, replies.tasks.size()};
+      refinement.estimated_mse = mean(refinement.estimated_errors);
+      const Estimate estimate{
+          refinement.estimated_mse.value_or(unknown),
+          std::ranges::count(refinement.status, Status::exact) == std::ssize(refinement.status)};
+      if (options().subscriber) publish(std::move(refinement));
+      return estimate;
+    } catch (...) {
+      return {unknown};  // if the decoder throws again at the stop, the caller gets to see it
+    }
+  }
+
+  void publish(Refinement refinement) {
+    runtime_.call_on_loop([self = shared_from_this(), refinement = std::move(refinement)] {
+      const std::scoped_lock lock(self->subscriber_mutex_);
+      if (self->completed_ || refinement.replies <= self->published_replies_) return;
+      self->published_replies_ = refinement.replies;
+      self->options().subscriber(refinement);
+    });
+  }
+
+  void finish(Collected collected) override {
+    std::unique_lock lock(encoding_mutex_);
+    stopped_ = true;
+    lock.unlock();
+    Outcome outcome;
+    std::exception_ptr error = std::move(collected.error);
+    if (!error) error = thrown_by([&] { outcome = outcome_of(std::move(collected)); });
+    complete(std::move(error), std::move(outcome));
+  }
+
+  [[nodiscard]] Outcome outcome_of(Collected collected) {
+    // On a busy loop, this is well after the time of the event that stopped the round.
+    const Duration decoding_began = runtime_.now() - submitted_;
+    const Replies& replies = collected.replies;
+    const std::size_t reply_width = replies.tasks.empty()
+                                        ? options().output_width
+                                        : (*replies.values)[replies.tasks.front()].size();
+    Outcome outcome{decode(replies)};
+    outcome.round = round_;
+    outcome.clock = runtime_.options().clock;
+    outcome.stop_reason = collected.reason;
+    outcome.estimated_mse = mean(outcome.estimated_errors);
+    outcome.cost = cost_of(collected.timeline, task_width_, reply_width, options().cancel);
+    outcome.arrived = std::move(collected.arrived);
+    outcome.failed = std::move(collected.failed);
+    outcome.timeline = std::move(collected.timeline);
+    outcome.repeated_replies = collected.repeated;
+    outcome.held_up_replies = collected.held_up;
+    if (options().keep_replies) {
+      outcome.encoding = std::move(kept_encoding_);
+      outcome.replies = Matrix::uninitialized(outcome.arrived.size(), reply_width);
+      for (std::size_t row = 0; const Arrival& arrival : outcome.arrived) {
+        std::ranges::copy((*replies.values)[arrival.task], outcome.replies.row(row++).begin());
+      }
+    }
+    outcome.submitted = submitted_;
+    outcome.phases = phases_of(outcome.timeline, collected.started, decoding_began);
+    outcome.latency = runtime_.now() - submitted_;
+    return outcome;
+  }
+
+  void complete(std::exception_ptr error, Outcome outcome) {
+    runtime_.leave();
+    runtime_.call_on_loop([self = shared_from_this(), error = std::move(error),
+                           outcome = std::move(outcome),
+                           posted = std::chrono::steady_clock::now()]() mutable {
+      const auto keep_running = std::move(self->keep_running_);
+      std::unique_lock lock(self->subscriber_mutex_);
+      self->completed_ = true;
+      lock.unlock();
+      // The caller has waited for the loop too.
+      if (outcome.clock == Clock::wall)
+        outcome.latency += std::chrono::steady_clock::now() - posted;
+      outcome.phases.decode = outcome.latency - outcome.phases.encode - outcome.phases.collect;
+      std::exchange(self->callback_, nullptr)(std::move(error), std::move(outcome));
+    });
+  }
+
+  /// The runtime waits for its coding threads, but a callback on the loop may outlive it.
+  Runtime& runtime_;
+  detail::RoundRequest request_;
+  detail::RoundCallback callback_;
+  std::shared_ptr<void> keep_running_;
+  std::uint64_t round_;
+  Duration submitted_;
+
+  /// An encoding can outlast its round. It then sets none of these, and calls none of the caller's
+  /// functions, which may refer to objects that are gone.
+  std::mutex encoding_mutex_;
+  bool stopped_ = false;
+  std::shared_ptr<const Decoder> decoder_;
+  std::size_t task_width_ = 0;
+  std::optional<Encoding> kept_encoding_;
+
+  /// Several threads may run the loop.
+  std::mutex subscriber_mutex_;
+  std::size_t published_replies_ = 0;
+  bool completed_ = false;
+};
+
+}  // namespace
+
+void check(const RoundOptions& options, std::size_t tasks) {
+  require(options.deadline >= Duration::zero() && options.deadline <= max_duration,
+          "the deadline must be from 0 to a year, not {} ms", to_ms(options.deadline));
+  require(options.wait_for <= tasks, "wait-for is {}, but a round has only {}", options.wait_for,
+          counted(tasks, "task"));
+  require(options.tolerance.value_or(0) >= 0, "the tolerance must be 0 or more");
+}
+
+void detail::start_round(Cluster& cluster, RoundRequest request, RoundCallback callback) {
+  std::make_shared<RoundOperation>(runtime_of(cluster), std::move(request), std::move(callback))
+      ->start();
+}
+
+Outcome compute(Cluster& cluster, Scheme scheme, Function f, Matrix inputs, RoundOptions options) {
+  require(!runtime_of(cluster).loop().running_in_this_thread(),
+          "compute would block the loop that it waits for; call async_compute from a handler");
+  const auto promise = std::make_shared<std::promise<Outcome>>();
+  std::future<Outcome> future = promise->get_future();
+  detail::start_round(cluster,
+                      {std::move(scheme), std::move(f), std::move(inputs), std::move(options)},
+                      [promise](const std::exception_ptr& error, Outcome outcome) {
+                        if (error) return promise->set_exception(error);
+                        promise->set_value(std::move(outcome));
+                      });
+  return future.get();
+}
+
+}  // namespace laggard

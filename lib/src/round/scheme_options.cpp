@@ -1,0 +1,73 @@
+// The table of the schemes' options.
+#include "round/scheme_options.hpp"
+
+#include "round/schemes.hpp"
+
+namespace laggard {
+
+template <>
+struct Spelling<Nodes> : Choices<Nodes> {
+  static constexpr std::array names{"chebyshev", "equispaced", "systematic"};
+};
+template <>
+struct Spelling<Order> : Choices<Order> {
+  static constexpr std::array names{"given", "path"};
+};
+template <>
+struct Spelling<Placement> : Choices<Placement> {
+  static constexpr std::array names{"given", "spread"};
+};
+template <>
+struct Spelling<DecoderKind> : Choices<DecoderKind> {
+  static constexpr std::array names{"own", "kriging"};
+};
+template <>
+struct Spelling<Balance::Rule> : Choices<Balance::Rule> {
+  static constexpr std::array names{"static", "dynamic", "priority", "communication", "adaptive"};
+};
+
+namespace {
+
+SettingRows<SchemeOptions> scheme_rows() {
+  using S = SchemeOptions;
+  using enum Trait;
+  constexpr Traits dispatch_option = scheme_option | of_round;
+  SettingRows<S> rows;
+  rows.add<&S::scheme>("scheme", "NAME", list_choices(scheme_names()), scheme | code | of_round);
+  rows.add<&S::points>("points", "K", "Inputs a round", code | of_round);
+  rows.add<&S::workers>("workers", "N", "Worker actors", code | of_cluster);
+  rows.add<&S::nodes>("nodes", "KIND", "A curve code's nodes: chebyshev, equispaced or systematic",
+                      code_option);
+  rows.add<&S::order>("order", "KIND", "Take a batch as given, or along a short path", code_option);
+  rows.add<&S::placement>("placement", "KIND",
+                          "Give a curve's nodes to the workers in order (given), or spread\n"
+                          "neighbours far apart, which withstands bursts",
+                          code_option);
+  rows.add<&S::decoder>("decoder", "KIND", "The scheme's own, or kriging", code_option);
+  for (const SchemeDescription& description : built_in_schemes()) {
+    rows.add(std::span(description.own_options));
+  }
+  rows.add<&S::no_estimate>("no-estimate", "",
+                            "bacc and letcc decode faster, with no error estimate", code_option);
+  rows.add<&S::degree>("degree", "G", "For lagrange, the degree of the polynomial f", code_option);
+  rows.add<&S::hedge_after>("hedge-after", "D",
+                            "When hedge sends its backups: a time, or a percentile of the delay",
+                            dispatch_option);
+  rows.add<&S::tasks>("tasks", "T", "How many tasks a code makes; by default one a worker",
+                      dispatch_option);
+  rows.add<&S::balance>("balance", "RULE",
+                        "For more tasks than workers: static, dynamic, priority,\n"
+                        "communication or adaptive",
+                        dispatch_option);
+  rows.add<&S::grain>("grain", "G", "Inputs that go to a worker as one task", dispatch_option);
+  return rows;
+}
+
+}  // namespace
+
+SettingTable<SchemeOptions> SchemeOptions::table() {
+  static const auto rows = scheme_rows();
+  return rows;
+}
+
+}  // namespace laggard

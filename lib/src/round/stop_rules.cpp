@@ -1,0 +1,73 @@
+#include "round/stop_rules.hpp"
+
+#include <utility>
+#include <vector>
+
+namespace laggard {
+namespace {
+
+class StopRules final : public Policy {
+ public:
+  StopRules(std::unique_ptr<Policy> policy, Quorum quorum, const RoundOptions& options)
+      : policy_(std::move(policy)),
+        quorum_(std::move(quorum)),
+        copied_(quorum_.originals),
+        wait_for_(options.wait_for),
+        tolerance_(options.tolerance),
+        wants_estimates_(options.tolerance || options.subscriber) {}
+
+  void on_start(Control& round) override { policy_->on_start(round); }
+  void on_failure(Control& round, const Failure& failure) override {
+    policy_->on_failure(round, failure);
+  }
+  void on_timer(Control& round) override { policy_->on_timer(round); }
+
+  void on_estimate(Control& round, const Estimate& estimate) override {
+    policy_->on_estimate(round, estimate);
+    if (estimate.exact && has_quorum(round)) round.stop(StopReason::enough);
+    if (tolerance_ && estimate.mse <= *tolerance_) round.stop(StopReason::tolerance);
+  }
+
+  void on_reply(Control& round, const Arrival& arrival) override {
+    policy_->on_reply(round, arrival);
+    const bool all_copied = round.has_reply(arrival.task) && completes_copies(arrival.task);
+    if (all_copied || (has_quorum(round) && !quorum_.verify)) round.stop(StopReason::enough);
+    if (round.replies() == wait_for_) round.stop(StopReason::wait_for);
+    if ((wants_estimates_ || has_quorum(round)) && round.replies() >= next_estimate_) {
+      // An estimate costs a decoding, so the next one waits for one per cent more replies.
+      next_estimate_ = round.replies() + 1 + round.replies() / 100;
+      round.request_estimate();
+    }
+  }
+
+ private:
+  [[nodiscard]] bool has_quorum(const Control& round) const {
+    return quorum_.replies && round.replies() >= *quorum_.replies;
+  }
+
+  bool completes_copies(std::size_t task) {
+    if (task >= quorum_.copy_of.size() || !quorum_.copy_of[task]) return false;
+    auto copied = copied_.at(*quorum_.copy_of[task]);
+    if (!copied) ++originals_copied_;
+    copied = true;
+    return originals_copied_ == quorum_.originals;
+  }
+
+  std::unique_ptr<Policy> policy_;
+  Quorum quorum_;
+  std::vector<bool> copied_;
+  std::size_t originals_copied_ = 0;
+  std::size_t wait_for_;
+  std::optional<double> tolerance_;
+  bool wants_estimates_;
+  std::size_t next_estimate_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Policy> with_stop_rules(std::unique_ptr<Policy> policy, Quorum quorum,
+                                        const RoundOptions& options) {
+  return std::make_unique<StopRules>(std::move(policy), std::move(quorum), options);
+}
+
+}  // namespace laggard

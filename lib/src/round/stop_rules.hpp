@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include <laggard/round/compute.hpp>
+
+namespace laggard {
+
+/// Leaves dispatching to `policy`, and stops at the code's quorum or by the user's rules.
+[[nodiscard]] std::unique_ptr<Policy> with_stop_rules(std::unique_ptr<Policy> policy, Quorum quorum,
+                                                      const RoundOptions& options);
+
+}  // namespace laggard
