@@ -16,19 +16,21 @@ std::size_t right_of(std::span<const double> knots, double point) {
   return std::ranges::upper_bound(knots, point) - knots.begin();
 }
 
-/// The product of the distances to the knots on either side, or beyond an end to the last two.
+/// The product of the distances from `point` to the knots on either side of it. For a point outside
+/// the knots, the two nearest knots are used.
 double gap_at(std::span<const double> knots, std::size_t right, double point) {
   right = std::clamp<std::size_t>(right, 1, knots.size() - 1);
   return std::abs((point - knots[right - 1]) * (point - knots[right]));
 }
 
-/// A knot that was held out, as the other knots predicted it.
+/// The result of predicting one held-out knot: its gap (see gap_at) and the squared error.
 struct Miss {
   double gap;
   double error;
 };
 
-/// Fits the knots `offset` mod `stride`, and predicts those midway between them.
+/// Fits the curve to the knots whose index is `offset` modulo `stride`, and predicts the knots
+/// midway between them.
 std::vector<Miss> hold_out(const Curve& curve, std::span<const double> knots, const Rows& values,
                            std::size_t stride, std::size_t offset) {
   std::vector<std::size_t> kept;
@@ -46,7 +48,8 @@ std::vector<Miss> hold_out(const Curve& curve, std::span<const double> knots, co
   misses.reserve(held.size());
   for (std::size_t j = 0; j < held.size(); ++j) {
     const std::span truth(values.starts[first_held + j * stride], values.width);
-    // The two kinds alternate, so it only matters which comes first.
+    // Kept and held-out knots alternate, so the next kept knot is number j or j + 1, depending on
+    // which kind comes first.
     const std::size_t right = first_held > offset ? j + 1 : j;
     misses.push_back(
         {gap_at(kept_knots, right, held[j]),
@@ -55,7 +58,8 @@ std::vector<Miss> hold_out(const Curve& curve, std::span<const double> knots, co
   return misses;
 }
 
-/// The geometric means, which a few wild misses at the ends do not carry.
+/// The logarithms of the geometric means of the gaps and errors. Unlike arithmetic means, these are
+/// not dominated by a few very large errors at the ends.
 Miss log_mean(const std::vector<Miss>& misses) {
   constexpr double rounding = 1e-32;
   Miss mean{0, 0};
@@ -97,7 +101,8 @@ std::vector<double> cross_validate(const Curve& curve, std::span<const double> k
     const std::size_t right = right_of(knots, points[k]);
     const std::size_t first = std::max(right, reach) - reach;
     const std::size_t last = std::min(right + reach, knots.size());
-    // A few misses nearby can all be small by chance, and a tolerance would seize on that.
+    // The few nearby errors can all be small by chance, and a round with a tolerance would then
+    // stop too early. So a low local estimate is averaged with the overall one.
     const double nearby = error_per_power(first, last);
     errors[k] = sketch.to_original(std::max(nearby, (nearby + overall) / 2) *
                                    std::pow(gap_at(knots, right, points[k]), growth));
@@ -105,8 +110,8 @@ std::vector<double> cross_validate(const Curve& curve, std::span<const double> k
   return errors;
 }
 
-/// Predicting half of the knots would cost a dense curve their number squared. So among very many,
-/// neighbouring points share a window of those around them.
+/// For a dense curve, predicting half of the knots takes quadratic time. With very many knots, each
+/// group of neighbouring points is therefore cross-validated on a window of nearby knots.
 std::vector<double> cross_validate_locally(const Curve& curve, std::span<const double> knots,
                                            const Rows& values, std::span<const double> points) {
   constexpr std::size_t stretch = 128, margin = 64, window = stretch + 2 * margin;

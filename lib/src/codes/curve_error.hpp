@@ -9,10 +9,10 @@ namespace laggard {
 
 /// Estimates the mean squared error of `curve` at increasing `points`, by cross-validation.
 ///
-/// Half of the knots predict the other half, which gives the error nearby at twice the spacing. A
-/// quarter predict some of the rest too, which tells how fast the error grows with the gap: steeply
-/// for a smooth function, hardly for a rough one. Each point's own gap then scales the first by the
-/// second.
+/// Each half of the knots predicts the other half, which measures the local error at twice the real
+/// spacing. A second fit, to a quarter of the knots, measures how fast the error grows with the
+/// spacing: steeply for a smooth function, and hardly at all for a rough one. That growth rate is
+/// used to scale the local error to the real spacing around each point.
 [[nodiscard]] std::vector<double> estimate_curve_errors(const Curve& curve,
                                                         std::span<const double> knots,
                                                         const Rows& values,

@@ -1,4 +1,4 @@
-// What the codes' error estimates share.
+// Constants and rules that the error estimates of all codes share.
 #pragma once
 
 #include <cstddef>
@@ -12,10 +12,12 @@ inline constexpr double unknown_error = std::numeric_limits<double>::infinity();
 /// falsely small.
 inline constexpr std::size_t fewest_replies_to_estimate = 8;
 
-/// An error, from a variance that was fitted to `seen` distinct replies of a batch of `inputs`.
+/// Turns a variance into an error estimate. The variance was fitted to `seen` distinct replies for
+/// a batch of `inputs` inputs. Returns unknown_error if the replies are too few.
 ///
-/// A small batch never has many. Half of its inputs are then enough, from four up, and the variance
-/// is widened as Student's t is.
+/// A small batch may never reach fewest_replies_to_estimate. Replies for half of its inputs are
+/// then enough, provided that there are at least four. The variance is inflated by the same factor
+/// as that of Student's t distribution.
 [[nodiscard]] inline double trusted(double variance, std::size_t seen, std::size_t inputs) {
   if (seen >= fewest_replies_to_estimate) return variance;
   if (seen < 4 || 2 * seen < inputs) return unknown_error;

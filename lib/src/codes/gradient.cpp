@@ -35,7 +35,7 @@ struct GradientCode::Tables {
 
   Options options;
   GradientSolver solver;
-  /// By worker.
+  /// The subsets that each worker holds.
   std::vector<std::vector<std::size_t>> held;
 };
 

@@ -14,7 +14,7 @@ using Options = GradientCode::Options;
 
 constexpr std::size_t max_gradient_workers = 4096;
 
-/// The s or m that the load does allow.
+/// For an error message: suggests values of s and m that are feasible with the given load.
 std::string within_load(const Options& o) {
   const std::size_t holders = holder_count(o);
   if (holders == 0) return "";

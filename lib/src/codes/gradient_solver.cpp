@@ -10,7 +10,7 @@
 namespace laggard {
 namespace {
 
-/// A coefficient of a worker that arrived, and that worker's place among those that did.
+/// The coefficient of a worker whose message arrived, and that worker's index in `arrived`.
 struct Term {
   std::size_t place;
   double coefficient;
@@ -35,8 +35,9 @@ void for_each_piece(const GradientDesign& design, const std::vector<std::size_t>
   }
 }
 
-/// A piece of the sum should hold that piece of each subset once, and no other. What the weights
-/// miss of that, and the rounding of each term, add up to the bound.
+/// Each decoded piece should contain the matching piece of every subset with weight 1, and all
+/// other pieces with weight 0. The bound adds up the deviations from those weights and the rounding
+/// error of each term.
 double error_bound(const GradientDesign& design, const std::vector<std::size_t>& arrived,
                    const Matrix& weights) {
   std::vector<double> bounds(design.pieces);
@@ -55,8 +56,8 @@ double error_bound(const GradientDesign& design, const std::vector<std::size_t>&
   return std::ranges::all_of(bounds, is_finite) ? std::ranges::max(bounds) : HUGE_VAL;
 }
 
-/// The weights that miss least in the sum of squares, which is the least expected error if the
-/// subsets' vectors are uncorrelated.
+/// The weights that minimise the sum of the squared deviations. They also minimise the expected
+/// error if the subsets' vectors are uncorrelated.
 Matrix least_squares(const GradientDesign& design, const std::vector<std::size_t>& arrived) {
   Matrix gram(arrived.size(), arrived.size());
   Matrix weights(design.pieces, arrived.size());
@@ -66,7 +67,8 @@ Matrix least_squares(const GradientDesign& design, const std::vector<std::size_t
       for (const Term& b : terms) gram(a.place, b.place) += a.coefficient * b.coefficient;
     }
   });
-  // Workers that say the same thing make it singular, and so does one that holds nothing.
+  // The Gram matrix is singular if two workers send the same message or if a worker holds no
+  // subset, so its diagonal is regularised.
   for (std::size_t i = 0; i < gram.rows(); ++i) {
     gram(i, i) = gram(i, i) > 0 ? gram(i, i) * (1 + 1e-10) : 1;
   }

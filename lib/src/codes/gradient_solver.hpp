@@ -10,14 +10,15 @@
 
 namespace laggard {
 
-/// Finds, and remembers, how to combine the messages of a set of workers. It never takes a
-/// construction at its word: it measures how far each set of weights is from giving the sum.
+/// Computes and caches the weights that combine the messages of a set of workers. It does not
+/// assume that a construction's weights are exact: it computes an error bound for each set of
+/// weights.
 class GradientSolver {
  public:
   struct Solution {
     /// A row per piece, and a column per worker that arrived.
     Matrix weights;
-    /// As GradientCode::Sum has it.
+    /// See GradientCode::Sum::error_bound.
     double error_bound = 0;
   };
 
@@ -26,7 +27,7 @@ class GradientSolver {
 
   [[nodiscard]] const GradientDesign& design() const { return design_; }
 
-  /// `arrived` is in increasing order. Any thread may call it.
+  /// `arrived` must be in increasing order. This function is thread-safe.
   [[nodiscard]] std::shared_ptr<const Solution> solve(
       const std::vector<std::size_t>& arrived) const;
 

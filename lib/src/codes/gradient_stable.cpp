@@ -5,10 +5,10 @@
 // coordinates of each e_u in its holders' basis. To decode piece v, find a y with y·e_u = δ_uv and
 // y·h_j = 0 for each straggler j, and weigh worker j's message by y·h_j.
 //
-// Gaussian h_j are Ye and Abbe's code over a Gaussian matrix, where both the bases and the
-// stragglers' vectors are ill-conditioned now and then. Here the h_j are zeros and ones, and mostly
-// unit vectors. Then every basis inverts in whole numbers, and only m random dimensions are left to
-// chance.
+// Choosing Gaussian h_j gives Ye and Abbe's code over a Gaussian matrix, in which both the bases
+// and the stragglers' vectors are sometimes ill-conditioned. Here the entries of h_j are zeros and
+// ones, and most h_j are unit vectors. Every basis then has an integer inverse, and only the m
+// vectors e_u are random.
 #include <algorithm>
 #include <utility>
 
@@ -22,8 +22,8 @@ namespace {
 /// For each row of a matrix of zeros and ones, the columns of its ones.
 using Ones = std::vector<std::vector<std::size_t>>;
 
-/// A matrix in which any `cols` cyclically adjacent rows are independent (Vaddi and Rajan):
-/// identity blocks that tile it as the squares of Euclid's algorithm do.
+/// A matrix in which any `cols` cyclically adjacent rows are independent (Vaddi and Rajan). It is
+/// tiled with identity blocks, in the way that Euclid's algorithm tiles a rectangle with squares.
 Ones adjacent_independent_rows(std::size_t rows, std::size_t cols) {
   Ones ones(rows);
   for (std::size_t top = 0, left = 0; top < rows && left < cols;) {
@@ -37,7 +37,8 @@ Ones adjacent_independent_rows(std::size_t rows, std::size_t cols) {
 /// The coordinates of each row of `rest` in the holders' basis. That basis is triangular in some
 /// order, so there is always a column that only one unsolved holder has a one in.
 Matrix coordinates_in(const Ones& h, const std::vector<std::size_t>& holders, Matrix rest) {
-  // While a column has one such holder left, the sum of their places is that holder's.
+  // For each column: how many unsolved holders have a one in it, and the sum of their indices. When
+  // only one such holder is left, the sum is its index.
   struct Column {
     std::size_t unsolved = 0;
     std::size_t places = 0;
@@ -76,7 +77,8 @@ Matrix gaussian(std::size_t rows, std::size_t cols) {
 }
 
 Matrix decoding_weights(const Ones& h, const Matrix& e, std::span<const std::size_t> arrived) {
-  // A straggler with a unit vector just makes that coordinate of y zero. Few others are left.
+  // A straggler whose h_j is a unit vector only forces one coordinate of y to zero. The few other
+  // stragglers become constraints of the linear system.
   std::vector<bool> is_zero(e.cols());
   std::vector<std::size_t> others;
   for (std::size_t j = 0; j < h.size(); ++j) {

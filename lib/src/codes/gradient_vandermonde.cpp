@@ -1,5 +1,6 @@
-// Ye and Abbe's gradient code as they give it. Worker j has a number θ_j, and its coefficient for
-// piece u of a subset is p_u(θ_j), where each p_u is zero at the workers that lack the subset.
+// The gradient code as published by Ye and Abbe. Worker j has a number θ_j, and its coefficient for
+// piece u of a subset is p_u(θ_j). Each polynomial p_u is zero at the θ of every worker that does
+// not hold the subset.
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -12,7 +13,7 @@
 namespace laggard {
 namespace {
 
-/// 1, -1, 1.5, -1.5 and so on, and 0 for the last of an odd number.
+/// The sequence 1, -1, 1.5, -1.5 and so on. If the number of workers is odd, the last one gets 0.
 double theta(std::size_t worker, std::size_t workers) {
   if (workers % 2 == 1 && worker + 1 == workers) return 0;
   return (worker % 2 == 0 ? 1 : -1) * (1 + static_cast<double>(worker - worker % 2) / 4);
@@ -48,13 +49,15 @@ Matrix polynomials(std::size_t workers, const std::vector<std::size_t>& holders,
   return p;
 }
 
-/// The last m rows of the inverse of the first workers' powers.
+/// The last m rows of the inverse of the Vandermonde matrix of the first `v.cols()` workers in
+/// `arrived`.
 Matrix decoding_weights(const Matrix& v, std::size_t m, std::span<const std::size_t> arrived) {
   const std::size_t size = v.cols();
   const auto used = arrived.first(size);
   Matrix basis = Rows(v).pick({used.begin(), used.end()}).to_matrix();
   Matrix units(m, size);
-  // Pivoting would otherwise go by the powers' sizes alone, which costs many more digits.
+  // Scale each column to a maximum of 1. Otherwise the pivots would be chosen only by the size of
+  // the powers, which loses many more digits.
   for (std::size_t power = 0; power < size; ++power) {
     double largest = 0;
     for (std::size_t j = 0; j < size; ++j) largest = std::max(largest, std::abs(basis(j, power)));
@@ -70,7 +73,7 @@ Matrix decoding_weights(const Matrix& v, std::size_t m, std::span<const std::siz
 }  // namespace
 
 GradientDesign vandermonde_design(const GradientCode::Options& options) {
-  // Beyond it, the powers of θ overflow.
+  // With more workers than this, the powers of θ overflow.
   constexpr std::size_t most_workers = 128;
   const std::size_t n = options.workers;
   const std::size_t m = options.split;

@@ -9,8 +9,8 @@
 namespace laggard {
 namespace {
 
-/// The time that this share of a model's replies stay within. It comes from fixed draws, so any
-/// model has one, and it is the same at every seed.
+/// The `share` quantile of a model's reply times. It is estimated from draws with a fixed seed, so
+/// it works for any model and does not depend on the run's seed.
 Duration quantile(const DelayModel& model, std::size_t workers, double share) {
   constexpr std::size_t draws = 100'000;
   model.check_workers(workers);

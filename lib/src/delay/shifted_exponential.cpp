@@ -17,10 +17,10 @@ std::optional<ShiftedExponential> as_shifted_exponential(std::string_view spec) 
   return ShiftedExponential{parse_duration(p.at(0)), parse_duration(p.at(1))};
 }
 
-// In units of the larger mean, and with δ = a/b - 1, one time exceeds t with probability
-// Q = e^-t (1 + (1 - e^-δt)/δ), and its density is proportional to e^-t (1 - e^-δt). That of the
-// order statistic has the further factor (1 - Q)^(rank - 1) Q^(count - rank). As a function of ln t
-// it is one smooth bump, on which the trapezoidal rule converges geometrically.
+// In units of the larger mean, and with δ = a/b - 1, a single time exceeds t with probability Q =
+// e^-t (1 + (1 - e^-δt)/δ), and its density is proportional to e^-t (1 - e^-δt). The density of the
+// order statistic has the extra factor (1 - Q)^(rank - 1) Q^(count - rank). As a function of ln t,
+// that density is smooth and has one peak, so the trapezoidal rule converges geometrically.
 double expected_order_statistic(double a, double b, std::size_t rank, std::size_t count) {
   if (a < b) std::swap(a, b);
   if (a == 0) return 0;

@@ -1,4 +1,4 @@
-// The delays whose order statistics need no simulation.
+// Shifted exponential delays, whose order statistics can be computed without simulation.
 #pragma once
 
 #include <cstddef>
@@ -17,8 +17,8 @@ struct ShiftedExponential {
 /// The parameters of a valid `const`, `exp` or `shifted-exp` spec; nothing for any other.
 [[nodiscard]] std::optional<ShiftedExponential> as_shifted_exponential(std::string_view spec);
 
-/// The mean of the `rank`-th smallest, from 1, of `count` independent times, each the sum of two
-/// exponentials with means `a` and `b`. Either mean may be 0.
+/// The expected value of the `rank`-th smallest of `count` independent times, with `rank` counting
+/// from 1. Each time is the sum of two exponentials with means `a` and `b`. Either mean may be 0.
 [[nodiscard]] double expected_order_statistic(double a, double b, std::size_t rank,
                                               std::size_t count);
 

@@ -9,12 +9,13 @@
 
 namespace laggard {
 
-/// A task's two delays: for work of cost 1, and for sending a whole reply.
+/// A task's two delays: the time to compute a task of cost 1, and the time to send a full-size
+/// reply.
 struct TaskDraw {
   Draw compute;
   Draw comm;
 
-  /// The two together, for a task of this cost and a reply of this share.
+  /// The total delay for a task of the given cost whose reply is `reply_share` of the full size.
   [[nodiscard]] Draw at(double cost, double reply_share) const {
     return {scaled(std::max(compute.time, Duration::zero()), cost) +
                 scaled(std::max(comm.time, Duration::zero()), reply_share),
@@ -22,7 +23,8 @@ struct TaskDraw {
   }
 };
 
-/// Either model may be null. `comm` gets a seed of its own, so that one model can serve for both.
+/// Either model may be null. `comm` gets a different seed, so that the two delays are independent
+/// even if they come from the same model.
 [[nodiscard]] inline TaskDraw draw_task(const Delay& compute, const Delay& comm, DrawKey key) {
   TaskDraw draw;
   if (compute) draw.compute = compute->draw(key);

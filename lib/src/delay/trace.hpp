@@ -1,4 +1,4 @@
-// Measured latencies, replayed.
+// A delay model that replays measured latencies.
 #pragma once
 
 #include <cstddef>
@@ -13,7 +13,7 @@
 namespace laggard {
 
 struct Trace {
-  /// What messages call it.
+  /// The trace's name in error messages.
   std::string name;
   /// One column of samples, or a row per round and a column per worker. NaN is a lost reply.
   Matrix seconds;
@@ -25,9 +25,10 @@ struct Trace {
 /// Reads a CSV, TSV or NPY file. Throws InputError.
 [[nodiscard]] Trace read_trace(const std::filesystem::path& path, const TraceOptions& options);
 
-/// One column is sampled from, in runs of `block` consecutive samples for neighbouring workers. A
-/// table is replayed as it stands, over and over. A lost reply occupies its worker for the trace's
-/// median. Throws InputError.
+/// A trace with one column is sampled at random, and each group of `block` neighbouring workers
+/// gets consecutive samples. A trace with a column per worker is replayed in order, and repeats
+/// when it ends. A lost reply keeps its worker busy for the trace's median latency. Throws
+/// InputError.
 [[nodiscard]] Delay replay(Trace trace, std::size_t block);
 
 }  // namespace laggard

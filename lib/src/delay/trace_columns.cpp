@@ -13,12 +13,13 @@ namespace {
 
 using Kind = ColumnName::Kind;
 
-/// Eight latencies are in order by chance once in 40,320 times.
+/// The fewest sorted values that suggest time stamps. Eight random latencies are sorted only once
+/// in 40,320 times.
 constexpr std::size_t beyond_chance = 8;
 
 enum class Role {
   latency,
-  /// It could be a latency as well as an id or a time stamp.
+  /// The column could hold latencies, but also ids or time stamps.
   doubtful,
   other,
 };
@@ -29,13 +30,14 @@ bool counts_up(std::span<const double> numbers) {
          numbers.end();
 }
 
-/// Whether there are at least `fewest` numbers and they climb, as the readings of a clock do.
+/// Whether there are at least `fewest` numbers and they increase, as time stamps do. Ties are
+/// allowed.
 bool climbs(std::span<const double> numbers, std::size_t fewest) {
   return numbers.size() >= fewest && std::ranges::is_sorted(numbers) &&
          numbers.front() < numbers.back();
 }
 
-/// Times since 1970, in any unit, are large and differ by a small share.
+/// Unix time stamps, in any unit, are large and differ from each other by a small fraction.
 bool are_epoch_times(std::span<const double> numbers) {
   if (numbers.empty()) return false;
   const auto [least, most] = std::ranges::minmax(numbers);
@@ -47,7 +49,8 @@ Role role_of(const TraceColumn& column, const ColumnName& name, bool has_sibling
   const std::vector<double>& numbers = column.numbers;
   if (column.is_index || name.kind == Kind::label) return Role::other;
   if (numbers.empty()) {
-    // A worker that never replied, unless it is some empty column of remarks.
+    // A column without numbers is either a worker that never replied, or something else, such as an
+    // empty column for remarks.
     const bool is_worker = has_sibling || name.unit || name.stem.empty() || is_alone;
     return is_worker && !column.has_text ? Role::latency : Role::other;
   }
@@ -61,7 +64,8 @@ Role role_of(const TraceColumn& column, const ColumnName& name, bool has_sibling
   return climbs(numbers, beyond_chance) ? Role::doubtful : Role::latency;
 }
 
-/// Workers' columns are named alike. "latency_ms" beside "tokens" measures something else.
+/// Whether two columns could both be workers, which have similar names. For example, "latency_ms"
+/// and "tokens" measure different things.
 bool are_alike(const ColumnName& a, const ColumnName& b) {
   return a.kind == b.kind && a.unit.has_value() == b.unit.has_value();
 }
@@ -87,7 +91,7 @@ std::vector<std::size_t> latency_columns(std::span<const TraceColumn> columns,
         role_of(columns[j], names[j], stem_counts[names[j].stem] > 1, columns.size() == 1));
     if (roles.back() != Role::other) chosen.push_back(j);
   }
-  // Beside a column of latencies, a "time" that only climbs says when they were measured.
+  // If there is a latency column, then an increasing column called "time" holds time stamps.
   if (std::ranges::count(roles, Role::latency) > 0) {
     std::erase_if(chosen, [&](std::size_t j) {
       return roles[j] == Role::doubtful && names[j].kind == Kind::time &&

@@ -10,7 +10,7 @@
 
 namespace laggard {
 
-/// What the choice goes by, whatever the format of the file.
+/// The facts about a column that the choice is based on. They do not depend on the file's format.
 struct TraceColumn : Table::Column {
   /// Whether the file itself marks it as an index.
   bool is_index = false;
@@ -20,8 +20,9 @@ struct TraceColumn : Table::Column {
   std::vector<double> numbers;
 };
 
-/// The index of the column that `choice` names, or, if that is empty, of every column that is no
-/// id, time stamp or text. Throws InputError where that is in doubt; messages name `file`.
+/// The indices of the latency columns. If `choice` names a column, only that one is returned.
+/// Otherwise all columns are, except ids, time stamps and text. Throws InputError, naming `file`,
+/// if the choice is ambiguous.
 [[nodiscard]] std::vector<std::size_t> latency_columns(std::span<const TraceColumn> columns,
                                                        std::string_view choice,
                                                        std::string_view file);

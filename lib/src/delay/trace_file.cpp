@@ -1,4 +1,4 @@
-// Reading a trace: from the cells of a file to seconds.
+// Reads a trace file and converts its cells to seconds.
 #include <cmath>
 #include <limits>
 #include <optional>
@@ -81,7 +81,8 @@ std::vector<TraceColumn> survey(const Table& table) {
   return columns;
 }
 
-/// The unit on which the option, the column's name and the row of units agree.
+/// The column's unit, from --trace-unit, the column's name or the row of units. Throws InputError
+/// if they disagree.
 StatedUnit column_unit(const Table& table, std::size_t col, StatedUnit stated) {
   for (const std::string& text : {table.columns()[col].name, table.columns()[col].unit}) {
     const auto length = parse_column_name(text).unit;
@@ -118,8 +119,9 @@ double cell_seconds(const Table& table, std::size_t row, std::size_t col, const 
   return to_seconds(*value, *unit);
 }
 
-/// A blank row is a round of lost replies, unless it lacks an id that the other rows have, or is
-/// one of the rows of bare separators that spreadsheets leave at the end.
+/// The rows that hold measurements. A blank row counts as a round of lost replies, with two
+/// exceptions: if the table has other columns, such as ids, that are blank too, or if it is one of
+/// the rows of bare separators that spreadsheets leave at the end.
 std::vector<std::size_t> measured_rows(const Table& table, std::size_t latency_cols) {
   std::vector<std::size_t> rows;
   for (std::size_t i = 0; i < table.rows(); ++i) {

@@ -12,7 +12,7 @@ namespace {
 using namespace std::chrono_literals;
 using Words = std::vector<std::string>;
 
-// Vocabularies are words between blanks.
+// Each vocabulary is a space-separated list of words.
 constexpr std::string_view latency_words = "latency latencies delay duration rtt runtime took";
 constexpr std::string_view time_words = "time t elapsed clock";
 constexpr std::string_view stamp_words =
@@ -62,7 +62,8 @@ Words words_of(std::string_view name) {
   return words;
 }
 
-/// Short units have other meanings too: us_east, latency_min, worker_h, s1, tokens_per_s.
+/// Finds the unit of time in a column name. Short words count only in certain positions, because
+/// they have other meanings too, as in us_east, latency_min, worker_h, s1 and tokens_per_s.
 std::optional<Duration> find_unit(std::string_view name, const Words& words) {
   const bool is_time = any_among(words, latency_words) || any_among(words, time_words);
   const std::string lower = lower_case(name);

@@ -23,11 +23,11 @@ struct ColumnName {
 
   Kind kind = Kind::unknown;
   std::optional<Duration> unit;
-  /// The name without its numbers, which "w0" and "w1" have in common.
+  /// The name's letters, without digits or punctuation. "w0" and "w1" have the same stem.
   std::string stem;
 };
 
-/// Reads snake_case, camelCase and words with blanks alike.
+/// Accepts names in snake_case, in camelCase, and with spaces between the words.
 [[nodiscard]] ColumnName parse_column_name(std::string_view name);
 
 /// The unit of time that a word such as "ms", "sec" or "Seconds" names.

@@ -26,13 +26,13 @@ struct Array {
   std::vector<std::string> notes;
 };
 
-/// What may be absent from an array.
+/// Which missing values an array may have.
 enum class Gaps {
-  /// Nothing: NaN, infinity and empty cells are refused.
+  /// No value may be missing: NaN, infinity and empty cells are refused.
   none,
-  /// Whole rows, which read as NaN: replies that never came.
+  /// Whole rows may be missing, and are read as NaN. They stand for replies that never arrived.
   rows,
-  /// Any cell, which reads as NaN.
+  /// Any cell may be missing, and is read as NaN.
   cells,
 };
 
@@ -41,20 +41,22 @@ struct ReadOptions {
   std::uint64_t max_memory = default_max_memory();
 };
 
-/// Reads a file, gzipped or not, and tells its format from its content. Throws InputError.
+/// Reads a file, gzipped or not, and detects its format from its content. Throws InputError.
 [[nodiscard]] Array read_array(const std::filesystem::path& path, const ReadOptions& options = {});
 
-/// The same from memory; messages call the bytes `name`.
+/// Like read_array, for bytes in memory. `name` identifies them in error messages.
 [[nodiscard]] Array parse_array(std::string_view bytes, std::string_view name,
                                 const ReadOptions& options = {});
 
-/// Whether bytes are NPY or IDX. Any others are read as a table of text.
+/// Whether the bytes are an NPY or IDX file. Anything else is read as a text table.
 [[nodiscard]] bool is_packed_array(std::string_view bytes);
 
-/// A view of the array in such bytes, for reading only some of its rows. Throws InputError.
+/// A view of the array in NPY or IDX bytes, which lets the caller decode only the rows that it
+/// needs. Throws InputError.
 [[nodiscard]] PackedArray parse_packed_array(std::string_view bytes, std::string_view name);
 
-/// Refuses the values of that array's `row` if they hold infinity, or NaN that `gaps` rules out.
+/// Throws InputError if the values of one row hold infinity, or a NaN that `gaps` does not allow.
+/// `row` and `name` are for the message.
 void check_gaps(std::span<const double> values, std::size_t row, std::string_view name, Gaps gaps);
 
 }  // namespace laggard

@@ -52,7 +52,7 @@ void write_text(OutputFile& file, MatrixView values, char separator) {
       if (!line.empty()) line += separator;
       // NaN is spelt out: most readers would skip a blank line, and so shift the rows below it.
       line += std::isnan(value) ? "NaN" : csv_number(value);
-      // A first row 0,1,2 would pass for the header that pandas writes.
+      // Write 0 as 0.0, or a first row 0,1,2 would be mistaken for pandas' default header.
       if (i == 0 && line == "0") line += ".0";
     }
     file.write(line += '\n');

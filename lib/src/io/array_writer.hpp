@@ -14,14 +14,17 @@
 
 namespace laggard {
 
-/// Refuses a path whose extension write_array does not know, before any work is done for it.
+/// Throws InputError if write_array does not support the path's extension. Call this before
+/// computing the values, so that a bad path fails early.
 void check_array_path(const std::filesystem::path& path);
 
-/// Writes NPY, CSV or TSV, as the file's extension says; a stream without one gets CSV. In NPY a
-/// row has the dimensions `row_shape`, if there are any. The caller commits the file.
+/// Writes NPY, CSV or TSV, according to the file's extension. A stream with no known extension gets
+/// CSV. In NPY, each row has the shape `row_shape`, unless that is empty. The caller commits the
+/// file.
 void write_array(OutputFile& file, MatrixView values, std::span<const std::size_t> row_shape = {});
 
-/// Writes a plain vector to NPY, or rows of `name(i)` and value i below a `header` to CSV or TSV.
+/// Writes a vector. NPY gets only the values. CSV and TSV get `header`, and then one row for each
+/// value: `name(i)` and `values[i]`.
 void write_named_values(OutputFile& file, std::span<const double> values,
                         const std::array<std::string_view, 2>& header,
                         const std::function<std::string(std::size_t)>& name);

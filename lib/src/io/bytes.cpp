@@ -20,7 +20,8 @@ namespace {
 
 constexpr std::size_t chunk_size = std::size_t{1} << 18;
 
-/// Pipes and gzip streams do not tell their size, so the limit is checked as they grow.
+/// The size of a pipe or a gzip stream is not known in advance, so the memory limit is checked
+/// after each chunk.
 void check_growth(std::size_t size, std::string_view name, std::uint64_t max_memory) {
   if (size > max_memory) {
     refuse("{} holds more data than the memory limit of {} (--max-memory)", name,
@@ -28,7 +29,7 @@ void check_growth(std::size_t size, std::string_view name, std::uint64_t max_mem
   }
 }
 
-/// Inflates `bytes` a chunk at a time, and keeps none of it.
+/// Decompresses `bytes` and passes each chunk to `consume`, without storing the output.
 template <class Consume>
 void inflate_chunks(std::string_view bytes, std::string_view name, const Consume& consume) {
   constexpr int gzip_only = 16 + MAX_WBITS;
@@ -72,7 +73,8 @@ void inflate_chunks(std::string_view bytes, std::string_view name, const Consume
 }  // namespace
 
 std::string gunzip(std::string_view bytes, std::string_view name, std::uint64_t max_memory) {
-  // Measuring first refuses a bomb before it costs any memory.
+  // The first pass only measures the size, so that a decompression bomb is refused before any
+  // memory is allocated for it.
   std::size_t size = 0;
   inflate_chunks(bytes, name, [&](std::string_view chunk) {
     size += chunk.size();

@@ -1,4 +1,4 @@
-// The content of an input, before anything is known about its format.
+// Reads the raw bytes of an input, whatever its format.
 #pragma once
 
 #include <cstdint>
@@ -8,12 +8,13 @@
 
 namespace laggard {
 
-/// All of a file or a pipe, gunzipped if it is gzipped. Throws InputError.
+/// Reads a whole file or pipe, and decompresses it if it is gzipped. Throws InputError.
 [[nodiscard]] std::string read_bytes(const std::filesystem::path& path, std::uint64_t max_memory);
 
 [[nodiscard]] inline bool is_gzip(std::string_view bytes) { return bytes.starts_with("\x1f\x8b"); }
 
-/// The content of every member of a gzip stream; messages call it `name`. Throws InputError.
+/// Decompresses a gzip stream, which may have several members. `name` identifies the stream in
+/// error messages. Throws InputError.
 [[nodiscard]] std::string gunzip(std::string_view bytes, std::string_view name,
                                  std::uint64_t max_memory);
 

@@ -33,7 +33,7 @@ constexpr auto lookalikes = std::to_array<Lookalike>({
     {"\u2009", " "},  // thin space
     {"\u202f", " "},  // narrow no-break space
     {"\u200b", ""},   // zero-width space
-    {"\ufeff", ""},   // the byte-order mark of a file that was appended
+    {"\ufeff", ""},   // a byte-order mark left by concatenating files
 });
 
 std::string to_ascii(std::string_view text) {
@@ -45,7 +45,7 @@ std::string to_ascii(std::string_view text) {
       ascii += lookalike->ascii;
       text.remove_prefix(lookalike->text.size());
     } else if (text.size() >= 3 && text.starts_with("\xef\xbc")) {
-      // The full-width forms from U+FF01 on run parallel to ASCII from '!' on.
+      // The full-width forms that start at U+FF01 are in the same order as ASCII from '!'.
       ascii += static_cast<char>((text[2] & 0x3f) + ' ');
       text.remove_prefix(3);
     } else {
@@ -56,7 +56,8 @@ std::string to_ascii(std::string_view text) {
   return std::string(trim(ascii));
 }
 
-/// The digits of a whole number, if its separators stand between groups of three.
+/// Removes the thousands separators from an integer. Returns nothing unless they separate groups of
+/// three digits.
 std::optional<std::string> ungroup(std::string_view whole, DecimalMark mark) {
   const std::size_t first = whole.find_first_not_of(digits);
   if (first == std::string_view::npos) return std::string(whole);
@@ -136,7 +137,7 @@ bool is_missing(std::string_view cell) {
 bool is_error_value(std::string_view cell) {
   if (!cell.starts_with('#') || cell.size() < 4) return false;
   if (cell.find_first_not_of('#') == std::string_view::npos)
-    return true;  // a column too narrow for its number
+    return true;  // spreadsheets show #### when a column is too narrow for its number
   return cell.find_first_of("abcdefghijklmnopqrstuvwxyz ") == std::string_view::npos &&
          (cell.ends_with('!') || cell.ends_with('?') || cell == "#N/A");
 }

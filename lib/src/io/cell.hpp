@@ -1,4 +1,4 @@
-// What the text of one cell of a table says.
+// Parses and classifies the text of a single table cell.
 #pragma once
 
 #include <optional>
@@ -9,13 +9,14 @@ namespace laggard {
 
 enum class DecimalMark : char { point = '.', comma = ',' };
 
-/// A number as a program or a spreadsheet spells it: 1.5e3, −2, (2.25), 1,234.5 or 1 234,5.
+/// Parses a number as programs and spreadsheets write it: 1.5e3, −2, (2.25), 1,234.5 or 1 234,5.
 [[nodiscard]] std::optional<double> parse_cell(std::string_view cell, DecimalMark mark);
 
-/// The same with whichever mark fits, for telling what a cell is before its value matters.
+/// Tries a decimal point, and then a decimal comma. Use this to test whether a cell is a number
+/// before the file's decimal mark is known.
 [[nodiscard]] std::optional<double> parse_cell(std::string_view cell);
 
-/// 1 for true and 0 for false, in any case.
+/// Returns 1 for "true" and 0 for "false", ignoring case.
 [[nodiscard]] std::optional<double> parse_boolean(std::string_view cell);
 
 /// Whether the cell is empty, or NaN, NA or the like.
@@ -24,7 +25,8 @@ enum class DecimalMark : char { point = '.', comma = ',' };
 /// Whether the cell is a spreadsheet's error, such as #DIV/0!.
 [[nodiscard]] bool is_error_value(std::string_view cell);
 
-/// Whether the cell was meant as a value, readable or not: 12, $12, 12 kg, 2024-01-02, #DIV/0!.
+/// Whether the cell looks like a value rather than a name, even if it cannot be parsed. Examples
+/// are 12, $12, 12 kg, 2024-01-02 and #DIV/0!.
 [[nodiscard]] bool looks_like_value(std::string_view cell);
 
 struct Quantity {
@@ -32,10 +34,11 @@ struct Quantity {
   std::string_view unit;
 };
 
-/// Cuts "12.5 ms" after its last digit. The unit is empty unless only letters follow.
+/// Splits a cell such as "12.5 ms" after its last digit. If anything but letters follows that
+/// digit, the whole cell is returned as the number, with an empty unit.
 [[nodiscard]] Quantity split_unit(std::string_view cell);
 
-/// The cell in quotes, made short and safe enough for a message on a terminal.
+/// The cell in quotes, for a message. Long text is truncated and control characters are replaced.
 [[nodiscard]] std::string excerpt(std::string_view cell);
 
 }  // namespace laggard

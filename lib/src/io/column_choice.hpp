@@ -1,4 +1,4 @@
-// Columns as a user names them: by their header, or by their position.
+// Finds and describes columns the way a user refers to them: by name or by position.
 #pragma once
 
 #include <cstddef>
@@ -10,14 +10,15 @@
 
 namespace laggard {
 
-/// For messages: its name in quotes, or else its position.
+/// For messages: the column's name in quotes, or its position if it has no name.
 [[nodiscard]] std::string quote_column(const Table::Column& column);
 
 /// For messages: "'x', 'y' and 3".
 [[nodiscard]] std::string list_columns(std::span<const Table::Column> columns);
 
-/// The index of the column that the value `wanted` of `flag` stands for: by its exact name, its
-/// name in any case, or its position, in that order. Throws InputError; messages name `file`.
+/// The index of the column that the user chose by passing `wanted` to `flag`. It tries the exact
+/// name, then the name ignoring case, then the position. Throws InputError with a message that
+/// names `file`.
 [[nodiscard]] std::size_t find_column(std::span<const Table::Column> columns,
                                       std::string_view wanted, std::string_view flag,
                                       std::string_view file);

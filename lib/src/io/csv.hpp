@@ -1,4 +1,4 @@
-// The numbers in a table of text.
+// Converts the text cells of a Table to numbers.
 #pragma once
 
 #include <cstddef>
@@ -18,7 +18,8 @@ namespace laggard {
 [[nodiscard]] Matrix read_numbers(const Table& table, std::span<const std::size_t> columns,
                                   Gaps gaps);
 
-/// Every column but an index and those that hold only words. Throws InputError.
+/// Reads every column as numbers, except index columns and columns that hold only words. Throws
+/// InputError.
 [[nodiscard]] Array read_numbers(const Table& table, Gaps gaps);
 
 }  // namespace laggard

@@ -6,8 +6,8 @@
 
 namespace laggard {
 
-/// Text in quotes where it needs them, and after an apostrophe where a spreadsheet would take it
-/// for a formula.
+/// Escapes text for a CSV cell. Adds quotes where they are needed, and a leading apostrophe if a
+/// spreadsheet would otherwise treat the text as a formula.
 [[nodiscard]] std::string csv_text(std::string_view text);
 
 /// The shortest text that reads back as the same number. NaN is an empty cell.

@@ -14,7 +14,8 @@ namespace {
 
 using namespace std::string_view_literals;
 
-/// An encoding whose code units all have one size, and are code points but for UTF-16's pairs.
+/// An encoding with fixed-size code units. Each unit is one code point, except in UTF-16's
+/// surrogate pairs.
 struct Encoding {
   std::string_view mark;
   std::size_t unit_size;
@@ -31,7 +32,7 @@ std::optional<Encoding> wide_encoding(std::string_view bytes) {
   for (const Encoding& encoding : wide_encodings) {
     if (bytes.starts_with(encoding.mark)) return encoding;
   }
-  // Without a mark, UTF-16 shows as a zero in every other byte.
+  // Without a byte-order mark, UTF-16 is recognised by a zero in every other byte.
   if (bytes.size() < 4) return std::nullopt;
   const auto zeros_from = [&](std::size_t i) { return bytes[i] == 0 && bytes[i + 2] == 0; };
   if (zeros_from(0) == zeros_from(1)) return std::nullopt;
@@ -74,7 +75,8 @@ std::string transcode(std::string_view bytes, const Encoding& encoding, std::str
   return text;
 }
 
-/// Text may hold a stray control character, but not one in every twenty.
+/// Text may hold a stray control character. The file counts as binary if more than one in twenty of
+/// its first bytes are control characters.
 bool is_binary(std::string_view text) {
   const std::string_view start = text.substr(0, 4096);
   const auto controls = std::ranges::count_if(start, [](unsigned char c) {

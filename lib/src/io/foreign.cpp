@@ -11,7 +11,8 @@ using namespace std::string_view_literals;
 
 struct Foreign {
   std::string_view magic;
-  /// Text anywhere in the file that tells formats of the same magic apart.
+  /// Text that must occur somewhere in the file. It distinguishes formats with the same magic
+  /// bytes.
   std::string_view mark;
   std::string_view what;
   std::string_view fix;

@@ -4,8 +4,8 @@
 
 namespace laggard {
 
-/// Refuses the formats that people mistake for an array or a table, such as a workbook, a pickle or
-/// an archive, and says how to convert them.
+/// Throws InputError if the bytes are in a well-known format that Laggard cannot read, such as a
+/// workbook, a pickle or an archive. The message says how to convert the file.
 void refuse_foreign_format(std::string_view bytes, std::string_view name);
 
 }  // namespace laggard

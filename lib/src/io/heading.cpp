@@ -13,7 +13,8 @@ namespace {
 
 bool is_number(std::string_view cell) { return !is_missing(cell) && parse_cell(cell); }
 
-/// "about 1.5" is a damaged value, but "worker 1" and "10.0.0.1" are names.
+/// Whether a cell is unlikely to be a column name. "about 1.5" counts as a malformed value, but
+/// "worker 1" and "10.0.0.1" count as names.
 bool is_unlike_name(std::string_view cell) {
   if (std::ranges::count(cell, '.') == 3) return false;
   const std::string_view last_word = cell.substr(cell.rfind(' ') + 1);
@@ -31,8 +32,9 @@ bool is_data(const Records& records, std::size_t record) {
          (std::ranges::any_of(cells, is_value) || std::ranges::all_of(cells, is_unlike_name));
 }
 
-/// The header that follows titles and details such as "Exported,2024-05-01", which may hold numbers
-/// themselves. It stands out by a blank row above it, or by having more cells.
+/// Skips titles and metadata lines such as "Exported,2024-05-01", which may hold numbers but are
+/// not data. The header below them is recognised by a blank row above it, or by having more cells.
+/// Returns the header's record, or 0 if there is nothing to skip.
 std::size_t skip_details(const Records& records) {
   std::size_t widest = 0;
   for (std::size_t i = 0; i < records.size(); ++i) {
@@ -48,7 +50,8 @@ std::size_t skip_details(const Records& records) {
   return 0;
 }
 
-/// The fullest record in the last block of text above the data; the first, if several are.
+/// Finds the record with the column names: the one with the most non-empty cells in the last block
+/// of text above the data. The earliest record wins a tie.
 std::optional<std::size_t> find_names(const Records& records, std::size_t top, std::size_t data) {
   std::size_t i = data;
   while (i > top && records.extent(i - 1) == 0) --i;
@@ -59,7 +62,7 @@ std::optional<std::size_t> find_names(const Records& records, std::size_t top, s
   return best;
 }
 
-/// A lone cell at the left, above several columns.
+/// Whether a record is a title: a single cell on the left, above data with several columns.
 bool is_title(const Records& records, std::size_t record, std::size_t data) {
   if (data == records.size() || records.filled(record).size() > 1) return false;
   return records.filled(data).size() > 1 && records.extent(record) < records.extent(data);
@@ -82,8 +85,9 @@ bool counts_up(const Records& records, std::size_t record, std::size_t column, s
   return true;
 }
 
-/// Whether a record such as 0,1,2 is the header that pandas gives to columns without names. pandas
-/// writes every float with a decimal mark, even 2.0, so among its floats a bare 0 is no value.
+/// Whether a record such as 0,1,2 is the header that pandas writes for unnamed columns. pandas
+/// writes every float with a decimal mark, even 2.0, so a bare 0 above a column of floats is not
+/// data.
 bool is_numbered_header(const Records& records, std::size_t record, std::string_view name) {
   if (record + 1 >= records.size()) return false;
   const std::string_view corner = records.cell(record, 0);

@@ -9,19 +9,19 @@
 
 namespace laggard {
 
-/// All that stands above the data of a table: titles, the header, and a row of units.
+/// Everything above the data of a table: titles, the header, and a row of units.
 struct Heading {
-  /// A name per column, which may be empty. There are none without a header.
+  /// One name per column; a name may be empty. The vector is empty if the table has no header.
   std::vector<std::string> names;
-  /// As many as there are names, or none.
+  /// One unit per name, or empty if the table has no row of units.
   std::vector<std::string> units;
   /// The first record below the heading.
   std::size_t end = 0;
-  /// Whether the heading's last record could as well be a row whose values are missing.
+  /// Whether the heading's last record might instead be a data row whose values are all missing.
   bool may_hide_row = false;
 };
 
-/// Throws InputError if the first row could be a header as well as data.
+/// Finds the heading. Throws InputError if it is unclear whether the first row is a header or data.
 [[nodiscard]] Heading find_heading(const Records& records, std::string_view name);
 
 }  // namespace laggard

@@ -14,7 +14,8 @@ namespace laggard {
 namespace {
 
 constexpr std::size_t max_index = std::numeric_limits<std::int32_t>::max();
-/// A column costs nothing here, but whoever uses the rows keeps several doubles for each.
+/// For the memory check. Sparse rows need no memory per column, but a model trained on them keeps
+/// several doubles for each column.
 constexpr std::size_t bytes_per_column = 8 * sizeof(double);
 
 /// Removes the first line from `text`, and returns it without its comment.
@@ -41,7 +42,8 @@ bool looks_like_entry(std::string_view word) {
   return word.starts_with("qid:") || word.find_first_not_of("-0123456789") == colon;
 }
 
-/// Also several labels, or an entry in a label's place, so that the parser can say what is wrong.
+/// This also accepts a list of labels, or an index:value entry in place of the label, so that the
+/// parser can report these mistakes precisely.
 bool looks_like_label(std::string_view word) {
   return parse_cell(word.substr(0, word.find_first_of(",:"))) && !word.ends_with(',');
 }
@@ -144,7 +146,7 @@ class Parser {
 }  // namespace
 
 bool is_libsvm(std::string_view text) {
-  // A row may be a label alone, so the first line with more than that decides.
+  // A row may have only a label, so the first line that has a second word decides.
   while (!text.empty()) {
     std::string_view line = take_line(text);
     const std::string_view label = take_word(line);

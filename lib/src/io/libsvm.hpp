@@ -13,13 +13,13 @@ namespace laggard {
 
 struct Libsvm {
   SparseRows values;
-  /// As the file spells them.
+  /// The label of each row, as written in the file.
   std::vector<std::string> labels;
   /// The file's index for column 0: 0 if that index occurs, and else 1.
   std::size_t first_index = 1;
 };
 
-/// `text` is as decode_text returns it.
+/// Whether the text looks like LIBSVM. `text` must come from decode_text.
 [[nodiscard]] bool is_libsvm(std::string_view text);
 
 /// The examples in text that passes is_libsvm. Throws InputError.

@@ -18,7 +18,8 @@ void Notation::learn(std::string_view cell) {
 std::optional<double> Notation::read(std::string_view cell) const {
   const auto value = parse_cell(cell, mark_.value_or(DecimalMark::point));
   if (!value || !std::isfinite(*value)) return std::nullopt;
-  // A point is decimal by default, but not among semicolons: those come with decimal commas.
+  // The decimal mark defaults to a point. That is not safe to assume if the cell has a comma, or if
+  // the separator is a semicolon, because such files usually have decimal commas.
   const bool in_doubt = !mark_ && (separator_ == ';' || cell.find(',') != std::string_view::npos);
   if (in_doubt && parse_cell(cell, DecimalMark::comma) != value) return std::nullopt;
   return value;

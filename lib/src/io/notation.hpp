@@ -8,27 +8,27 @@
 
 namespace laggard {
 
-/// How one file writes its numbers. A cell such as 1,234 means one thing or another, depending on
-/// the decimal mark, so a reader first shows its cells to learn() and then reads them.
+/// The number format of one file. The value of a cell such as 1,234 depends on the file's decimal
+/// mark, so pass the cells to learn() first, and then parse them with read().
 class Notation {
  public:
   /// For a file with this separator between its cells.
   explicit Notation(char separator) : separator_(separator) {}
 
-  /// The first cell that only one mark explains settles it.
+  /// The first cell that parses with only one of the two decimal marks decides the file's mark.
   void learn(std::string_view cell);
   [[nodiscard]] bool is_settled() const { return mark_.has_value(); }
 
-  /// Nothing if the cell is no finite number, or could be two.
+  /// Returns nothing if the cell is not a finite number, or if its value is ambiguous.
   [[nodiscard]] std::optional<double> read(std::string_view cell) const;
 
-  /// The cause and the fix, for a cell that read() turned down.
+  /// Explains why read() rejected a cell, and how to fix it.
   [[nodiscard]] std::string complaint(std::string_view cell) const;
 
  private:
   char separator_;
   std::optional<DecimalMark> mark_;
-  /// The cell that settled the mark.
+  /// The cell that decided the decimal mark, for error messages.
   std::string witness_;
 };
 

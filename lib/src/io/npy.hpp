@@ -16,7 +16,7 @@ namespace laggard {
 /// A view of the array in bytes that pass is_npy. Throws InputError.
 [[nodiscard]] PackedArray parse_npy(std::string_view bytes, std::string_view name);
 
-/// What comes before this machine's doubles, in C order, in an NPY file of this shape.
+/// The header of an NPY file of this shape that holds native-endian doubles in C order.
 [[nodiscard]] std::string npy_header(std::span<const std::size_t> shape);
 
 }  // namespace laggard

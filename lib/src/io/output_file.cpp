@@ -31,8 +31,9 @@ std::optional<int> descriptor_of(const fs::path& path) {
   return descriptor;
 }
 
-/// Unlike fs::canonical, it reaches a file that does not exist yet, and it stops at a descriptor:
-/// the file behind a redirected /dev/stdout belongs to the shell.
+/// Follows symbolic links. Unlike fs::canonical, this works when the target does not exist yet. It
+/// also stops at a descriptor such as /dev/fd/1, because the file that the shell redirected it to
+/// must not be replaced.
 fs::path follow_links(fs::path path) {
   constexpr int most_links = 40;
   for (int i = 0; i < most_links && !descriptor_of(path); ++i) {
@@ -44,7 +45,7 @@ fs::path follow_links(fs::path path) {
   return path;
 }
 
-/// A descriptor is duplicated, not opened anew, so that its position and append mode hold.
+/// A descriptor is duplicated rather than reopened, so that it keeps its position and append mode.
 int open_stream(const fs::path& path) {
   if (const auto descriptor = descriptor_of(path)) return fcntl(*descriptor, F_DUPFD_CLOEXEC, 0);
   return open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY);
@@ -76,7 +77,8 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)), target_(follow_l
 OutputFile::~OutputFile() { discard(); }
 
 int OutputFile::open_temporary() {
-  // A rename asks only the directory, so it would replace a file that its owner made read-only.
+  // rename() checks only the directory's permissions, so it would replace a read-only file. Check
+  // the file's own permissions here.
   struct stat earlier {};
   const bool replaces = stat(target_.c_str(), &earlier) == 0;
   if (replaces ? access(target_.c_str(), W_OK) != 0 : errno != ENOENT) return -1;

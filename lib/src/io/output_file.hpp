@@ -6,12 +6,13 @@
 
 namespace laggard {
 
-/// A file that appears whole or not at all. It is written under a temporary name beside its target,
-/// so a failure never damages an earlier result. Links are followed, and a stream (see is_stream)
-/// is written in place.
+/// A file that is written atomically. It is written under a temporary name in the target's
+/// directory and then renamed, so a failure never damages an earlier result. Symbolic links are
+/// followed. A stream (see is_stream) is written directly.
 class OutputFile {
  public:
-  /// Throws InputError if the path cannot be written: open it before the work that fills it.
+  /// Throws InputError if the path cannot be written. Open the file before computing its content,
+  /// so that a bad path fails early.
   explicit OutputFile(std::filesystem::path path);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
@@ -22,10 +23,11 @@ class OutputFile {
 
   /// Throws Error.
   void write(std::string_view bytes);
-  /// Puts what was written on the disk, after which `commit` needs no more room. Files that belong
-  /// together are all flushed before any is committed. Throws Error.
+  /// Flushes the data to disk, so that `commit` needs no more disk space. When several files belong
+  /// together, flush all of them before committing any. Throws Error.
   void flush();
-  /// Puts the file on the disk and in its place. Nothing can be written afterwards. Throws Error.
+  /// Flushes the file and renames it to its target. Nothing can be written afterwards. Throws
+  /// Error.
   void commit();
 
  private:

@@ -57,8 +57,10 @@ struct Extended {
   std::uint64_t padding;
 };
 
-/// NumPy gives Arm's binary128 the same name as x87's format. Read as x87, its numbers break the
-/// rule that the leading bit is set just when the exponent is, or lie wholly in the padding.
+/// Whether the data is in x87's extended format. NumPy uses the same type name for Arm's binary128,
+/// so only the values can distinguish them. In x87, the significand's leading bit is set exactly
+/// when the exponent is not zero. Binary128 numbers either break that rule, or have all their set
+/// bits in what x87 treats as padding.
 bool is_extended(std::string_view data, Element element) {
   bool any_value = false;
   bool any_high_padding = false;

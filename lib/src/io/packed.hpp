@@ -1,4 +1,4 @@
-// Numbers packed side by side, as NPY and IDX files hold them after their headers.
+// Contiguous binary numbers, as NPY and IDX files store them after their headers.
 #pragma once
 
 #include <bit>
@@ -26,7 +26,7 @@ struct Packing {
   bool fortran_order = false;
 };
 
-/// The unsigned integer that up to eight bytes spell.
+/// Decodes up to eight bytes as an unsigned integer.
 [[nodiscard]] inline std::uint64_t load_unsigned(std::string_view bytes, std::endian order) {
   std::uint64_t value = 0;
   for (std::size_t i = 0; i < bytes.size(); ++i) {

@@ -26,13 +26,13 @@ class Scanner {
     ++line_;
   }
 
-  /// Moves past the blanks that are padding, and tells whether the line holds anything more.
+  /// Skips spaces and tabs that pad a cell. Returns whether anything remains on the line.
   bool skip_padding() {
     while (!done() && is_padding(rest_.front())) rest_.remove_prefix(1);
     return !at_line_end();
   }
 
-  /// Appends the next cell to `cells`, and tells whether another follows on its line.
+  /// Appends the next cell to `cells`. Returns whether another cell follows on the same line.
   bool append_cell(std::string& cells) {
     skip_padding();
     if (!rest_.starts_with('"') || !append_quoted(cells)) {
@@ -56,7 +56,8 @@ class Scanner {
     return c == separator_ || c == '\n' || (c == '\t' && separator_ == blank_separator);
   }
 
-  /// Does nothing, and says so, if the quotes enclose only a part of the cell: `"Fast" workers`.
+  /// Appends a quoted cell. Returns false and consumes nothing if the quotes enclose only part of
+  /// the cell, as in `"Fast" workers`.
   bool append_quoted(std::string& cells) {
     std::size_t close = rest_.find('"', 1);
     while (close != std::string_view::npos && rest_.substr(close).starts_with("\"\"")) {
@@ -85,8 +86,9 @@ class Scanner {
   std::size_t line_ = 1;
 };
 
-/// Cells may start with '#' too: #1, #N/A, #ff0000. So within a table a comment needs a blank
-/// after it, and above the table it must not look like a value.
+/// Cells may also start with '#', as in #1, #N/A and #ff0000. Inside the table, a line is therefore
+/// a comment only if its '#' stands alone or before a space. Above the table, it is also a comment
+/// if its first cell does not look like a value.
 bool is_comment(std::string_view line, char separator, bool within_table) {
   if (!line.starts_with('#') || separator == '#') return false;
   if (line.size() == 1 || line[1] == ' ') return true;
@@ -101,7 +103,8 @@ Records::Records(std::string_view text, std::string_view name, std::uint64_t max
   const std::size_t lines = std::ranges::count(text, '\n') + 1;
   const std::size_t cells =
       lines + (separator_ == no_separator ? 0 : std::ranges::count(text, separator_));
-  // The text is held as read, as decoded and as cells; a cell needs a bound, and later a double.
+  // The text is in memory three times: as raw bytes, decoded, and split into cells. Each cell also
+  // needs an offset, and later a double.
   const std::size_t bytes = 3 * text.size() + 16 * cells + (sizeof(Record) + 8) * lines;
   check_memory(name, static_cast<double>(bytes), max_memory);
   cells_.reserve(text.size());

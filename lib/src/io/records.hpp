@@ -8,11 +8,12 @@
 
 namespace laggard {
 
-/// Text cut into records of cells, by RFC 4180 and with any separator. Cells are unquoted and
-/// trimmed, and comments are left out. It knows nothing of headers, and records may differ in size.
+/// Text split into records of cells, following RFC 4180 but with any separator. Cells are unquoted
+/// and trimmed, and comments are dropped. Headers get no special treatment, and records may have
+/// different numbers of cells.
 class Records {
  public:
-  /// `text` is as decode_text returns it. Throws InputError.
+  /// `text` must come from decode_text. Throws InputError.
   Records(std::string_view text, std::string_view name, std::uint64_t max_memory);
 
   [[nodiscard]] char separator() const { return separator_; }
@@ -25,7 +26,7 @@ class Records {
   /// The width without the empty cells at the end.
   [[nodiscard]] std::size_t extent(std::size_t record) const;
 
-  /// Empty beyond the record's width.
+  /// The text of a cell. It is empty if `column` is beyond the record's width.
   [[nodiscard]] std::string_view cell(std::size_t record, std::size_t column) const {
     if (column >= width(record)) return {};
     const std::size_t i = records_[record].first_cell + column;

@@ -72,7 +72,8 @@ bool is_column_of_decimal_commas(const Sample& sample, std::string_view name) {
   return has_heading;
 }
 
-/// Titles and notes have separators of their own, so it is enough that half of the lines agree.
+/// Whether the predicate holds for at least half of the lines. Half is enough, because titles and
+/// notes may use other separators than the data.
 template <class Predicate>
 bool half_of(const Sample& sample, const Predicate& holds) {
   const auto count = std::ranges::count_if(sample, holds, &Line::text);

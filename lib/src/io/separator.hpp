@@ -1,4 +1,4 @@
-// Which character stands between the cells of a text file.
+// Detects the character that separates the cells of a text file.
 #pragma once
 
 #include <optional>
@@ -14,8 +14,8 @@ inline constexpr char no_separator = '\n';
 /// The separator that a first line such as "sep=;" announces to Excel.
 [[nodiscard]] std::optional<char> declared_separator(std::string_view text);
 
-/// The declared separator, or else the one that explains the first lines best. Throws InputError
-/// if a comma could be a separator as well as a decimal mark.
+/// The declared separator, or else the one that best fits the first lines. Throws InputError if it
+/// is unclear whether a comma is a separator or a decimal mark.
 [[nodiscard]] char find_separator(std::string_view text, std::string_view name);
 
 }  // namespace laggard

@@ -35,8 +35,9 @@ bool has_no_values(const Records& records, std::size_t record) {
   return true;
 }
 
-/// The width of the header, or else of the first row. Other rows may differ from it in the empty
-/// cells at their ends, and a row without values may have any width.
+/// The number of columns, taken from the header or else from the first row. Throws InputError if a
+/// row does not match. Trailing empty cells are ignored, and a row without values may have any
+/// width.
 std::size_t common_width(const Records& records, const Heading& heading, std::size_t end,
                          std::string_view name) {
   std::size_t most = heading.names.size();
@@ -80,7 +81,8 @@ Table::Table(std::string_view bytes, std::string_view name, const ReadOptions& o
           has_header_ ? "a header, but no rows of data below it" : "no data");
 }
 
-/// The end of the data, which starts at record `first`, without the rows of totals below it.
+/// Returns the record at which the data ends, excluding summary rows such as totals at the bottom.
+/// The data starts at record `first`.
 std::size_t Table::skip_summaries(std::size_t first) {
   std::size_t end = records_.size();
   for (std::size_t i = end; i > first; --i) {
@@ -117,10 +119,12 @@ void Table::find_columns(const Heading& heading, std::size_t end) {
 }
 
 void Table::find_rows(const Heading& heading, std::size_t end, Gaps gaps) {
-  // Above one column, a phrase and a blank row may be a title as well as a name and a gap.
+  // In a single-column file, a phrase followed by a blank row is ambiguous. It may be a title, or a
+  // column name followed by a missing value.
   const bool may_be_title = cols() == 1 && columns_.front().name.find(' ') != std::string::npos &&
                             heading.end < end && records_.extent(heading.end) == 0;
-  // A reply is known by its row, so one row more or less would give each to the wrong worker.
+  // A reply's row number identifies its worker, so one row too many or too few would assign the
+  // replies to the wrong workers.
   if (gaps == Gaps::rows && (heading.may_hide_row || may_be_title)) {
     refuse(
         "{}, line {}: this could be part of a heading or a missing reply; delete it, or write "
@@ -131,7 +135,7 @@ void Table::find_rows(const Heading& heading, std::size_t end, Gaps gaps) {
   const auto is_row = [&](std::size_t record) {
     if (records_.extent(record) > 0) return true;
     if (gaps != Gaps::none) return records_.width(record) > 0 || cols() == 1;
-    // A lone "" is how pandas writes NaN, which must not vanish as a blank row does.
+    // pandas writes NaN in a single column as "", so such a row must not be dropped as blank.
     return records_.width(record) == 1 && cols() == 1 && !(may_be_title && record == heading.end);
   };
   for (std::size_t i = heading.end; i < end; ++i) {
@@ -142,7 +146,7 @@ void Table::find_rows(const Heading& heading, std::size_t end, Gaps gaps) {
 
 bool Table::is_index(std::size_t col) const {
   const Column& column = columns_[col];
-  // The second is what the first turns into when pandas reads the file and writes it again.
+  // pandas renames an unnamed index to "Unnamed: 0" when it reads a file and writes it again.
   return has_header_ && cols() > 1 &&
          ((column.name.empty() && column.position == 1) || column.name.starts_with("Unnamed: 0"));
 }

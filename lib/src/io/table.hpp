@@ -14,8 +14,8 @@ namespace laggard {
 /// The data of a CSV or TSV file as a rectangle of text cells: without its titles, comments, totals
 /// and the empty columns around it.
 ///
-/// Blank rows are left out too, unless the options allow gaps. Then a row of empty cells is a row,
-/// and so is a blank line in a single column, except at the end of the file.
+/// Blank rows are also dropped, unless the options allow gaps. If they do, a row of empty cells is
+/// kept. So is a blank line in a single-column file, except at the end of the file.
 class Table {
  public:
   struct Column {
@@ -23,11 +23,12 @@ class Table {
     std::string name;
     /// From a row of units below the header.
     std::string unit;
-    /// In the file, from 1.
+    /// The column's position in the file, counting from 1.
     std::size_t position = 0;
   };
 
-  /// Messages call the bytes `name`. Throws InputError, also if there is no data.
+  /// `name` identifies the bytes in error messages. Throws InputError if the table is malformed or
+  /// has no data.
   Table(std::string_view bytes, std::string_view name, const ReadOptions& options = {});
 
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -43,7 +44,7 @@ class Table {
   [[nodiscard]] std::size_t line(std::size_t row) const { return records_.line(rows_[row]); }
   [[nodiscard]] bool is_blank(std::size_t row) const { return records_.extent(rows_[row]) == 0; }
 
-  /// Whether a column is the index that pandas and R write first, under no name.
+  /// Whether a column is the unnamed index column that pandas and R write first.
   [[nodiscard]] bool is_index(std::size_t col) const;
 
   /// For messages: "column 2 ('y')".

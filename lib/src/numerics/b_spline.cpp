@@ -7,13 +7,14 @@
 namespace laggard {
 namespace {
 
-/// The B-splines that are not zero at a point: `weights[j]` is that of spline `first + j`.
+/// The B-splines that are non-zero at a point. `weights[j]` is the value of spline `first + j`.
 struct Basis {
   std::size_t first = 0;
   std::array<double, max_spline_degree + 1> weights{1};
 };
 
-/// The ends, degree + 1 times each, around the data's knots less (degree + 1) / 2 at either end.
+/// The B-spline knot vector for the not-a-knot condition. The first and last knots are repeated
+/// degree + 1 times. Between them are the data's knots, without (degree + 1) / 2 at each end.
 std::vector<double> breakpoints(std::span<const double> knots, std::size_t degree) {
   const auto inner = knots.subspan((degree + 1) / 2, knots.size() - degree - 1);
   std::vector<double> breaks(degree + 1, knots.front());
@@ -22,7 +23,7 @@ std::vector<double> breakpoints(std::span<const double> knots, std::size_t degre
   return breaks;
 }
 
-/// By the recurrence of Cox and de Boor.
+/// Evaluates the B-splines at `x` with the Cox-de Boor recurrence.
 Basis basis_at(const std::vector<double>& breaks, std::size_t degree, double x) {
   const auto inner = std::span(breaks).subspan(degree + 1, breaks.size() - 2 * degree - 2);
   Basis basis{.first =
@@ -42,8 +43,8 @@ Basis basis_at(const std::vector<double>& breaks, std::size_t degree, double x) 
   return basis;
 }
 
-/// Solves in place. The matrix is totally positive, so it needs no pivoting, and as each row's band
-/// starts no earlier than the last one's, nothing fills in.
+/// Solves the banded system in place. The matrix is totally positive, so it needs no pivoting. Each
+/// row's band starts no earlier than that of the previous row, so there is no fill-in.
 void solve(std::vector<Basis>& rows, std::size_t degree, Matrix& sides) {
   const auto entry = [&](std::size_t i, std::size_t j) -> double& {
     return rows[i].weights[j - rows[i].first];

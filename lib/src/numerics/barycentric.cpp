@@ -20,7 +20,7 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// Each knot's share in the value at `point`, which is no knot.
+/// Computes each knot's normalised weight in the value at `point`, which must not equal a knot.
 void barycentric_shares(const double* knots, const double* weights, std::size_t count, double point,
                         double* shares) {
   constexpr hn::ScalableTag<double> d;
@@ -62,7 +62,8 @@ std::vector<double> alternating(std::size_t count) {
 
 Matrix barycentric(std::span<const double> knots, const std::vector<double>& knot_weights,
                    const Rows& values, std::span<const double> points) {
-  // Only for wide rows does the product outweigh working out its weights.
+  // Symmetry halves the matrix product. That only pays for wide rows, where the product takes
+  // longer than computing its weights.
   if (values.width >= 256 && knots.size() >= 16 && knots.size() * points.size() <= 1 << 20) {
     if (auto out = mirrored_barycentric(knots, knot_weights, values, points))
       return std::move(*out);

@@ -16,8 +16,8 @@ namespace laggard {
 [[nodiscard]] Matrix berrut(std::span<const double> knots, const Rows& values,
                             std::span<const double> points);
 
-/// The polynomial through the same, where the knots are all the Chebyshev points of the first kind.
-/// It has the same form, with w_i = (-1)^i √(1 - z_i²).
+/// Like `berrut`, but gives the interpolating polynomial. The knots must be a complete set of
+/// Chebyshev points of the first kind. The formula is the same, with w_i = (-1)^i √(1 - z_i²).
 [[nodiscard]] Matrix chebyshev_polynomial(std::span<const double> knots, const Rows& values,
                                           std::span<const double> points);
 

@@ -40,7 +40,7 @@ void combine_columns(MatrixView weights, const Rows& rows, std::size_t first, st
           panels.multiply(tile.rows, depth, column, corner, rows.width, row > 0);
           continue;
         }
-        // A tile that hangs over the edge of the output goes by way of a whole one.
+        // A partial tile at the edge of the output is computed in a full-size buffer, then copied.
         panels.multiply(tile.rows, depth, column, edge, strip);
         for (std::size_t i = 0; i < tile.height; ++i) {
           for_each_vector(used, [&](auto d, std::size_t c) HWY_ATTR {

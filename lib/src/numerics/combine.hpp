@@ -15,7 +15,8 @@ void combine(MatrixView weights, const Rows& rows, std::span<double> out);
 
 [[nodiscard]] Matrix combine(MatrixView weights, const Rows& rows);
 
-/// The columns for one thread at a time: whole strips of tiles, for vectors of up to 512 bits.
+/// The number of columns that a thread processes at a time. It is a multiple of the tile width for
+/// every vector size up to 512 bits.
 inline constexpr std::size_t combine_block_width = 264;
 
 }  // namespace laggard

@@ -15,7 +15,8 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 using Doubles = hn::ScalableTag<double>;
 constexpr Doubles d;
-/// Rows go four at a time, which share each load of the vector and each store of the sum.
+/// Rows are processed four at a time, so that they share each load of the vector and each store of
+/// the sum.
 constexpr std::size_t tile_rows = 4;
 
 HWY_INLINE auto widen(const double* from) { return hn::LoadU(d, from); }
@@ -29,7 +30,7 @@ HWY_INLINE auto widen(const std::uint8_t* from) {
   return hn::PromoteTo(d, hn::PromoteTo(hn::Rebind<std::int32_t, Doubles>(), bytes));
 }
 
-/// Four rows from `first` on. Where fewer are left, the last one stands in for the rest.
+/// Four rows, starting at `first`. If fewer than four are left, the last row is repeated.
 template <class Element>
 struct Tile {
   Tile(const Element* first, std::size_t cols, std::size_t left)
@@ -90,7 +91,7 @@ void accumulate_rows(const Element* rows, std::size_t count, std::size_t cols,
   }
 }
 
-// Highway dispatches no templates, so these two choose the element type themselves.
+// Highway cannot dispatch templates, so these two functions select the element type themselves.
 
 void multiply_stored(const CompactRows::Storage& storage, std::size_t first, std::size_t count,
                      std::size_t cols, const double* vector, double* products) {

@@ -10,8 +10,8 @@
 
 namespace laggard {
 
-/// A dense matrix in the narrowest type that holds it exactly, since a pass over many rows is bound
-/// by memory. Its arithmetic is in doubles.
+/// A dense matrix stored in the narrowest type that represents it exactly, because a pass over many
+/// rows is limited by memory bandwidth. Arithmetic is done in doubles.
 class CompactRows {
  public:
   using ReadRow = std::function<void(std::size_t row, std::span<double> values)>;

@@ -14,7 +14,8 @@ double cross_validated_lambda(std::span<const double> knots, const Rows& values)
   const Sketch sketch(values);
   const auto n = static_cast<double>(knots.size());
 
-  // From nearly a straight line down to nearly an interpolant, where the score is all rounding.
+  // Lower λ from a fit that is nearly a straight line. Stop when the fit nearly interpolates,
+  // because rounding errors then dominate the score.
   double best_lambda = 0;
   double best_score = HUGE_VAL;
   bool still_falling = true;

@@ -10,7 +10,8 @@ namespace laggard {
 ///
 ///     ‖y - Ay‖² / (n - tr A)²,    where A maps the values to their fit,
 ///
-/// over all the coordinates together. It is 0 if less smoothing scores better to the last.
+/// over all the coordinates together. Returns 0 if the score is still improving at the smallest λ
+/// that is tried.
 [[nodiscard]] double cross_validated_lambda(std::span<const double> knots, const Rows& values);
 
 }  // namespace laggard

@@ -20,7 +20,8 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// A knot's state is `n` values followed by `n` slopes, and the next knot's follows it.
+// A knot's state is `n` values followed by `n` slopes. The states of consecutive knots are
+// contiguous.
 
 HWY_INLINE void step_forward(SplineStep step, const double* data, std::size_t n, double* state) {
   for_each_vector(n, [=](auto d, std::size_t c) HWY_ATTR {
@@ -93,7 +94,7 @@ Matrix smoothing_spline(std::span<const double> knots, const Rows& values, doubl
   weights.reserve(points.size());
   for (const double point : points) weights.push_back(hermite_weights(knots, point));
 
-  // As many columns at a time, in whole cache lines, as keep their states in the L2 cache.
+  // Process as many columns at a time as keep their states in the L2 cache, in whole cache lines.
   constexpr std::size_t line = 8;
   constexpr std::size_t cached_lines = 2048;
   const std::size_t block = line * std::clamp<std::size_t>(cached_lines / knots.size(), 2, 32);

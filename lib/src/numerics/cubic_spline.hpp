@@ -13,11 +13,11 @@ namespace laggard {
 ///
 ///     (1/n) Σ ‖g(t_i) - y_i‖² + λ ∫ ‖g''‖²,
 ///
-/// and it is straight beyond the end knots. It costs O(n) a coordinate.
+/// and it is linear beyond the end knots. It costs O(n) per coordinate.
 [[nodiscard]] Matrix cubic_spline(std::span<const double> knots, const Rows& values, double lambda,
                                   std::span<const double> points);
 
-/// The same, but by the general method even at λ = 0.
+/// Like `cubic_spline`, but without the faster special case for λ = 0.
 [[nodiscard]] Matrix smoothing_spline(std::span<const double> knots, const Rows& values,
                                       double lambda, std::span<const double> points);
 

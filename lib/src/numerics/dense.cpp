@@ -26,7 +26,7 @@ Eigen::Map<Eigen::MatrixXd> as_columns(Matrix& matrix) {
 
 Matrix transposed(MatrixView matrix) {
   Matrix out = Matrix::uninitialized(matrix.cols(), matrix.rows());
-  // In tiles, since long rows a power of two apart would all fight for one cache set.
+  // Copy in tiles, because long rows that are a power of two apart all map to the same cache set.
   constexpr std::size_t tile = 4;
   for (std::size_t top = 0; top < matrix.rows(); top += tile) {
     const std::size_t bottom = std::min(top + tile, matrix.rows());

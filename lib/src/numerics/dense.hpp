@@ -1,4 +1,4 @@
-// Small dense linear algebra. Its one source file is the only one that includes Eigen.
+// Dense linear algebra for small matrices. dense.cpp is the only source file that includes Eigen.
 #pragma once
 
 #include <optional>
@@ -12,9 +12,9 @@ namespace laggard {
 [[nodiscard]] Matrix transposed(MatrixView matrix);
 
 struct Spectrum {
-  /// Decreasing.
+  /// The eigenvalues, in decreasing order.
   std::vector<double> values;
-  /// A row each, of length 1.
+  /// The unit eigenvectors, one per row.
   Matrix vectors;
 };
 
@@ -23,7 +23,8 @@ struct Spectrum {
 /// A positive definite matrix as L Lᵀ.
 class Cholesky {
  public:
-  /// Reads the upper triangle. Nothing if, to rounding, the matrix is not positive definite.
+  /// Factors a matrix, reading only its upper triangle. Returns nothing if the matrix is not
+  /// numerically positive definite.
   [[nodiscard]] static std::optional<Cholesky> of(Matrix matrix);
 
   [[nodiscard]] double log_determinant() const;
@@ -37,15 +38,17 @@ class Cholesky {
   Matrix factor_;
 };
 
-/// For each row t of `targets`, the shortest w with wᵀ·`design` = t, by Householder QR. The design
-/// has at least as many rows as columns. Such weights, applied to data at the design's rows, read
-/// the least-squares fit at t.
+/// For each row t of `targets`, the minimum-norm w with wᵀ·`design` = t, by Householder QR. The
+/// design must have at least as many rows as columns. Applying w to data observed at the design's
+/// rows gives the value of the least-squares fit at t.
 [[nodiscard]] Matrix least_norm_weights(MatrixView design, MatrixView targets);
 
-/// The same for a design of any shape and rank: the shortest of the w that come closest.
+/// Like least_norm_weights, for a design of any shape and rank: the minimum-norm least-squares
+/// solution.
 [[nodiscard]] Matrix least_squares_weights(MatrixView design, MatrixView targets);
 
-/// The same for a square design, by LU: each target's coordinates in the basis of its rows.
+/// Like least_norm_weights, for a square matrix and by LU: the coordinates of each target in the
+/// basis formed by the rows of `basis`.
 [[nodiscard]] Matrix coordinates(MatrixView basis, MatrixView targets);
 
 }  // namespace laggard

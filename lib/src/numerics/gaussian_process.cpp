@@ -71,7 +71,7 @@ void GaussianProcess::predict(Matrix& distance, std::span<double> variances) con
       residual_ / static_cast<double>(std::max<std::size_t>(ones_.cols(), 2) - 1);
   for (std::size_t k = 0; k < weights.rows(); ++k) {
     const std::span<double> row = weights.row(k);
-    // What the weights lack of summing to 1 goes to the estimated mean.
+    // The weights must sum to 1, so the remainder is given to the estimated mean.
     const double lack = 1 - dot(row, ones_.values());
     const double unexplained = 1 - dot(row, row) + lack * lack / ones_norm_;
     variances[k] =

@@ -10,7 +10,7 @@
 
 namespace laggard {
 
-/// How alike a function is at two points, by their distance.
+/// The correlation between a function's values at two points, as a function of their distance.
 struct Kernel {
   /// From rough to infinitely smooth.
   enum class Shape : std::uint8_t { matern_3_2, matern_5_2, gaussian };
@@ -23,20 +23,22 @@ struct Kernel {
   [[nodiscard]] double operator()(double distance) const;
 };
 
-/// A process with one kernel, an unknown constant mean and an unknown variance, given its values at
-/// some sites. The coordinates of the values are independent draws of it.
+/// A Gaussian process with a fixed kernel, an unknown constant mean and an unknown variance,
+/// conditioned on its values at some points, called sites. Each coordinate of the values is treated
+/// as an independent draw of the process.
 class GaussianProcess {
  public:
-  /// `distance` is between the sites, and `series` has a row for each coordinate. Nothing if the
-  /// kernel makes the sites indistinguishable.
+  /// `distance` holds the distances between the sites, and `series` has one row per coordinate.
+  /// Returns nothing if the sites' correlation matrix is numerically singular.
   [[nodiscard]] static std::optional<GaussianProcess> fit(const Kernel& kernel, MatrixView distance,
                                                           MatrixView series);
 
-  /// -2 log of the restricted likelihood, for each coordinate and less a constant.
+  /// -2 times the log of the restricted likelihood, per coordinate and up to a constant.
   [[nodiscard]] double deviance() const;
 
-  /// `distance` has a row for each target. It becomes the targets' weights on the sites, and
-  /// `variances` gets their posterior variances.
+  /// On entry, `distance` has a row per target with its distances to the sites. Each row is
+  /// overwritten with that target's weights on the sites. `variances` receives the targets'
+  /// posterior variances.
   void predict(Matrix& distance, std::span<double> variances) const;
 
  private:
@@ -47,7 +49,7 @@ class GaussianProcess {
   /// L⁻¹1, and its squared length.
   Matrix ones_;
   double ones_norm_ = 0;
-  /// The whitened values' sum of squares about their mean, for each coordinate.
+  /// The whitened values' sum of squares about their mean, averaged over the coordinates.
   double residual_ = 0;
 };
 

@@ -18,7 +18,7 @@ namespace {
 using Path = std::vector<std::size_t>;
 
 void visit_nearest_first(Path& path, const Matrix& distance) {
-  // A path should start at the edge, and the point farthest from any other point lies there.
+  // Start at the edge of the point set. The point farthest from an arbitrary point is on the edge.
   const auto from = [&](std::size_t a) { return [&, a](std::size_t b) { return distance(a, b); }; };
   std::iter_swap(path.begin(), std::ranges::max_element(path, {}, from(0)));
   for (auto next = path.begin() + 1; next < path.end(); ++next) {
@@ -26,7 +26,8 @@ void visit_nearest_first(Path& path, const Matrix& distance) {
   }
 }
 
-/// Reverses each stretch whose reversal shortens the path, and says whether there was one.
+/// One pass of 2-opt: reverses each segment whose reversal shortens the path. Returns whether the
+/// path changed.
 bool uncross(Path& path, const Matrix& distance) {
   // An open path has no edge beyond either end.
   const auto edge = [&](std::size_t inside, std::size_t outside) {
@@ -44,7 +45,8 @@ bool uncross(Path& path, const Matrix& distance) {
   return improved;
 }
 
-/// Its products are independent of each other, so it is several times as fast as std::hash.
+/// A hash for rows of doubles. Its multiplications do not depend on each other, which makes it
+/// several times as fast as std::hash.
 struct RowHash {
   std::size_t operator()(std::string_view row) const {
     constexpr std::uint64_t golden = 0x9e3779b97f4a7c15;
@@ -111,7 +113,7 @@ std::vector<std::size_t> short_path(MatrixView points) {
   std::iota(path.begin(), path.end(), 0);
   const Matrix distance = distances(points);
   visit_nearest_first(path, distance);
-  // The first few passes gain nearly all that there is to gain.
+  // The first few passes give nearly all of the improvement.
   constexpr int most_passes = 8;
   for (int pass = 0; pass < most_passes && uncross(path, distance);) ++pass;
   return path;

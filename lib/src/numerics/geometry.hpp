@@ -1,4 +1,4 @@
-// Rows as points of a space.
+// Distances and paths between matrix rows, treated as points in Euclidean space.
 #pragma once
 
 #include <cstddef>
@@ -13,19 +13,20 @@ namespace laggard {
 
 [[nodiscard]] double squared_distance(std::span<const double> a, std::span<const double> b);
 
-/// The distance between each two rows.
+/// The matrix of distances between all pairs of rows.
 [[nodiscard]] Matrix distances(MatrixView points);
 
-/// The `count` rows nearest to `target`, or all if there are no more, in no order.
+/// The indices of the `count` rows nearest to `target`, in no particular order. Returns all rows if
+/// there are at most `count`.
 [[nodiscard]] std::vector<std::size_t> nearest_rows(MatrixView points,
                                                     std::span<const double> target,
                                                     std::size_t count);
 
-/// Rows that are equal bit for bit, taken as one.
+/// Groups of rows that are bitwise equal.
 struct DistinctRows {
-  /// The first row of each kind.
+  /// The index of the first row of each group.
   std::vector<std::size_t> firsts;
-  /// For each row, its kind's place in `firsts`.
+  /// For each row, the index of its group in `firsts`.
   std::vector<std::size_t> kind_of;
 };
 

@@ -12,7 +12,8 @@ namespace {
 
 bool is_wide(const Matrix& batch) { return batch.rows() < batch.cols(); }
 
-/// The eigenvectors that are more than rounding, each times `length(its eigenvalue)`.
+/// The eigenvectors whose eigenvalues are above rounding error, each multiplied by
+/// `length(eigenvalue)`.
 template <class Length>
 Matrix scaled_components(const Spectrum& spectrum, const Length& length) {
   const double negligible = 1e-13 * spectrum.values.front();
@@ -29,13 +30,15 @@ Matrix scaled_components(const Spectrum& spectrum, const Length& length) {
 }  // namespace
 
 InputSpace::InputSpace(const Rows& batch, double emphasis) : centre_(batch.width) {
-  // The centre is a first row plus a mean difference, which is exact if the rows are all the same.
+  // The centre is computed as the first row plus the mean difference from it, which is exact if all
+  // rows are equal.
   const double share = 1 / static_cast<double>(batch.size());
   const double* const first = batch.starts.front();
   std::vector<double> reach(batch.width);
   for (const double* row : batch.starts) {
     for (std::size_t c = 0; c < batch.width; ++c) {
-      const double half_difference = row[c] / 2 - first[c] / 2;  // the whole might overflow
+      // Halve the terms first, because the full difference might overflow.
+      const double half_difference = row[c] / 2 - first[c] / 2;
       centre_[c] += share * half_difference;
       reach[c] = std::max(reach[c], std::abs(half_difference));
     }

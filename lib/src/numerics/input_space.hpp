@@ -8,19 +8,21 @@
 
 namespace laggard {
 
-/// Few coordinates for a batch and for any blend of it, of order 1 whatever the batch's own scale.
+/// A low-dimensional coordinate system for a batch of inputs and for linear combinations of them.
+/// The coordinates are of order 1, whatever the scale of the batch.
 ///
-/// They are the batch's principal components, each stretched by its spread to the power `emphasis`.
-/// Zero keeps distances as they are. More makes the main directions of the data count for more than
-/// its fine detail, as most functions of real data do. A batch that is large in both rows and
-/// width keeps its own coordinates, as the components would cost more than they save.
+/// The coordinates are the batch's principal components, each multiplied by its relative standard
+/// deviation to the power `emphasis`. An emphasis of 0 preserves relative distances. A larger one
+/// weights the data's main directions above its fine detail, as most functions of real data do. If
+/// the batch has both many rows and many columns, it is only centred and scaled, because computing
+/// the components would cost more than it saves.
 class InputSpace {
  public:
   InputSpace(const Rows& batch, double emphasis);
 
   /// The coordinates of the batch itself.
   [[nodiscard]] const Matrix& batch() const { return places_; }
-  /// Those of any rows, which cost more.
+  /// The coordinates of any rows. Unlike batch(), this has to compute them.
   [[nodiscard]] Matrix coordinates(const Rows& rows) const;
 
  private:
@@ -30,8 +32,8 @@ class InputSpace {
   double scale_ = 0;
   Matrix normalised_batch_;
   Matrix places_;
-  /// A row for each coordinate: its direction, or for a wide batch the blend of the batch that is
-  /// its direction. Empty if rows keep their own coordinates.
+  /// One row per coordinate, holding its direction. If the batch has more columns than rows, the
+  /// direction is stored as weights on the batch's rows. Empty if no components are used.
   Matrix directions_;
 };
 

@@ -15,10 +15,11 @@ namespace {
 
 using Shape = Kernel::Shape;
 
-/// One system serves every target up to this many sites; beyond, each has its own neighbours.
+/// With up to this many sites, one linear system is solved for all targets. With more, each target
+/// uses only its nearest `neighbours` sites.
 constexpr std::size_t most_sites = 128;
 constexpr std::size_t neighbours = 40;
-/// The kernel is chosen on this many.
+/// The number of sites that are used to choose the kernel.
 constexpr std::size_t judges = 24;
 constexpr double least_nugget = 1e-11;
 
@@ -43,7 +44,8 @@ struct Neighbourhood {
   Matrix series;
 };
 
-/// Starts from a rough, long kernel, which is never far wrong, and leaves it only on evidence.
+/// Starts from a rough kernel with a long length scale, which is a safe default. Another kernel is
+/// chosen only if its likelihood is clearly higher.
 Kernel choose_kernel(const Neighbourhood& around, double spread) {
   Kernel best{Shape::matern_3_2, 2 * spread, least_nugget};
   constexpr double evidence = 2;

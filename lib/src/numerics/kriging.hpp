@@ -18,9 +18,9 @@ struct Prediction {
 
 /// Predicts a function at `targets` from its `values` at distinct `sites`.
 ///
-/// The kernel, its length and a nugget are those of a small grid under which the values are
-/// likeliest; lengths are multiples of `spread`, a typical distance between points. With many
-/// sites, each target is predicted from its nearest ones alone.
+/// The kernel's shape, length and nugget are chosen from a small grid by maximum likelihood. The
+/// lengths are multiples of `spread`, a typical distance between points. If there are many sites,
+/// each target is predicted only from its nearest ones.
 [[nodiscard]] Prediction krige(MatrixView sites, const Rows& values, MatrixView targets,
                                double spread);
 

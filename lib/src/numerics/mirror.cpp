@@ -8,7 +8,8 @@
 namespace laggard {
 namespace {
 
-/// A knot, and that at minus its place. If there is none, its weight is 0.
+/// The indices of a knot at β and of its mirror image at -β. If the mirror image is not a knot,
+/// `mirror_weight` is 0.
 struct KnotPair {
   std::size_t knot, mirror;
   double mirror_weight;
@@ -29,8 +30,8 @@ std::vector<KnotPair> pair_up(std::span<const double> knots, std::span<const dou
   return pairs;
 }
 
-/// The weights of E and of O, with a row for each z from the last point inwards. The scales are one
-/// over the denominator at z, and over minus that at -z.
+/// Computes the weights of E and O, with one row for each z, from the last point towards the
+/// middle. With D as the barycentric denominator, the two scales are 1 / D(z) and -1 / D(-z).
 MirrorProduct weigh(std::span<const double> knots, std::span<const double> weights,
                     const std::vector<KnotPair>& pairs, std::span<const double> points) {
   const std::size_t half = (points.size() + 1) / 2;

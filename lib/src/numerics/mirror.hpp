@@ -14,7 +14,8 @@
 
 namespace laggard {
 
-/// Nothing if the points are not symmetric about 0, or too few knots are in pairs for it to pay.
+/// Returns nothing if the points are not symmetric about 0, or if too few knots are paired for this
+/// method to be faster.
 [[nodiscard]] std::optional<Matrix> mirrored_barycentric(std::span<const double> knots,
                                                          std::span<const double> knot_weights,
                                                          const Rows& values,

@@ -40,7 +40,8 @@ void mirror_columns(const MirrorProduct& product, std::size_t first, std::size_t
   const std::size_t strip = strip_width();
   Panels sums(most_depth, count);
   Panels differences(most_depth, count);
-  // A tile's worth of rows of each half, which are joined while they are in the nearest cache.
+  // Buffers for one row of tiles of E and of O, so that they are combined while still in the L1
+  // cache.
   const std::size_t stride = count + strip;
   Matrix halves = Matrix::uninitialized(2, tile_rows * stride);
   double* const e = halves.row(0).data();

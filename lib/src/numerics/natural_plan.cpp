@@ -6,12 +6,13 @@
 namespace laggard {
 namespace {
 
-/// The left knot of each point's gap, or of the end gap that it lies beyond.
+/// For each point, the index of the left knot of its interval. A point outside the knots gets the
+/// nearest interval.
 std::vector<std::size_t> gaps_of(std::span<const double> knots, std::span<const double> points) {
   std::vector<std::size_t> gaps(points.size());
   std::size_t left = 0;
   for (std::size_t k = 0; k < points.size(); ++k) {
-    // Points nearly always increase, and a walk then beats a search.
+    // The points are nearly always sorted, so a linear scan is faster than a binary search.
     while (left > 0 && knots[left] > points[k]) --left;
     while (left + 2 < knots.size() && knots[left + 1] <= points[k]) ++left;
     gaps[k] = left;
@@ -23,7 +24,7 @@ NaturalPlan::Reading reading_at(std::size_t stretch, double left, double right, 
   const double h = right - left;
   const double t = (point - left) / h;
   const double s = 1 - t;
-  // Beyond an end it is straight, and that end's m is 0.
+  // Outside the knots the spline is linear, and m is 0 at the end knot.
   if (t < 0) return {stretch, s, t, 0, -h * h * t};
   if (s < 0) return {stretch, s, t, -h * h * s, 0};
   return {stretch, s, t, -h * h * s * t * (1 + s), -h * h * s * t * (1 + t)};
@@ -34,14 +35,15 @@ NaturalPlan::Reading reading_at(std::size_t stretch, double left, double right, 
 NaturalPlan::NaturalPlan(std::span<const double> knots, std::span<const double> points)
     : steps(knots.size() - 1) {
   const std::vector<std::size_t> gaps = gaps_of(knots, points);
-  // For each knot, first whether it starts a stretch, and then which.
+  // At first this flags the knots that start a segment. The loop below replaces each flag with the
+  // segment's index.
   std::vector<unsigned> stretch_at(knots.size());
   for (const std::size_t left : gaps) stretch_at[left] = stretch_at[left + 1] = 1;
   stretch_at.front() = 1;
 
   stretches.reserve(std::min(knots.size(), 2 * points.size() + 2));
   double h_before = 0;
-  // Knot 0 has no equation, which is to say an infinite pivot.
+  // Knot 0 has no equation, which is equivalent to an infinite pivot.
   double pivot = HUGE_VAL;
   double reach = 1;
   for (std::size_t i = 0; i < steps.size(); ++i) {
@@ -52,12 +54,14 @@ NaturalPlan::NaturalPlan(std::span<const double> knots, std::span<const double> 
       reach = 1;
     }
     const double h = knots[i + 1] - knots[i];
-    // All else waits for this chain, so it is kept to a division and a subtraction.
+    // Each pivot depends on the previous one, which limits the loop's speed. So this recurrence has
+    // only one division and one subtraction on its critical path.
     if (i > 0) pivot = 2 * (h_before + h) - h_before * h_before / pivot;
     const double per_pivot = 1 / pivot;
     const double ahead = h * per_pivot;
     steps[i] = {1 / h, ahead, reach * per_pivot};
-    // It at least halves with each knot, and would become a slow subnormal.
+    // `reach` at least halves at each knot. Flush it to 0 before it becomes subnormal, which is
+    // slow.
     reach = std::abs(reach) > 1e-100 ? -ahead * reach : 0;
     h_before = h;
   }

@@ -1,13 +1,15 @@
-// The part of a natural interpolating spline that depends on its knots and points alone.
+// The precomputed part of a natural interpolating spline. It depends only on the knots and the
+// evaluation points, and not on the values.
 //
 // With h_i the gap after knot i, δ_i the slope across it and m_i a sixth of the second derivative,
 //
 //     h_{i-1} m_{i-1} + 2 (h_{i-1} + h_i) m_i + h_i m_{i+1} = δ_i - δ_{i-1},
 //
-// and m is 0 at both ends. Elimination turns the right-hand sides into d_i from left to right. Only
-// the m beside a point are wanted, and each is a weighted sum of the d up to the next wanted one,
-// plus a multiple of that one. So no d is ever stored, and the way back is as short as the points
-// are few.
+// and m is 0 at both ends. Forward elimination turns the right-hand sides into d_i. Evaluation
+// needs m only at the knots next to a point, and those knots divide the rest into segments. The m
+// at the start of a segment is a weighted sum of the segment's d, plus a multiple of the m at the
+// start of the next segment. So no d is stored, and back substitution takes only one step per
+// segment.
 #pragma once
 
 #include <cstddef>
@@ -17,17 +19,19 @@
 namespace laggard {
 
 struct NaturalPlan {
-  /// For knot i: δ = (y_{i+1} - y_i) · per_gap, d = δ - carry, then carry = δ + ahead · d, and
-  /// weight · d goes to the sum of its stretch.
+  /// One step of forward elimination, for knot i: δ = (y_{i+1} - y_i) · per_gap, d = δ - carry, and
+  /// then carry = δ + ahead · d. The segment's sum grows by weight · d.
   struct Step {
     double per_gap, ahead, weight;
   };
-  /// From a wanted knot up to the next: m = its sum + onward · the next stretch's m.
+  /// The knots from `first` up to the next knot whose m is needed. The m at `first` is the
+  /// segment's sum + onward · the next segment's m.
   struct Stretch {
     std::size_t first;
     double onward;
   };
-  /// A point, from the values and the m at two neighbouring knots. Both start a stretch.
+  /// The weights that give the spline at one point from the values and the m at two neighbouring
+  /// knots. Each of the two knots starts a segment.
   struct Reading {
     std::size_t stretch;
     double left_value, right_value, left_m, right_m;
@@ -35,9 +39,9 @@ struct NaturalPlan {
 
   NaturalPlan(std::span<const double> knots, std::span<const double> points);
 
-  /// For every knot but the last.
+  /// One step for every knot except the last.
   std::vector<Step> steps;
-  /// The first starts at knot 0, and the last at the last knot.
+  /// The first segment starts at knot 0, and the last segment starts at the last knot.
   std::vector<Stretch> stretches;
   std::vector<Reading> readings;
 };

@@ -18,7 +18,8 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// Takes `count` steps on `n` columns from `first` on, with their carries and sums in registers.
+/// Performs `count` elimination steps on the `n` columns that start at `first`, keeping the carries
+/// and sums in registers.
 HWY_INLINE void eliminate(const NaturalPlan::Step* steps, const double* const* rows,
                           std::size_t count, std::size_t first, std::size_t n, double* carries,
                           double* sums, bool adds) {
@@ -39,13 +40,14 @@ HWY_INLINE void eliminate(const NaturalPlan::Step* steps, const double* const* r
   });
 }
 
-/// Fits and reads the `n` columns from `first` on.
+/// Fits and evaluates the `n` columns that start at `first`.
 void interpolate_columns(const NaturalPlan& plan, const Rows& values, std::size_t first,
                          std::size_t n, Matrix& out) {
-  // More rows at once than this would be more streams than the cache can keep apart.
+  // Reading more rows than this at once would cause cache conflicts between them.
   constexpr std::size_t most_rows = 6;
   const std::size_t stretches = plan.stretches.size();
-  // A row for each stretch, of which the last is 0, and then the carries, which start at 0.
+  // One row per segment, followed by a row of carries. The last segment's row and the carries start
+  // at 0.
   Matrix m = Matrix::uninitialized(stretches + 1, n);
   std::ranges::fill(m.values().last(2 * n), 0);
   double* const carries = m.row(stretches).data();
@@ -93,7 +95,7 @@ HWY_EXPORT(interpolate_columns);
 Matrix natural_spline(std::span<const double> knots, const Rows& values,
                       std::span<const double> points) {
   const NaturalPlan plan(knots, points);
-  // Long runs of a row stream best, but there should be blocks to share among threads.
+  // Wide blocks read memory fastest, but there must be enough blocks to share among the threads.
   const std::size_t block = values.width >= 8192 ? 2048 : values.width >= 2048 ? 512 : 256;
   const std::size_t work = (5 * knots.size() + 4 * points.size()) * values.width;
   Matrix out = Matrix::uninitialized(points.size(), values.width);

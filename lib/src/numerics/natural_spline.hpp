@@ -8,7 +8,8 @@
 
 namespace laggard {
 
-/// What `smoothing_spline` gives at λ = 0, from three knots or more. It reads each value once.
+/// The natural interpolating spline, which equals `smoothing_spline` at λ = 0. It needs at least
+/// three knots, and makes a single pass over the values.
 [[nodiscard]] Matrix natural_spline(std::span<const double> knots, const Rows& values,
                                     std::span<const double> points);
 

@@ -7,8 +7,8 @@
 namespace laggard {
 namespace {
 
-/// (2i + 1 - count) / denominator. One rounded division of exact integers gives equal fractions
-/// equal bits.
+/// The points (2i + 1 - count) / denominator. Each is a single division of exact integers, so equal
+/// fractions give bitwise equal results.
 std::vector<double> symmetric_fractions(std::size_t count, std::size_t denominator) {
   std::vector<double> points(count);
   for (std::size_t i = 0; i < count; ++i) {

@@ -1,7 +1,7 @@
 // Points of [-1, 1], in increasing order.
 //
-// The papers count from +1 down; every curve here is symmetric, so the mirror image gives the same
-// code. A point that lies in two of these sets has the same bits in both.
+// The papers order the points from +1 down. Every curve here is symmetric, so the reverse order
+// gives the same code. A point that belongs to two of these sets is bitwise equal in both.
 #pragma once
 
 #include <cstddef>

@@ -9,7 +9,7 @@
 
 namespace laggard {
 
-/// Rows of one width that may lie anywhere in memory, as replies do.
+/// A view of rows of equal width that need not be contiguous in memory, such as workers' replies.
 struct Rows {
   Rows() = default;
   Rows(MatrixView matrix) : starts(matrix.rows()), width(matrix.cols()) {

@@ -6,15 +6,18 @@
 
 namespace laggard {
 
-/// Rows in a few columns of order 1, for choosing a model and judging its error at little cost.
+/// A random projection of rows onto a few columns, with values of order 1. It makes choosing a
+/// model and estimating its error cheap.
 struct Sketch {
   explicit Sketch(const Rows& rows);
 
-  /// A mean square over the sketch's columns, as the one that it estimates over the rows' own.
+  /// Converts a mean square over the sketch's columns to an estimate of that over the original
+  /// columns.
   [[nodiscard]] double to_original(double mean_square) const { return mean_square * unit * unit; }
 
-  /// Each row less the first, over `unit`. Wide rows are folded: each column is added to one of
-  /// sixteen, with a pseudo-random sign, which keeps sums of squares on average.
+  /// Each row minus the first row, scaled to at most 1 in magnitude. Each original column is added,
+  /// with a pseudo-random sign, to one of at most sixteen columns. That preserves sums of squares
+  /// on average.
   Matrix values;
   double unit = 0;
 };

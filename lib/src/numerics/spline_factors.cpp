@@ -6,8 +6,8 @@
 namespace laggard {
 
 std::vector<SplineStep> factor_spline(std::span<const double> knots, double lambda) {
-  // Only the ratio r/q = nλ of the data's noise to the slope's wander matters. Keeping both at
-  // most 1 makes λ = 0 and λ = ∞ ordinary cases.
+  // Only the ratio r/q = nλ of the observation noise r to the process noise q matters. Keeping both
+  // at most 1 means that λ = 0 and λ = ∞ need no special handling.
   const double ratio = static_cast<double>(knots.size()) * lambda;
   const double r = std::min(ratio, 1.0);
   const double q = 1 / std::max(ratio, 1.0);
@@ -25,7 +25,7 @@ std::vector<SplineStep> factor_spline(std::span<const double> knots, double lamb
     const double q11 = q * h;
     const double q01 = q11 * h / 2;
     const double q00 = q11 * h * h / 3;
-    // e·P, which is finite though P is not.
+    // e·P, which stays finite even when P is infinite.
     const double p00 = e * a;
     const double p01 = p00 * b;
     const double p11 = p01 * b + 1;
@@ -52,8 +52,9 @@ std::vector<SplineStep> factor_spline(std::span<const double> knots, double lamb
 }
 
 double spline_trace(std::span<const double> knots, double lambda) {
-  // How the fit at a knot moves with that knot's own datum. `ahead` is how the smoothed state at
-  // the next knot moves with the filtered state there; at the last knot they are the same.
+  // The trace sums the derivative of the fit at each knot with respect to that knot's data value.
+  // `ahead` is the Jacobian of the smoothed state at the next knot with respect to the filtered
+  // state there. At the last knot the two states are equal, so it starts as the identity.
   using Square = std::array<std::array<double, 2>, 2>;
   const auto times = [](const Square& a, const Square& b) {
     Square product{};

@@ -1,10 +1,11 @@
 // The banded factorisation behind the cubic smoothing spline.
 //
 // With each knot's value and slope as the unknowns, the spline's equations are block tridiagonal.
-// Eliminating them from left to right is a Kalman filter for a slope that does a random walk and a
-// value that is seen through noise; substituting back is the Rauch-Tung-Striebel smoother (Wecker
-// and Ansley, 1983). The textbook pentadiagonal system has a condition that grows as λ/h³, and
-// loses every digit at thousands of Chebyshev knots. This form needs no subtraction at all.
+// Forward elimination is then a Kalman filter, in which the slope follows a random walk and the
+// value is observed with noise. Back substitution is the Rauch-Tung-Striebel smoother (Wecker and
+// Ansley, 1983). The textbook pentadiagonal system has a condition number that grows as λ/h³, and
+// loses every digit at thousands of Chebyshev knots. This factorisation needs no subtraction, so it
+// has no cancellation.
 #pragma once
 
 #include <cstddef>
@@ -13,8 +14,9 @@
 
 namespace laggard {
 
-/// How the sweeps cross from one knot to the next. Below, (g, m) is the value and slope at the left
-/// knot, (G, M) those at the right one, and y the datum there.
+/// The coefficients of the forward and backward sweeps between two neighbouring knots. Below, (g,
+/// m) are the value and slope at the left knot, (G, M) are those at the right knot, and y is the
+/// data value at the right knot.
 struct SplineStep {
   double length;
 
@@ -28,10 +30,11 @@ struct SplineStep {
 /// A step for each pair of neighbouring knots. The forward sweep starts from (y_0, 0).
 [[nodiscard]] std::vector<SplineStep> factor_spline(std::span<const double> knots, double lambda);
 
-/// The trace of the map from the data to the fit at the knots: n at λ = 0, falling to 2. λ > 0.
+/// The trace of the matrix that maps the data to the fit at the knots. It falls from n towards 2 as
+/// λ grows from 0. Requires λ > 0.
 [[nodiscard]] double spline_trace(std::span<const double> knots, double lambda);
 
-/// The spline at one point, from the values and slopes at two knots.
+/// The weights that give the spline at one point from the values and slopes at two knots.
 struct HermiteWeights {
   std::size_t left, right;
   double left_value, left_slope, right_value, right_slope;

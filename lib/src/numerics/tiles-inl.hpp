@@ -1,4 +1,5 @@
-// The pieces of a matrix product, for kernels that Highway compiles once for each instruction set.
+// Building blocks of a tiled matrix product, for kernels that Highway compiles once for each
+// instruction set.
 #if defined(LAGGARD_TILES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef LAGGARD_TILES_INL
 #undef LAGGARD_TILES_INL
@@ -32,15 +33,16 @@ HWY_INLINE void store_or_add(hn::Vec<Tag> values, Tag d, double* to, bool adds) 
   hn::StoreU(adds ? hn::Add(values, hn::LoadU(d, to)) : values, d, to);
 }
 
-/// Some rows of the right-hand matrix, dealt out to a panel for each strip of columns. The rows are
-/// then read in long runs, and the panels stay in cache for all the outputs.
+/// Rows of the right-hand matrix, repacked into one contiguous panel per strip of columns. The
+/// source rows are read sequentially, and the panels stay in cache while all the outputs are
+/// computed.
 class Panels {
  public:
   Panels(std::size_t depth, std::size_t columns)
       : depth_(depth),
         columns_(columns),
         values_(hwy::AllocateAligned<double>((columns + strip_width()) * depth)) {
-    // The last strip may hang over the edge.
+    // The last strip may extend past the last column, so it is padded with zeros.
     std::fill_n(panel(columns - columns % strip_width()), strip_width() * depth, 0);
   }
 
@@ -61,8 +63,8 @@ class Panels {
     });
   }
 
-  /// A tile of `weights` times the first `depth` rows, for the strip at `column`. Its rows are
-  /// `stride` apart, and are added to if `adds`.
+  /// Multiplies a tile of `weights` by the first `depth` rows of the strip at `column`. The result
+  /// is written to `tile`, whose rows are `stride` apart, or added to it if `adds` is set.
   HWY_INLINE void multiply(const double* const* weights, std::size_t depth, std::size_t column,
                            double* tile, std::size_t stride, bool adds = false) const {
     constexpr hn::ScalableTag<double> d;
@@ -103,7 +105,8 @@ class Panels {
   hwy::AlignedFreeUniquePtr<double[]> values_;
 };
 
-/// The rows of weights for the tile at `top`, from `column` on. Past the end, the last is repeated.
+/// Pointers to the rows of weights for the tile that starts at row `top` and at `column`. If the
+/// tile extends past the matrix, the last row is repeated.
 struct TileWeights {
   TileWeights(MatrixView weights, std::size_t top, std::size_t column)
       : height(std::min(tile_rows, weights.rows() - top)) {

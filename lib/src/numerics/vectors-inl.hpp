@@ -1,4 +1,5 @@
-// For the kernels that Highway compiles once for each instruction set. Its guard toggles likewise.
+// A loop for kernels that Highway compiles once for each instruction set. The include guard
+// toggles, so that this header is also included once for each.
 #if defined(LAGGARD_VECTORS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef LAGGARD_VECTORS_INL
 #undef LAGGARD_VECTORS_INL
@@ -13,7 +14,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace laggard::HWY_NAMESPACE {
 
-/// Calls `body(tag, column)` on whole vectors, and on the columns left over in twos and ones.
+/// Calls `body(tag, column)` for each full vector of columns, and then for the remaining columns
+/// with vectors of two lanes and of one.
 template <class Body>
 HWY_INLINE void for_each_vector(std::size_t columns, const Body& body) {
   namespace hn = hwy::HWY_NAMESPACE;

@@ -14,7 +14,7 @@
 namespace laggard {
 namespace {
 
-/// More different cells than this are no handful of categories.
+/// A column with more distinct values than this may hold amounts or identifiers, not categories.
 constexpr std::size_t few_levels = 20;
 
 std::string list_picked(const Table& table, std::span<const std::size_t> cols) {
@@ -37,7 +37,8 @@ std::size_t obvious_label(const Table& table) {
   return found.front();
 }
 
-/// In a table of words alone the first row passes for a header, even if it is data.
+/// If a table holds only words, its first row is taken for a header even when it is data. This
+/// refuses the table if most of the header's cells occur again in their columns.
 void check_header(const Table& table) {
   std::size_t recurring = 0;
   for (std::size_t col = 0; col < table.cols(); ++col) {
@@ -52,7 +53,7 @@ void check_header(const Table& table) {
           table.name());
 }
 
-/// What the cells of a column hold, but for the missing ones.
+/// Counts the kinds of cell in one column, ignoring missing cells.
 struct Census {
   Census(const Table& table, std::size_t col) {
     std::unordered_set<std::string_view> seen;
@@ -74,17 +75,18 @@ struct Census {
 
   std::size_t numbers = 0;
   std::size_t words = 0;
-  /// Words such as $12 or 12 kg.
+  /// The number of words that resemble numbers, such as $12 or 12 kg.
   std::size_t near_numbers = 0;
   std::size_t levels = 0;
   /// The row of the first word.
   std::size_t first_word = 0;
-  /// Whether every number is plain digits, and how many the longest has.
+  /// Whether every number consists only of digits, and the length of the longest number.
   bool is_whole = true;
   std::size_t longest = 0;
 };
 
-/// Whole numbers with a name such as MGR_ID, or long ones that keep coming back.
+/// Whether a numeric column probably holds category codes: integers under a name such as MGR_ID, or
+/// long integers that repeat often.
 bool looks_like_codes(const Census& census, std::string_view name) {
   const std::string lower = lower_case(name);
   const bool has_code_name = lower == "id" || lower.ends_with("_id") || lower.ends_with("code");

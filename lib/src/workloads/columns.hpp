@@ -1,4 +1,4 @@
-// What each column of a table is to a model.
+// Decides the role of each column of a table: label, numeric feature or categorical feature.
 #pragma once
 
 #include <cstddef>
@@ -12,11 +12,11 @@
 namespace laggard {
 
 struct Columns {
-  /// None if the labels have a file of their own.
+  /// The label column. It is absent if the labels come from a separate file.
   std::optional<std::size_t> label;
   std::vector<std::size_t> numeric;
   std::vector<std::size_t> categorical;
-  /// What was decided, for the user to see.
+  /// Notes that tell the user how the columns were interpreted.
   std::vector<std::string> notes;
 };
 

@@ -28,7 +28,8 @@ void refuse_table_options(const DataOptions& options, std::string_view format) {
           options.label_column.empty() ? "--categorical" : "--label-column", options.input, format);
 }
 
-/// Flattened images show as many columns that are all bytes, or all from 0 to 1.
+/// Flattened images are recognised by having many columns, with values that are all bytes or all
+/// between 0 and 1.
 bool looks_like_pixels(const Features& features) {
   constexpr std::size_t smallest_image = 8 * 8;
   const auto* rows = std::get_if<CompactRows>(&features);

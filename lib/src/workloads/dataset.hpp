@@ -30,9 +30,9 @@ struct DataOptions {
 using Features = std::variant<CompactRows, SparseRows>;
 
 struct Dataset {
-  /// What reports call it.
+  /// The dataset's name in reports.
   std::string name;
-  /// What the reader decided, for the user to see.
+  /// Notes that tell the user how the file was interpreted.
   std::vector<std::string> notes;
 
   /// A row per example, exactly as the file has it.
@@ -41,7 +41,7 @@ struct Dataset {
   std::vector<bool> positive;
   /// Whether the features are pixels, and so share one unit.
   bool is_images = false;
-  /// Empty if the features are known by number, counting from `first_feature`.
+  /// Empty if the features have no names. They are then numbered from `first_feature`.
   std::vector<std::string> feature_names;
   std::size_t first_feature = 1;
 

@@ -5,7 +5,7 @@
 
 namespace laggard {
 
-/// How well some weights do.
+/// How well a model fits a set of labelled rows.
 struct Fit {
   /// The mean cross-entropy, with no penalty.
   double loss = 0;
@@ -14,8 +14,8 @@ struct Fit {
   double auc = 0;
 };
 
-/// For `scores` that are the log-odds of the positive class. The figures are NaN if there are no
-/// scores or one is not finite, and so is the AUC if a class has no row.
+/// `scores` are the log-odds of the positive class. All results are NaN if there are no scores or a
+/// score is not finite. The AUC is also NaN if one of the classes has no rows.
 [[nodiscard]] Fit measure_fit(std::span<const double> scores, const std::vector<bool>& positive);
 
 }  // namespace laggard

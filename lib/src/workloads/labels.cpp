@@ -67,7 +67,8 @@ Labels labels_in_text(std::string_view bytes, const DataOptions& options, std::s
   Labels labels = labels_in(table, table.cols() - 1);
   labels.source = table.name();
 
-  // In a list of words the first passes for a header, unless it is needed and comes again.
+  // In a list of words, the first word is parsed as a header. Treat it as a label instead if the
+  // list is one label short and the same word occurs again.
   const std::string& first = table.columns().back().name;
   if (table.rows() + 1 == rows && std::ranges::count(labels.values, first) > 0) {
     labels.values.insert(labels.values.begin(), first);
@@ -97,7 +98,7 @@ Labels labels_in(const Table& table, std::size_t col) {
   Labels labels{.source = fmt::format("{}, {}", table.name(), table.describe(col))};
   for (std::size_t i = 0; i < table.rows(); ++i) {
     const std::string_view cell = table.cell(i, col);
-    // "None" is a fair name for a class.
+    // "None" usually marks a missing value, but it is a valid class name.
     if ((is_missing(cell) && lower_case(cell) != "none") || is_error_value(cell)) {
       refuse("{}: the label is {}; fill in the class, or delete the row", table.locate(i, col),
              cell.empty() ? "empty" : excerpt(cell));

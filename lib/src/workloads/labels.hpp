@@ -1,4 +1,4 @@
-// The class of each row, and the choice of two classes.
+// Reads the class label of each row, and selects the two classes to train on.
 #pragma once
 
 #include <cstddef>
@@ -18,22 +18,23 @@ struct Labels {
   std::vector<std::string> values;
 };
 
-/// These three throw InputError, also if a label is missing.
+/// labels_in and read_labels throw InputError for bad input, including a missing label.
 [[nodiscard]] Labels labels_in(const PackedArray& array, std::string_view name);
 [[nodiscard]] Labels labels_in(const Table& table, std::size_t col);
-/// From `options.labels`, which must have one for each of the input's `rows`.
+/// Reads the file `options.labels`, which must have one label for each of the input's `rows`.
 [[nodiscard]] Labels read_labels(const DataOptions& options, std::size_t rows);
 
 /// The rows of the two classes that are to be told apart.
 struct Selection {
   std::vector<std::size_t> rows;
-  /// For each of those rows.
+  /// Whether each selected row is of the positive class.
   std::vector<bool> positive;
   std::string note;
 };
 
-/// The two that `classes` names, or else the only two, of which the greater is positive. Numbers
-/// are compared by value, so +1 and 1.0 are one class. Throws InputError.
+/// Selects the two classes named in `classes`. If that is empty, the labels must have exactly two
+/// classes, and the greater one is positive. Numbers are compared by value, so +1 and 1.0 are the
+/// same class. Throws InputError.
 [[nodiscard]] Selection select_classes(const Labels& labels, std::string_view classes);
 
 }  // namespace laggard

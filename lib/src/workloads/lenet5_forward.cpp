@@ -34,7 +34,8 @@ HWY_INLINE V activate(D d, Activation activation, V x) {
   return hn::Tanh(d, x);
 }
 
-/// Adds one input's share to the sums of a 2x2 pooling window whose top left reads `input`.
+/// Adds one weighted input to each of the four sums of a 2x2 pooling window. `input` points to the
+/// input of the top-left sum.
 template <class Map, class D, class V = hn::Vec<D>>
 HWY_INLINE void accumulate(D d, const float* input, V weights, V& nw, V& ne, V& sw, V& se) {
   nw = hn::MulAdd(hn::Set(d, input[0]), weights, nw);
@@ -53,8 +54,8 @@ HWY_INLINE V pool(D d, Activation activation, V nw, V ne, V sw, V se) {
 
 /// Convolution, activation and 2x2 average pooling, fused so that the sums stay in registers.
 ///
-/// It takes two pooling windows at a time: eight independent sums hide the latency of a
-/// multiply-add. They are named one by one because scalable vectors cannot form an array.
+/// It processes two pooling windows at a time, because eight independent sums hide the latency of a
+/// multiply-add. The sums are separate variables because scalable vectors cannot be array elements.
 template <class Layer, class Map>
 auto convolve_and_pool(const Layer& layer, Activation activation, const Map& in) {
   using Pooled = FeatureMap<(Map::side - Layer::side + 1) / 2, Layer::padded_outputs>;
@@ -66,7 +67,8 @@ auto convolve_and_pool(const Layer& layer, Activation activation, const Map& in)
 
   Pooled out;
   for (std::size_t a = 0; a < windows; a += 2) {
-    const std::size_t b = HWY_MIN(a + 1, windows - 1);  // An odd one out is its own partner.
+    // If the number of windows is odd, the last one is computed twice.
+    const std::size_t b = HWY_MIN(a + 1, windows - 1);
     for (std::size_t output = 0; output < Layer::padded_outputs; output += hn::Lanes(d)) {
       const auto bias = hn::Load(d, layer.biases + output);
       auto a0 = bias, a1 = bias, a2 = bias, a3 = bias;
@@ -90,8 +92,8 @@ auto convolve_and_pool(const Layer& layer, Activation activation, const Map& in)
   return out;
 }
 
-/// A dense layer, four vectors of outputs at a time. More would only wait for the weights, which
-/// are used once each and do not fit in the first-level cache.
+/// A dense layer, computed four vectors of outputs at a time. Unrolling further would not help:
+/// loading the weights is the bottleneck, as each is used once and they do not fit in the L1 cache.
 template <class Layer, class Map>
 auto dense(const Layer& layer, const Map& in) {
   static_assert(Map::side == Layer::side && (Map::side == 1 || Map::right == Layer::channels),
@@ -138,7 +140,7 @@ void forward(const Lenet5Weights& weights, const double* image, double* logits) 
   for (std::size_t i = 0; i < Lenet5::input_width; ++i) {
     input.values[i] = static_cast<float>(image[i]);
   }
-  // The layers go by their names in LeCun et al., 1998.
+  // The variables are named after the layers in LeCun et al., 1998.
   const Activation activation = weights.activation;
   const auto s2 = convolve_and_pool(weights.conv1, activation, input);
   const auto s4 = convolve_and_pool(weights.conv2, activation, s2);

@@ -14,8 +14,8 @@ enum class Activation : std::uint32_t { tanh = 0, relu = 1 };
 /// An affine map from `Side` x `Side` pixels of `Channels` numbers each to `Outputs` numbers. A
 /// convolution slides it over an image, and a dense layer applies it once.
 ///
-/// Vectors run along the outputs, which zeros pad to a multiple of `Block`: no kernel has a
-/// remainder to handle, or a sum to take across lanes.
+/// SIMD vectors run along the outputs, which are zero-padded to a multiple of `Block`. The kernels
+/// therefore need no remainder loop and no sum across lanes.
 template <std::size_t Side, std::size_t Channels, std::size_t Outputs, std::size_t Block>
 struct Lenet5Layer {
   static constexpr std::size_t side = Side;
@@ -24,10 +24,10 @@ struct Lenet5Layer {
   static constexpr std::size_t outputs = Outputs;
   static constexpr std::size_t block = Block;
   static constexpr std::size_t padded_outputs = (Outputs + Block - 1) / Block * Block;
-  /// Without the padding.
+  /// The number of weights and biases, not counting the padding.
   static constexpr std::size_t parameters = (inputs + 1) * Outputs;
 
-  /// Input (y, x, channel) has row (y Side + x) Channels + channel.
+  /// The weights of input (y, x, channel) are in row (y * Side + x) * Channels + channel.
   alignas(64) float weights[inputs][padded_outputs];
   alignas(64) float biases[padded_outputs];
 };
@@ -41,7 +41,7 @@ struct Lenet5Weights {
   Activation activation;
 };
 
-/// From the bytes of a weights file, which messages call `name`. Throws InputError.
+/// Parses the bytes of a weights file. `name` identifies it in error messages. Throws InputError.
 [[nodiscard]] std::shared_ptr<const Lenet5Weights> parse_lenet5_weights(std::string_view bytes,
                                                                         std::string_view name);
 

@@ -19,7 +19,8 @@ struct Split {
   std::vector<std::size_t> test;
 };
 
-/// Each class keeps a row for training and, if it has another and any are wanted, one for testing.
+/// A stratified split. Each class gets at least one training row. If `holdout` is above 0, a class
+/// with two or more rows also gets at least one test row.
 Split split_rows(const std::vector<bool>& positive, double holdout, std::uint64_t seed) {
   const auto quota = [&](bool is_positive) {
     const auto rows =
@@ -97,9 +98,9 @@ std::vector<double> Logistic::partial_gradient(std::size_t subset, std::size_t s
       });
 }
 
-/// The Hessian is at most X'X / 4n, which it reaches at zero weights. Power iteration nears the top
-/// eigenvalue from below, hence the margin. The bias has an eigenvalue of 1 to itself, as the
-/// features are centred.
+/// The Hessian is at most X'X / 4n, with equality at zero weights. Power iteration approaches the
+/// largest eigenvalue from below, so a margin is added. The features are centred, so the bias is an
+/// eigenvector of X'X / n with eigenvalue 1.
 double Logistic::find_curvature() const {
   constexpr int iterations = 40;
   constexpr double margin = 1.05;

@@ -26,28 +26,29 @@ class Logistic {
   [[nodiscard]] std::size_t training_rows() const { return training_.positive.size(); }
   [[nodiscard]] std::size_t test_rows() const { return test_.positive.size(); }
 
-  /// The gradient of the mean training loss is the sum of these, over `subsets` nearly equal parts.
+  /// The gradient from one of `subsets` nearly equal parts of the training rows. The partial
+  /// gradients add up to the gradient of the mean training loss.
   [[nodiscard]] std::vector<double> partial_gradient(std::size_t subset, std::size_t subsets,
                                                      std::span<const double> weights) const;
-  /// A bound on the curvature of that loss, so that a step of its inverse is safe.
+  /// An upper bound on the curvature of the training loss. A step size of 1 / curvature() is safe.
   [[nodiscard]] double curvature() const { return curvature_; }
 
   [[nodiscard]] Fit training_fit(std::span<const double> weights) const;
   [[nodiscard]] Fit test_fit(std::span<const double> weights) const;
 
-  /// Writes weights that apply to the features as the file has them, to a path that passes
-  /// check_array_path. The caller commits the file.
+  /// Writes the weights, converted so that they apply to the original, unscaled features. The
+  /// file's path must pass check_array_path. The caller commits the file.
   void write_weights(OutputFile& file, std::span<const double> weights) const;
 
  private:
-  /// Some rows of the data, side by side in shuffled order.
+  /// The training rows or the test rows, stored contiguously in shuffled order.
   struct Part {
     Features values;
     std::vector<bool> positive;
   };
 
-  /// The sum of slope(row, score) times each scaled row from `first` up to `end`, over the number
-  /// of training rows.
+  /// The sum of slope(row, score) times the scaled row, for the rows in [first, end), divided by
+  /// the number of training rows.
   template <class Slope>
   [[nodiscard]] std::vector<double> weighted_rows(std::size_t first, std::size_t end,
                                                   std::span<const double> weights,

@@ -9,12 +9,12 @@
 namespace laggard {
 namespace {
 
-/// A feature is rare if it is zero in all but this share of the rows.
+/// A feature is rare if it is non-zero in less than this fraction of the rows.
 constexpr double rare_share = 0.05;
 
 /// The mean and the spread of one feature, by Welford's updates.
 struct Moments {
-  /// Takes in `copies` of one value.
+  /// Adds `value` as many times as `copies` says.
   void add(double value, double copies = 1) {
     count += copies;
     const double step = value - mean;
@@ -34,7 +34,7 @@ struct Moments {
   double highest = -std::numeric_limits<double>::infinity();
 };
 
-/// Of the entries that are not zero.
+/// The moments of each column's non-zero entries.
 template <class Rows>
 std::vector<Moments> moments_of(const Rows& rows) {
   std::vector<Moments> features(rows.cols());
@@ -55,7 +55,7 @@ FeatureScaling::FeatureScaling(const Features& training, bool is_images) {
   for (Moments& feature : features) {
     const bool is_measurement = feature.range() > 0 && feature.count >= rare_share * count;
     if (feature.count < count) feature.add(0, count - feature.count);
-    // The squares of extreme values overflow or vanish.
+    // The squares of extreme values may overflow or underflow. The range is used in that case.
     const bool has_deviation = is_measurement && !is_images && std::isnormal(feature.deviation());
     units.push_back(has_deviation ? feature.deviation() : feature.range());
     means_.push_back(feature.mean);

@@ -7,20 +7,22 @@
 
 namespace laggard {
 
-/// The change of each feature x to (x - mean) * factor, which lets one step size suit them all.
+/// Scales each feature x to (x - mean) * factor, so that one step size suits all features.
 ///
-/// It is applied to weights and gradients and never to the rows, so bytes stay bytes and sparse
-/// rows stay sparse. In both kinds of vector the bias comes last.
+/// The scaling is applied to weights and gradients rather than to the rows, so rows can stay stored
+/// as bytes or in sparse form. The bias is the last entry of both weights and gradients.
 class FeatureScaling {
  public:
   FeatureScaling() = default;
-  /// Measurements get a variance of 1. That would blow up rare features, so they and indicators get
-  /// a range of 1, and pixels all get the factor of the widest. A constant feature gets 0.
+  /// Most features are scaled to a variance of 1. That would make rare features very large, so they
+  /// and indicators are scaled to a range of 1 instead. All pixels share the factor of the pixel
+  /// with the widest range. A constant feature gets the factor 0.
   FeatureScaling(const Features& training, bool is_images);
 
-  /// The weights that give the same scores on the rows as they are.
+  /// Converts weights for scaled rows into weights that give the same scores on unscaled rows.
   [[nodiscard]] std::vector<double> unscale(std::span<const double> weights) const;
-  /// Turns a weighted sum of rows, followed by the sum of its weights, into that of scaled rows.
+  /// Converts a weighted sum of unscaled rows, in place, into the same sum of scaled rows. The last
+  /// entry of `sum` must be the total of the rows' weights.
   void scale(std::span<double> sum) const;
 
  private:

@@ -30,7 +30,7 @@ Source sample_rows(std::string name, const std::shared_ptr<const Batch>& all, st
   Source source{.name = std::move(name), .width = all->inputs.cols()};
   source.batch = [=](std::uint64_t seed, std::uint64_t round, std::size_t points) {
     RandomStream random(seed, Purpose::inputs, round);
-    // No row comes twice until every row has come.
+    // No row is repeated until every row has been used.
     std::vector<std::size_t> rows;
     while (rows.size() < points) {
       for (const std::size_t row : sample(random, count, std::min(count, points - rows.size()))) {
@@ -42,8 +42,8 @@ Source sample_rows(std::string name, const std::shared_ptr<const Batch>& all, st
   return source;
 }
 
-/// The rows of a file that a run leaves unused; or, if they are too few, new rows that lie a tenth
-/// of the way from one row to another.
+/// Inputs for a pilot run: the rows of the file that the main run does not use. If there are too
+/// few of those, new rows are interpolated a tenth of the way from one row to another.
 Source rows_for_pilot(const std::string& name, const std::shared_ptr<const Batch>& all,
                       std::size_t used) {
   constexpr std::size_t enough = 100;
@@ -64,7 +64,7 @@ Source rows_for_pilot(const std::string& name, const std::shared_ptr<const Batch
   return source;
 }
 
-/// One class below `classes` for each of `rows` inputs.
+/// Converts `table` to labels. It must hold one integer in [0, classes) for each of `rows` inputs.
 std::vector<int> to_labels(const Matrix& table, const WorkloadOptions& options, std::size_t rows,
                            std::size_t classes) {
   require(table.cols() == 1 || table.rows() == 1,

@@ -9,14 +9,17 @@
 
 namespace laggard {
 
-/// Rounds take consecutive batches, and start over after the last, short one.
+/// A source that gives each round the next batch of rows. The last batch may be short, and the
+/// following round starts again from the first row.
 [[nodiscard]] Source from_rows(std::string name, Batch data);
 
-/// The same for the rows that `prepare` makes of `options.input`, with `options.labels` if any.
+/// Like from_rows, for the file `options.input` as converted by `prepare`. Labels are read from
+/// `options.labels` if it is set.
 [[nodiscard]] Source from_file(const WorkloadOptions& options, std::size_t classes,
                                const std::function<Matrix(Array&)>& prepare);
 
-/// Each round takes its own seeded sample of the first `count` rows; the rest are for pilots.
+/// A source that gives each round its own seeded sample of the first `count` rows. The remaining
+/// rows are reserved for pilot runs.
 [[nodiscard]] Source sampled(const std::string& name, Batch data, std::size_t count);
 
 /// The rows of `options.input`, or else seeded rows of `width` numbers uniform on [-3, 3].

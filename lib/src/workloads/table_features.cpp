@@ -13,7 +13,7 @@
 namespace laggard {
 namespace {
 
-/// The feature of each category of one column.
+/// Maps each category of one column to the index of its one-hot feature.
 using Levels = std::unordered_map<std::string_view, std::size_t>;
 
 std::string column_name(const Table& table, std::size_t col) {
@@ -46,7 +46,7 @@ Filling fill_gaps(Matrix& numbers, std::size_t col, std::span<const std::size_t>
 Dataset table_features(const Table& table, const Columns& columns,
                        std::span<const std::size_t> rows, std::uint64_t max_memory) {
   const std::size_t width = columns.numeric.size() + columns.categorical.size();
-  // The numbers, and at worst a sparse copy of every cell.
+  // Memory is needed for the numeric columns and, in the worst case, a sparse copy of every cell.
   check_memory(table.name(), 2 * SparseRows::bytes_for(table.rows(), table.rows() * width),
                max_memory);
 

@@ -10,8 +10,9 @@
 
 namespace laggard {
 
-/// The values and names of the features in some `rows` of a table, and notes on them: first the
-/// numeric columns, and then an indicator for each category of the others.
+/// Builds the features of the given `rows` of a table, with their names and notes for the user. The
+/// numeric columns come first, followed by a one-hot indicator for each category of the categorical
+/// columns.
 ///
 /// A missing number becomes its column's mean, and an empty cell is a category like any other.
 /// Throws InputError.

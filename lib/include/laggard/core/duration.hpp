@@ -5,10 +5,11 @@
 
 namespace laggard {
 
-/// A span of time, on either clock.
+/// A span of time, on the wall clock or the virtual clock.
 using Duration = std::chrono::nanoseconds;
 
-/// The longest deadline or delay. Longer random draws are cut to it, so that sums cannot overflow.
+/// The longest deadline or delay. Random delays are capped at this value, so that sums of durations
+/// cannot overflow.
 inline constexpr Duration max_duration = std::chrono::days(365);
 
 /// Reads a number and a unit, such as "20ms" or "1.5 s". The units are ns, us, ms, s, min and h;

@@ -35,7 +35,7 @@ class MatrixView {
 
 /// Row-major numbers: a row per input, task, reply or output.
 ///
-/// It is no Eigen type because Eigen's allocator changes with the instruction set, and a program
+/// This is not an Eigen type, because Eigen's allocator depends on the instruction set. A program
 /// built with -march=native must be able to free what the portable library allocates.
 class Matrix {
  public:
@@ -45,7 +45,7 @@ class Matrix {
   Matrix(std::initializer_list<std::initializer_list<double>> rows);
   explicit Matrix(MatrixView view);
 
-  /// A matrix whose every entry the caller is about to write.
+  /// A matrix with uninitialized entries. The caller must write each entry before reading it.
   [[nodiscard]] static Matrix uninitialized(std::size_t rows, std::size_t cols);
 
   Matrix(const Matrix& other) : Matrix(other.view()) {}

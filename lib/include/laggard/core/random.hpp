@@ -6,12 +6,13 @@
 
 namespace laggard {
 
-/// What the library draws a stream for, so that no two uses of one seed share numbers.
+/// What a random stream is used for. It is part of the stream's key, so that different uses of the
+/// same seed get different numbers.
 enum class Purpose : std::uint64_t;
 
-/// Random numbers that depend on their key alone: not on the order in which streams are made, the
-/// thread that draws or the standard library. The generator is SplitMix64. A DelayModel gets its
-/// stream from a DrawKey.
+/// A stream of random numbers that depends only on its key, which is the constructor's arguments.
+/// It does not depend on the order in which streams are created, on the thread, or on the standard
+/// library. The generator is SplitMix64. A DelayModel gets its stream from a DrawKey.
 class RandomStream {
  public:
   RandomStream(std::uint64_t seed, Purpose purpose, std::uint64_t round = 0,

@@ -22,9 +22,9 @@ class Lenet5 {
   /// A logit per class.
   static constexpr std::size_t output_width = 10;
 
-  /// With the embedded weights, trained on Fashion-MNIST.
+  /// Uses the embedded weights, which were trained on Fashion-MNIST.
   Lenet5();
-  /// With weights that tools/train_lenet5.py wrote. Throws InputError.
+  /// Loads a weights file written by tools/train_lenet5.py. Throws InputError.
   explicit Lenet5(const std::filesystem::path& weights);
 
   /// The logits of an image. Training saw pixels in [0, 1], but a coded image may leave that range.
@@ -33,7 +33,7 @@ class Lenet5 {
 
   /// The first 500 test images of Fashion-MNIST, a row each, padded and scaled as in training.
   [[nodiscard]] static Matrix sample_images();
-  /// Their classes, from 0 to 9.
+  /// The class of each sample image, from 0 to 9.
   [[nodiscard]] static std::vector<int> sample_labels();
 
  private:

@@ -10,7 +10,7 @@ namespace laggard {
 namespace {
 
 constexpr std::size_t fewest_rounds = 32;
-/// The fewest for a point of the frontier.
+/// The minimum number of simulated rounds for a candidate on the frontier.
 constexpr std::size_t telling_rounds = 128;
 constexpr Scrutiny confirmation{.caution = 2.5, .length = 2};
 
@@ -52,7 +52,8 @@ const Candidate& Candidates::assess(const Candidate& candidate, Scrutiny scrutin
     measure(tried, Simulator::Series::search, rounds, scrutiny.caution);
     const auto misses = [](Strain strain) { return strain.clear && !strain.holds(); };
     if (misses(tried.quality) || misses(tried.budget) || tried.objective(goal_) > bar) break;
-    // Rounds that happen to have no rare loss look clearer than they are.
+    // A short simulation may contain none of the rare losses and so look conclusive. Require at
+    // least a quarter of the maximum number of rounds.
     const bool meets = tried.quality.clear && tried.budget.clear && 4 * rounds >= most;
     if (meets || rounds == most) break;
   }
@@ -79,7 +80,8 @@ const Candidate& Candidates::confirm(const Candidate& candidate) {
 }
 
 std::vector<Candidate> Candidates::frontier() {
-  // One that is there by the luck of a few rounds gives way once it has had more.
+  // A candidate may be on the frontier only because its few rounds were lucky. Simulate more rounds
+  // until every candidate on the frontier has enough.
   for (bool settled = false; !settled;) {
     settled = true;
     for (const Candidate* candidate : unbeaten()) {
@@ -114,7 +116,8 @@ void Candidates::measure(Candidate& candidate, Simulator::Series series, std::si
   candidate.cost = std::isnan(cost.mean) ? HUGE_VAL : cost.mean;
   candidate.quality = judge_.quality(candidate.rounds, caution);
   if (!goal_.budget) return;
-  // Where encoding takes no time, as on the virtual clock, the workers have that much longer.
+  // If the plan is run on the virtual clock, encoding takes no time and the workers run until the
+  // full deadline. Scale the cost up so that the budget also holds in that case.
   cost.mean *= to_ms(candidate.settings.deadline) / to_ms(simulated.deadline);
   candidate.budget = judge_.strain(cost, goal_.most_cost(), candidate.rounds.size(), caution);
 }
@@ -130,7 +133,8 @@ std::vector<const Candidate*> Candidates::unbeaten() const {
   });
   std::vector<const Candidate*> found;
   for (const Candidate* next : sorted) {
-    // A gain of under a fifth is not worth a point, nor is one far beyond the goal.
+    // A candidate is added only if its loss is at least a fifth below that of the previous point,
+    // and that point's loss is still above a tenth of what the goal allows.
     const auto is_gain = [&](double last) { return last > 0.1 && next->quality.mean < 0.8 * last; };
     if (!found.empty() && found.back()->approach == next->approach) {
       const Candidate& last = *found.back();

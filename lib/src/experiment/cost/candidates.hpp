@@ -12,30 +12,31 @@
 
 namespace laggard {
 
-/// The metric that a candidate's cost is.
+/// The name of the metric that measures a candidate's cost.
 [[nodiscard]] inline const char* cost_metric(const Prices& prices) {
   return prices.has_money() ? "modelled_money_per_answer" : "worker_ms_mean";
 }
 
-/// A configuration, and how it did on the virtual clock.
+/// A configuration and its simulated results on the virtual clock.
 struct Candidate {
   Approach approach = Approach::code;
-  /// Ready to run. Its rounds were simulated with the encoding time taken off the deadline.
+  /// Settings that can be run as they are. The simulation subtracted the encoding time from their
+  /// deadline.
   RunSettings settings;
   CodingTime coding;
 
   std::vector<RoundScore> rounds;
-  /// Worker time a round in milliseconds, or with prices money an answer.
+  /// Worker time per round in milliseconds or, if prices are set, money per answer.
   double cost = 0;
   Strain quality;
   Strain budget;
-  /// Whether it met the goal on seeds that took no part in choosing it.
+  /// Whether the candidate also met the goal on new seeds, which the search did not use.
   bool confirmed = false;
 
   [[nodiscard]] bool holds() const { return quality.holds() && budget.holds(); }
-  /// Whether it holds on average, if not with a margin.
+  /// Whether the candidate meets the goal on average, ignoring the safety margin.
   [[nodiscard]] bool is_close() const { return quality.mean <= 1 && budget.mean <= 1; }
-  /// A metric of the latency, with the coding time.
+  /// The named latency metric, plus the time for encoding and decoding.
   [[nodiscard]] double latency_ms(std::string_view name) const;
   /// What the search minimises.
   [[nodiscard]] double objective(const Goal& goal) const {
@@ -43,11 +44,11 @@ struct Candidate {
   }
 };
 
-/// How hard a search looks at a candidate.
+/// How thoroughly a search tests a candidate.
 struct Scrutiny {
   /// The margin, in standard errors.
   double caution;
-  /// The most rounds, over those of the run that is planned.
+  /// The maximum number of rounds to simulate, as a multiple of Judge::run_rounds().
   double length;
 };
 
@@ -59,17 +60,18 @@ class Candidates {
   /// Throws InputError if the scheme does not fit its sizes.
   [[nodiscard]] CodingTime coding_time(const RunSettings& step) const;
 
-  /// Simulates ever more rounds, until it is clear that the candidate meets the goal, that it
-  /// misses it, or that its objective is over `bar`.
+  /// Doubles the number of simulated rounds until the candidate clearly meets the goal, clearly
+  /// misses it, or has an objective above `bar`, or until the limit in `scrutiny` is reached.
   const Candidate& assess(const Candidate& candidate, Scrutiny scrutiny, double bar);
-  /// A few rounds, which tell the cost and little else.
+  /// Simulates only a few rounds: enough to estimate the cost, but not the quality.
   const Candidate& glance(const Candidate& candidate);
-  /// The same candidate on fresh seeds.
+  /// Simulates the candidate again on new seeds, and sets `confirmed`.
   const Candidate& confirm(const Candidate& candidate);
 
-  /// For each approach, those that no other beats in both objective and quality, by objective.
+  /// The Pareto frontier of each approach, sorted by objective: the candidates that no other
+  /// candidate of that approach beats in both objective and quality.
   [[nodiscard]] std::vector<Candidate> frontier();
-  /// With the figures of its confirmation, for each that had one.
+  /// Every candidate tried. Those that went through confirm() have the results from that run.
   [[nodiscard]] std::vector<const Candidate*> all() const;
 
  private:

@@ -31,11 +31,11 @@ Matrix first_inputs(const RunPlan& plan) {
   return plan.workload.source.batch(plan.settings.seed, 0, plan.settings.points).inputs;
 }
 
-/// With `count` replies, from tasks at random.
+/// The time to decode the replies to `count` randomly chosen tasks.
 Duration decoding_time(const RunPlan& plan, const Encoding& encoding, std::size_t count) {
   RandomStream random(plan.settings.seed, Purpose::pilot);
   const std::vector<std::size_t> arrived = sample(random, encoding.task_count(), count);
-  // Stand-ins, since f may be slow, or not finite between the inputs.
+  // Use random replies, because f may be slow, or may not be finite at coded inputs.
   Matrix replies(count, plan.workload.output_width);
   for (double& value : replies.values()) value = random.normal();
   return median_time([&] { return encoding.decode(replies, arrived); });
@@ -47,7 +47,8 @@ CodingTime measure_coding(const RunPlan& plan) {
   const Matrix inputs = first_inputs(plan);
   const auto encode = [&] { return plan.scheme.code().encode(inputs); };
   const Encoding encoding = encode();
-  // A curve is slowest with every reply, and kriging when some inputs have none.
+  // Time both worst cases. A curve decoder is slowest when every reply arrives, and kriging is
+  // slowest when some inputs have no reply.
   const std::size_t tasks = encoding.task_count();
   const std::size_t few = std::min(tasks, inputs.rows()) * 3 / 4 + 1;
   return {allowance(median_time(encode)), allowance(std::max(decoding_time(plan, encoding, tasks),

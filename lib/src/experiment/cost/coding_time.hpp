@@ -1,4 +1,5 @@
-// What the virtual clock leaves out, timed on this host.
+// Measures the real time of encoding, decoding and `f` on this host. The virtual clock does not
+// count these.
 #pragma once
 
 #include "experiment/run/run_plan.hpp"
@@ -12,8 +13,8 @@ struct CodingTime {
   [[nodiscard]] Duration total() const { return encode + decode; }
 };
 
-/// What to allow for a round: twice the median of a few timings, as a real round finds the caches
-/// cold, rounded up to 0.1 ms.
+/// The coding time to budget for one round: twice the median of a few timings, rounded up to 0.1
+/// ms. The factor of two allows for the cold caches of a real round.
 [[nodiscard]] CodingTime measure_coding(const RunPlan& plan);
 
 /// The median time of one call of `f`.

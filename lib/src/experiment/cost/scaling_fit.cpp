@@ -32,14 +32,15 @@ ContentionFit fit_contention(std::span<const Speedup> measured) {
   const double contention = (ay * bb - by * ab) / determinant;
   const double coherence = (by * aa - ay * ab) / determinant;
   if (contention >= 0 && coherence >= 0) return {contention, coherence};
-  // The best is then on an edge: the one that explains more.
+  // A coefficient is negative, so the constrained optimum has one coefficient at 0. Keep the one
+  // that reduces the squared error more.
   ay = std::max(ay, 0.0);
   by = std::max(by, 0.0);
   return ay * ay / aa >= by * by / bb ? ContentionFit{ay / aa, 0} : ContentionFit{0, by / bb};
 }
 
 std::optional<double> fit_serial_share(std::span<const Speedup> measured) {
-  // N - S = α(N - 1), with each side over N so that the largest count does not decide alone.
+  // Fit N - S = α(N - 1). Both sides are divided by N, so that the largest count does not dominate.
   double aa = 0;
   double ay = 0;
   for (const auto [n, speedup] : measured) {

@@ -11,16 +11,18 @@ struct Speedup {
   double speedup = 0;
 };
 
-/// Neither is negative. The first takes one count above 1 to fit, and the second takes two.
+/// Both coefficients are non-negative. Fitting `contention` needs a measurement at one count above
+/// 1, and fitting `coherence` needs two such counts.
 struct ContentionFit {
   std::optional<double> contention;
   std::optional<double> coherence;
 };
 
-/// `contended_speedup`, by least squares on the relative error of the time.
+/// Fits `contended_speedup` by least squares on the relative error of the time.
 [[nodiscard]] ContentionFit fit_contention(std::span<const Speedup> measured);
 
-/// One less the `parallel` of Gustafson's law. Nothing without a count above 1.
+/// Fits the serial share of Gustafson's law, which is 1 - `parallel`. Returns nothing unless a
+/// count is above 1.
 [[nodiscard]] std::optional<double> fit_serial_share(std::span<const Speedup> measured);
 
 }  // namespace laggard

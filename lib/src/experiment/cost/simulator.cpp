@@ -52,7 +52,8 @@ RunPlan shard_of(RunPlan plan, Simulator::Series series, std::size_t shard) {
   settings.seed =
       RandomStream(settings.seed, Purpose::pilot, static_cast<std::uint64_t>(series), shard).bits();
   settings.rounds = shard_rounds;
-  // A file's batches go by the round alone, and every shard would start with the first.
+  // A file's batch depends only on the round number. Offset that number, or every shard would start
+  // with the first batch.
   Source& source = plan.workload.source;
   source.batch = [batch = source.batch, shard](std::uint64_t seed, std::uint64_t round,
                                                std::size_t points) {

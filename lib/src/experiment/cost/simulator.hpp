@@ -12,29 +12,31 @@
 
 namespace laggard {
 
-/// Builds what settings name, always with the same workload, whose `f` depends on its input alone.
-/// It is called from one thread, and throws InputError for settings that are impossible.
+/// Builds a RunPlan from settings. Every plan must have the same workload, whose `f` depends only
+/// on its input. The factory is called from one thread, and throws InputError for impossible
+/// settings.
 using PlanFactory = std::function<RunPlan(const RunSettings&)>;
 
-/// Rounds of many plans on the virtual clock, all against the same stragglers and inputs.
+/// Simulates rounds of many plans on the virtual clock, all with the same stragglers and inputs.
 ///
-/// Rounds come in shards with a seed each, so they are the same at any thread count. `f` is
-/// computed once for an input, as far as memory allows.
+/// Rounds are grouped in shards that each have their own seed, so the results do not depend on the
+/// number of threads. The results of `f` are cached, as far as memory allows.
 class Simulator {
  public:
   /// Thrown once a stop has been requested.
   struct Interrupted {};
 
-  /// No two series share a seed, and none has the user's own.
+  /// An independent sequence of rounds. Each series has its own seeds, which differ from the
+  /// user's.
   enum class Series : std::uint8_t { search = 1, confirmation };
 
   Simulator(std::size_t threads, std::stop_token stop_token);
 
-  /// Adds the series' next rounds to `scores`, up to at least `rounds`.
+  /// Appends the next rounds of the series to `scores`, until there are at least `rounds`.
   [[nodiscard]] std::vector<RoundScore> extend(std::vector<RoundScore> scores, RunPlan plan,
                                                Series series, std::size_t rounds);
 
-  /// When the replies to a plan's rounds came, in increasing order.
+  /// The arrival times of all replies in `rounds` rounds of a plan, in increasing order.
   [[nodiscard]] std::vector<Duration> reply_times(RunPlan plan, std::size_t rounds);
 
  private:

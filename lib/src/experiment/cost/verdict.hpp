@@ -1,4 +1,4 @@
-// Whether some rounds show that another run would meet a goal.
+// Decides from simulated rounds whether another run would meet a goal.
 #pragma once
 
 #include <cmath>
@@ -11,21 +11,21 @@
 
 namespace laggard {
 
-/// A figure of some rounds, and the standard deviation of one round.
+/// The value of a metric over some rounds, and its standard deviation for a single round.
 struct Spread {
   double mean = 0;
   double deviation = 0;
 };
 
-/// For a metric that is no percentile.
+/// The metric must not be a percentile.
 [[nodiscard]] Spread spread_of(const Metric& metric, std::span<const RoundScore> rounds);
 
-/// How much of what a goal allows is used, so that 1 is its limit.
+/// A measured value as a fraction of the limit that the goal sets. Above 1, the goal is missed.
 struct Strain {
   double mean = 0;
-  /// With a margin for the luck of a seed.
+  /// The mean plus a safety margin for the variation between seeds.
   double bound = 0;
-  /// Whether more rounds would hardly move the bound to the other side of 1.
+  /// Whether the result is conclusive: more rounds are unlikely to move the bound across 1.
   bool clear = true;
 
   [[nodiscard]] bool holds() const { return bound <= 1; }
@@ -35,23 +35,24 @@ class Judge {
  public:
   Judge(const Goal& goal, std::size_t points);
 
-  /// The length of the run that verdicts are about. It is long enough for some 50 of the misses
-  /// that a target share allows, within reason.
+  /// The number of rounds in the run that a verdict predicts, from 1,000 to 5,000. Within that
+  /// range, it is chosen so that a target share allows about 50 misses.
   [[nodiscard]] std::size_t run_rounds() const { return run_rounds_; }
 
-  /// Of a figure that may be `allowed` at most. The margin is `caution` standard errors of the
-  /// difference between such a run and one twice as long.
+  /// Compares a figure with its upper limit, `allowed`. The margin is `caution` standard errors of
+  /// the difference between a run of run_rounds() rounds and a run twice as long.
   [[nodiscard]] Strain strain(Spread figure, double allowed, std::size_t rounds,
                               double caution) const;
 
-  /// Of the target on the answers that is most strained. For `mse`, a round with no answer counts
-  /// as 100 times the target, so that one in a hundred is enough to miss it.
+  /// Evaluates every quality target, and returns the result with the highest bound. For `mse`, a
+  /// round with no answer counts as 100 times the target, so one such round in a hundred is enough
+  /// to miss the target.
   [[nodiscard]] Strain quality(std::vector<RoundScore> rounds, double caution) const;
 
  private:
   struct Target {
     Metric metric;
-    /// The error, or the share of inputs that go wrong.
+    /// The upper limit on the error, or on the share of inputs that are wrong or unanswered.
     double allowed;
   };
 

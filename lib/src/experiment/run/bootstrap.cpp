@@ -70,7 +70,7 @@ double memory_of(std::span<const RoundScore> rounds) {
     squares += deviation * deviation;
     products += deviation * std::exchange(previous, deviation);
   }
-  // Equal latencies deviate from their mean by rounding alone.
+  // If all latencies are equal, their deviations from the mean are only rounding errors.
   const bool varies = squares > 1e-18 * mean * mean * static_cast<double>(rounds.size());
   const double correlation = varies ? std::max(products / squares, 0.0) : 0;
   return (1 + correlation) / (1 - correlation);

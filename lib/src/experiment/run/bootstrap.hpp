@@ -23,19 +23,21 @@ struct Interval {
   double high = 0;
 };
 
-/// `value`, within the middle 95% of those replicates that are not NaN.
+/// `value`, with an interval that covers the middle 95% of the replicates. NaN replicates are
+/// ignored.
 [[nodiscard]] Interval interval(double value, std::span<const double> replicates);
 
-/// The usual block for resampling `count` correlated samples: their cube root.
+/// The usual block length for resampling `count` correlated samples: the cube root of `count`.
 [[nodiscard]] inline std::size_t block_length(std::size_t count) {
   return static_cast<std::size_t>(std::ceil(std::cbrt(static_cast<double>(count))));
 }
 
-/// How many rounds in a row are worth one independent round, going by their latencies' lag-1
-/// autocorrelation. A queue near its limit remembers for long.
+/// How many consecutive rounds carry as much information as one independent round, estimated from
+/// the lag-1 autocorrelation of their latencies. It is large when a queue is near saturation.
 [[nodiscard]] double memory_of(std::span<const RoundScore> rounds);
 
-/// A block for rounds that share a cluster: several times their memory, within reason.
+/// The block length for rounds that share a cluster: twice memory_of(rounds), capped at a quarter
+/// of the rounds, and never less than the usual block length.
 [[nodiscard]] std::size_t block_length(std::span<const RoundScore> rounds);
 
 /// Calls `take` with `count` indices below `count`, in circular blocks that start at random.
@@ -49,9 +51,10 @@ void draw_blocks(RandomStream& random, std::size_t count, std::size_t block, con
 
 /// A row for each of all_metrics(), and a column for each replicate.
 ///
-/// Replicate b resamples the rounds of `runs[b mod runs.size()]`. Which rounds it takes depends on
-/// the seed, b and their number alone. So replicates of two schemes are paired: they hold the same
-/// stragglers, and their differences are replicates of the difference.
+/// Replicate b resamples the rounds of `runs[b mod runs.size()]`. The rounds that it picks depend
+/// only on the seed, b, the block length and the number of rounds. The replicates of two schemes
+/// are therefore paired: they contain the same stragglers, so subtracting them gives replicates of
+/// the difference.
 [[nodiscard]] Matrix bootstrap(std::span<const std::vector<RoundScore>> runs, std::size_t block,
                                std::uint64_t seed);
 

@@ -88,7 +88,7 @@ double unreliability(std::span<const RoundScore> rounds) {
 }
 
 double nearest_rank(double share, double count) {
-  // The nudge keeps 0.07 × 100, which rounds to just over 7, at rank 7.
+  // Subtract 1e-9 because of rounding: 0.07 × 100 gives just over 7, but its rank must be 7.
   return std::max(std::ceil(share * count - 1e-9), 1.0);
 }
 

@@ -11,18 +11,18 @@
 
 namespace laggard {
 
-/// A mean squared error under this is rounding, for outputs of ordinary size.
+/// A mean squared error below this is only rounding error, for outputs of ordinary size.
 inline constexpr double rounding_mse = 1e-26;
 
-/// A figure that sums up many rounds. Rounds in which its field is NaN do not count, and with no
-/// other rounds it is NaN itself.
+/// A statistic over many rounds. Rounds in which `field` is NaN are ignored. If no rounds remain,
+/// the result is NaN.
 struct Metric {
   enum class Kind : std::uint8_t {
-    /// The field's sum over that of `per`, or over the number of rounds.
+    /// The sum of `field` divided by the sum of `per`, or by the number of rounds if `per` is null.
     ratio,
     /// The field's mean, weighted by each round's inputs.
     weighted_mean,
-    /// The least value that at least `share` of the rounds stay within: always one that occurred.
+    /// The smallest observed value that at least `share` of the rounds do not exceed.
     percentile,
   };
 
@@ -36,28 +36,28 @@ struct Metric {
 
   /// What a round adds to the numerator and to the denominator.
   [[nodiscard]] std::pair<double, double> term(const RoundScore& round) const;
-  /// True of the replies, and of the shares of inputs that went well.
+  /// True for the number of replies and for shares of successful inputs, such as accuracy.
   [[nodiscard]] bool more_is_better() const;
 };
 
-/// Their names are the keys of the JSON and the columns of the CSV.
+/// Every metric. The metrics' names are the keys in JSON and the column names in CSV.
 [[nodiscard]] std::span<const Metric> all_metrics();
 
-/// Throws InputError if there is none.
+/// These look up a metric by name, and throw InputError if the name is unknown.
 [[nodiscard]] Metric metric(std::string_view name);
 [[nodiscard]] std::size_t metric_index(std::string_view name);
 
 /// The rounds that had no reply, and so no answer.
 [[nodiscard]] std::size_t failed_rounds(std::span<const RoundScore> rounds);
 
-/// Whether every answer is marked exact, and is.
+/// Whether every answer is marked as exact and really is exact.
 [[nodiscard]] bool all_exact(std::span<const RoundScore> rounds);
 
-/// An error says nothing of the rounds that had no answer, so it counts only between schemes that
-/// are about as reliable. This is their share if it is over a twentieth, and otherwise 0.
+/// The share of rounds with no answer if it is above 5%, and otherwise 0. Error metrics ignore such
+/// rounds, so errors are comparable only between schemes that are about equally reliable.
 [[nodiscard]] double unreliability(std::span<const RoundScore> rounds);
 
-/// Which of `count` sorted values, from 1, is the percentile.
+/// The rank of a percentile among `count` sorted values, counting from 1.
 [[nodiscard]] double nearest_rank(double share, double count);
 
 /// By nearest rank; NaN if there are no values.

@@ -23,7 +23,7 @@ std::vector<double> sorted_samples(const Trace& trace) {
   return samples;
 }
 
-/// Beyond what chance gives one time in twenty, and large enough to matter.
+/// Whether the serial correlation is significant at the 5% level, and large enough to matter.
 bool is_correlated(const Trace& trace) {
   const double chance = 2 / std::sqrt(static_cast<double>(trace.seconds.rows()));
   return serial_correlation(trace) > std::max(chance, 0.1);
@@ -32,7 +32,7 @@ bool is_correlated(const Trace& trace) {
 }  // namespace
 
 double serial_correlation(const Trace& trace) {
-  // Ranks count from the middle, where a lost reply is put, and add up over a row.
+  // Ranks are centred on 0 and summed over each row. A lost reply gets rank 0.
   const std::vector<double> samples = sorted_samples(trace);
   std::vector<double> ranks(trace.seconds.rows());
   for (std::size_t i = 0; i < ranks.size(); ++i) {

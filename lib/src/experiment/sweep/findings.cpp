@@ -15,7 +15,8 @@ namespace {
 
 using Members = std::vector<std::size_t>;
 
-/// The axis that sentences run along: deadline, workers, or else the last numeric one, if any.
+/// The main axis, whose ranges the sentences describe: deadline, else workers, else the last
+/// numeric axis. Null if no axis is numeric.
 const Coordinate* main_coordinate(const Place& place) {
   const Coordinate* main = nullptr;
   const auto weight = [](const Coordinate& c) {
@@ -34,7 +35,8 @@ std::string panel_of(const CellResult& cell) {
   return describe(main != nullptr ? without(cell.place, main->axis) : cell.place);
 }
 
-/// The cells with the least of a metric at one place, and those that cannot be told from it.
+/// Among the cells at one point of the sweep, the one with the lowest value of the metric, and
+/// those that are not significantly worse.
 Members winners(std::span<const CellResult> cells, Members members, std::string_view metric) {
   const bool is_error = metric == "mse";
   const auto failures = [&](std::size_t i) {
@@ -74,7 +76,8 @@ std::string name_winners(std::span<const CellResult> cells, const Members& place
   return list_choices({names.begin(), names.end()}, "and") + (names.size() > 1 ? " tie" : " wins");
 }
 
-/// "letcc wins at deadline 5ms; replicate wins from 8ms to 50ms", over places in axis order.
+/// A sentence such as "letcc wins at deadline 5ms; replicate wins from 8ms to 50ms". `places` must
+/// be sorted along the main axis.
 std::string verdict(std::span<const CellResult> cells, const std::vector<Members>& places,
                     std::string_view metric) {
   std::vector<std::string> outcomes;

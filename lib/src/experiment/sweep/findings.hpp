@@ -7,8 +7,9 @@
 
 namespace laggard {
 
-/// Who wins where, in plain sentences: a paragraph for each stretch along the main axis. A series
-/// wins only if its paired interval leaves no doubt; otherwise those in doubt tie.
+/// Describes in plain sentences which series wins where, with one paragraph for each combination of
+/// the axes other than the main one. A series wins only if the paired confidence intervals show
+/// that it beats every other series. Otherwise it ties with those that it does not clearly beat.
 [[nodiscard]] std::vector<Finding> findings(std::span<const CellResult> cells,
                                             std::span<const Slope> slopes);
 

@@ -18,7 +18,8 @@ double to_digits(double value, int digits) {
   return parse_number(fmt::format("{:.{}g}", value, digits));
 }
 
-/// A value that is short already stays; any other gets as few digits as keep it within `slack`.
+/// Keeps a value that has at most six significant digits. Rounds any other value to the fewest
+/// digits, at least three, that keep it within `slack`.
 double tidied(double value, double slack) {
   if (to_digits(value, 6) == to_digits(value, 12)) return to_digits(value, 6);
   int digits = 3;

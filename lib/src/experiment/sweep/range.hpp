@@ -18,11 +18,12 @@ struct Range {
   bool logarithmic = false;
 };
 
-/// The values as text. Counts are rounded to whole numbers, less any repeats, and endless decimals
-/// to a few digits. Throws InputError.
+/// The range's values as text. Counts are rounded to integers and duplicates are dropped. Other
+/// values with long decimals are rounded to a few digits. Throws InputError.
 [[nodiscard]] std::vector<std::string> expand(const Range& range, const Setting& setting);
 
-/// A value as a place on a numeric axis: a number itself, a time in ms, or else nothing.
+/// A value's position on a numeric axis: the number itself, or a time in milliseconds. Returns
+/// nothing for any other text.
 [[nodiscard]] std::optional<double> axis_number(const std::string& text);
 
 }  // namespace laggard

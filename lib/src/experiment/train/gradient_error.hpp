@@ -1,4 +1,4 @@
-// How many digits a gradient code keeps.
+// Measures the numerical accuracy of gradient codes.
 #pragma once
 
 #include <cstddef>
@@ -10,30 +10,31 @@
 
 namespace laggard {
 
-/// The largest error of a coordinate of `sum`, over the largest entry of the vectors that it is the
-/// sum of.
+/// The largest absolute error in `sum`, divided by the largest absolute entry of the summed
+/// vectors.
 [[nodiscard]] double sum_error(std::span<const double> sum, std::size_t subsets,
                                const std::function<std::vector<double>(std::size_t)>& vector_of);
 
 struct WorstDecoding {
-  /// As `sum_error`, on normal vectors.
+  /// The `sum_error` for vectors with standard normal entries.
   double error = 0;
-  /// What the decoder vouches for.
+  /// The error bound that the decoder reports.
   double bound = 0;
 };
 
-/// Over every contiguous set of s stragglers, and `random_sets` others.
+/// The worst error and bound over every contiguous set of s stragglers and `random_sets` random
+/// sets.
 [[nodiscard]] WorstDecoding worst_decoding(const GradientCode& code, std::size_t random_sets);
 
-/// Both constructions at one size.
+/// The worst errors of the stable and the Vandermonde constructions for one size of code.
 struct Stability {
   GradientCode::Options size;
   double stable = 0;
-  /// NaN where it overflows.
+  /// NaN if there are too many workers for this construction, which would overflow.
   double vandermonde = 0;
 };
 
-/// From 4 to 256 workers, with 200 random sets each.
+/// Measures codes with 4 to 256 workers, using 200 random sets of stragglers for each.
 [[nodiscard]] std::vector<Stability> measure_stability();
 
 }  // namespace laggard

@@ -26,7 +26,7 @@ void integrate(Entry& entry, std::size_t workers, const ShiftedExponential& comp
                                                workers - entry.s, workers);
 }
 
-/// A worker's two delays in one round. Those of a lost reply are infinite.
+/// A worker's two delays in one round. Both are infinite if its reply is lost.
 struct Sample {
   double compute_ms;
   double comm_ms;
@@ -107,7 +107,8 @@ IterationTimes iteration_times(const TrainSettings& settings, std::optional<std:
     fill([&](Entry& entry) { integrate(entry, n, *compute, *comm); });
     return times;
   }
-  // About a second's work, but the means of many workers' times vary less.
+  // By default, simulate for about a second. That means fewer rounds when there are many workers,
+  // but their iteration times also vary less.
   times.rounds = rounds.value_or(
       std::clamp<std::size_t>(200'000'000 / (n * times.table.size()), 100, 100'000));
   check_memory("this simulation", real(times.rounds) * real(n * sizeof(Sample)),

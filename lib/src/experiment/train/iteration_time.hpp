@@ -16,7 +16,7 @@ struct IterationTimes {
     std::size_t s = 0;
     std::size_t m = 0;
     double expected_ms = 0;
-    /// 0 by quadrature.
+    /// The standard error of `expected_ms`. It is 0 if that was computed by quadrature.
     double se_ms = 0;
     /// The share of iterations that reach the deadline without their n - s replies.
     double short_share = 0;
@@ -33,15 +33,16 @@ struct IterationTimes {
   [[nodiscard]] const Entry& best_tandon() const;
 };
 
-/// An iteration that reaches the deadline is quick, but its gradient is not exact. So codes are
-/// ranked by this of the share that do, and only then by their time.
+/// The share of iterations that reach the deadline, or 0 if it is at most 1%. Such iterations have
+/// a bounded time but an inexact gradient, so codes are ranked by this value first, and then by
+/// time.
 [[nodiscard]] inline double shortfall(double short_share) {
   return short_share > 0.01 ? short_share : 0;
 }
 
-/// By quadrature if both delays are shifted exponentials, with no faults, no deadline of the user's
-/// and no `rounds`. Otherwise by simulation, on the draws that training would meet. Throws
-/// InputError.
+/// Uses quadrature if both delays are shifted exponentials, there are no faults, the deadline is
+/// the default, and `rounds` is not given. Otherwise it simulates, with the same random delays that
+/// training would get. Throws InputError.
 [[nodiscard]] IterationTimes iteration_times(const TrainSettings& settings,
                                              std::optional<std::size_t> rounds = std::nullopt);
 

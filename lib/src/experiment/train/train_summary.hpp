@@ -7,11 +7,12 @@
 
 namespace laggard {
 
-/// A training run in a few figures, which are the keys of its JSON. One that does not apply is NaN.
+/// Summary figures of a training run. The field names are the keys in its JSON. A figure that does
+/// not apply is NaN.
 struct TrainSummary {
   double iterations = 0;
   double approximate_iterations = 0;
-  /// Those that got no reply, and took no step.
+  /// Iterations that got no reply, and so did not update the weights.
   double failed_iterations = 0;
   double time_ms = 0;
   /// The mean, and its standard error.
