@@ -1,4 +1,4 @@
-// The frame of a plot: its ground, grid, axes and their titles.
+// The frame of a plot: its background, grid, axes and axis titles.
 import { INK, RULE } from "#web/chart/styles.js";
 import { FONT_SIZE, SMALL, drawText, textWidth } from "#web/chart/text.js";
 
@@ -9,7 +9,7 @@ import { FONT_SIZE, SMALL, drawText, textWidth } from "#web/chart/text.js";
  * @typedef {{left: number, right: number, top: number, bottom: number}} Box
  */
 
-/** The height of what is drawn under a plot. */
+/** The height of the x axis with its labels and title. */
 export const X_AXIS_HEIGHT = 42;
 const EXPONENT_SIZE = 9.5;
 const GUTTER_GROUND = "#f1f2f4";
@@ -44,7 +44,7 @@ const labelWidth = ({ text = "", exponent = "" }) =>
   textWidth(text, SMALL) + textWidth(exponent, EXPONENT_SIZE);
 
 /**
- * The scale's ticks, less any label that would run into the one before.
+ * The scale's ticks, without the labels that would overlap the previous label.
  * @param {Scale} scale
  * @returns {Tick[]}
  */
@@ -108,7 +108,7 @@ export function drawXAxis(parent, scale, box, title) {
 }
 
 /**
- * The width of what is drawn left of a plot.
+ * The width of the y axis with its labels and title.
  * @param {Scale} scale
  */
 export function yAxisWidth({ ticks, gutters }) {
@@ -149,7 +149,7 @@ function drawYAxis(parent, scale, box, title) {
 }
 
 /**
- * The ground of a plot, and both of its axes.
+ * Draws a plot's background and both of its axes.
  * @param {Group} parent
  * @param {Box} box
  * @param {[Scale, string]} across A scale and its title.

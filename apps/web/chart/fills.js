@@ -1,4 +1,5 @@
-// Paints for areas. Each has a texture as well as a colour, so that it survives a grey print.
+// Fill patterns for areas. Each has a texture as well as a colour, so that it can be told apart
+// when printed in greyscale.
 
 /**
  * @import { Style } from "#web/chart/styles.js"
@@ -30,9 +31,9 @@ const TEXTURES = [
 let patterns = 0;
 
 /**
- * Defines a paint inside `parent`, so that it leaves the page with the figure.
+ * Defines a fill pattern inside `parent`, so that it is included when the figure is downloaded.
  * @param {Group} parent
- * @param {number} index Of the paint.
+ * @param {number} index Selects the colour and the texture.
  * @returns {Style & {fill: string}}
  */
 export function defineFill(parent, index) {

@@ -1,4 +1,4 @@
-// Colours for values of which the least is the best, and the bar that explains them.
+// A colour scale for values where lower is better, and its colour bar.
 import { drawBox, drawRule } from "#web/chart/axes.js";
 import { formatNumber } from "#web/chart/numbers.js";
 import { INK } from "#web/chart/styles.js";
@@ -15,8 +15,9 @@ const colourAt = (/** @type {number} */ share) =>
   d3.interpolateViridis(1 - Math.round(share * SHADES) / SHADES);
 
 /**
- * Colour follows log(1 + excess / knee), where the excess is over the best value and the knee is
- * the excess of the best few. So a few terrible values cannot flatten the good ones.
+ * Colour follows log(1 + excess / knee). The excess is the distance from the best value, and the
+ * knee is the 3rd percentile of the excesses. This keeps the good values distinguishable even if a
+ * few values are very bad.
  * @param {number[]} values
  */
 export function heatScale(values) {
@@ -36,7 +37,7 @@ export function heatScale(values) {
  * @param {HeatScale} scale
  * @param {string} title
  * @param {{left: number, top: number, width: number}} box
- * @returns {number} Where it ends.
+ * @returns {number} The y coordinate of the bar's bottom edge.
  */
 export function drawColourBar(parent, { valueAt }, title, box) {
   const bar = parent.append("g").attr("class", "colour-bar");

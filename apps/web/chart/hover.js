@@ -1,4 +1,4 @@
-// The values of whatever is nearest to the pointer.
+// A tooltip with the values of the mark that is nearest to the pointer.
 
 /**
  * @import { Box } from "#web/chart/axes.js"
@@ -13,7 +13,7 @@ const MOST_TIPS = 4;
 const tooltip = d3.select("body").append("div").attr("role", "tooltip").property("hidden", true);
 
 /**
- * The nearest target, with any that it covers.
+ * The nearest target, and any others that are about equally near, such as those hidden under it.
  * @param {Target[]} targets
  * @param {[number, number]} pointer
  */

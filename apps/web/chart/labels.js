@@ -1,4 +1,4 @@
-// Labels inside a plot, each put where it hides the least.
+// Places labels inside a plot so that they cover as little as possible.
 import { INK } from "#web/chart/styles.js";
 import { LEADING, SMALL, drawParagraph, textWidth, wrap } from "#web/chart/text.js";
 
@@ -13,7 +13,7 @@ const WIDEST = 170;
 const CLEARANCE = 4;
 
 /**
- * Positions all along a line, near enough to each other that no label fits between.
+ * Sample points along a polyline, spaced so closely that no label fits between two of them.
  * @param {Position[]} corners
  * @returns {Position[]}
  */
@@ -31,8 +31,8 @@ const touch = (a, b) =>
 /**
  * @param {Group} parent
  * @param {Box} frame Labels stay inside it.
- * @param {Position[]} inked Where there is something to hide.
- * @returns {(text: string, places: Places) => Box} Draws a label, and says where.
+ * @param {Position[]} inked Points that labels should avoid covering.
+ * @returns {(text: string, places: Places) => Box} Draws a label and returns its box.
  */
 export function labeller(parent, frame, inked) {
   const spots = inked.map(([x, y]) => ({ left: x, right: x, top: y, bottom: y }));

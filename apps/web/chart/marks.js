@@ -1,4 +1,4 @@
-// Lines and markers in a style, and the keys that explain them.
+// Draws styled lines and markers, and their legend entries (keys).
 import { drawBox } from "#web/chart/axes.js";
 import { INK } from "#web/chart/styles.js";
 import { FONT_SIZE, drawParagraph, textWidth } from "#web/chart/text.js";
@@ -57,11 +57,11 @@ export function drawSwatch(parent, style, left, y) {
 }
 
 /**
- * Keys side by side, on as many lines as they need.
+ * Draws legend entries side by side, wrapping onto as many lines as they need.
  * @param {Group} parent
  * @param {Key[]} keys
  * @param {{left: number, top: number, width: number}} box
- * @returns {number} Where they end.
+ * @returns {number} The y coordinate of the legend's bottom edge.
  */
 export function drawKeys(parent, keys, { left, top, width }, size = FONT_SIZE) {
   let [x, y, bottom] = [0, top, top];

@@ -1,4 +1,4 @@
-// Numbers as people read them.
+// Formats numbers for display.
 
 /** @param {string} text */
 const withMinus = (text) => text.replaceAll("-", "−");
@@ -26,7 +26,7 @@ export function formatFixed(value, decimals = 2) {
 }
 
 /**
- * A percentage, with as many digits as keep an almost whole share from reading as 100%.
+ * A percentage, with enough digits that a share just below 1 is not rounded to 100%.
  * @param {number | null} share
  */
 export function formatShare(share) {

@@ -17,7 +17,7 @@ import { makeScale } from "#web/chart/scale.js";
  * @typedef {object} Point
  * @property {Coordinate} x
  * @property {Coordinate} y
- * @property {number} [cell] The cell of the results that it stands for.
+ * @property {number} [cell] The id of the result cell that this point shows.
  * @property {"solid" | "hollow"} [marker]
  * @property {() => Tip} [tip]
  *
@@ -25,12 +25,15 @@ import { makeScale } from "#web/chart/scale.js";
  * @property {Style} style
  * @property {Point[]} points
  * @property {d3.CurveFactory} [joined] How a line joins the points, if one does.
- * @property {boolean} [band] Intervals are a band, and not whiskers.
+ * @property {boolean} [band] Draws the intervals as a band instead of whiskers.
  *
  * @typedef {{x: Scale, y: Scale}} Scales
  */
 
-/** A series keeps to its lane of a gutter; a guide, which has no marker, to the middle. */
+/**
+ * In an axis gutter (see scale.js), each series is drawn in its own lane. A reference line, which
+ * has no marker, is drawn in the middle.
+ */
 const laneOf = (/** @type {Trace} */ { style }) => (style.marker ? style : undefined);
 
 /**
@@ -124,7 +127,7 @@ function drawTraces(parent, traces, scales) {
  * @param {Axis} plot.y
  * @param {Trace[]} plot.traces From the back to the front.
  * @param {Trace[]} [plot.peers] The traces of all panels that share this one's y scale.
- * @param {number} [plot.tallest] The most height that the axes take.
+ * @param {number} [plot.tallest] The maximum height of the plot area, excluding gutters.
  * @param {(parent: Group, scales: Scales, box: Box) => void} [plot.annotate] Draws over the traces.
  * @returns {Drawing}
  */

@@ -1,4 +1,4 @@
-// A panel of named rows, each with painted pieces along one axis.
+// A panel of named rows, each with filled segments along a shared horizontal axis.
 import { X_AXIS_HEIGHT, drawBox, drawXAxis } from "#web/chart/axes.js";
 import { defineFill } from "#web/chart/fills.js";
 import { showOnHover } from "#web/chart/hover.js";
@@ -14,15 +14,15 @@ import { LEADING, SMALL, drawText, textWidth, wrap } from "#web/chart/text.js";
  * @typedef {{name: string, pieces: Piece[], text?: string}} Row Its text follows the last piece.
  */
 
-/** Rows get thinner to stay within this height, until only some have room for a name. */
+/** Rows shrink to fit within this height. If they get very thin, only some are labelled. */
 const TALLEST = 480;
 
 /**
- * Draws the names, and says where each row's middle is.
+ * Draws the row names. Returns the y coordinate of each row's middle, and the bottom edge.
  * @param {Group} parent
  * @param {string[]} names
  * @param {number} width
- * @param {number} pitch Of rows whose names take one line.
+ * @param {number} pitch The height of a row whose name fits on one line.
  */
 function drawNames(parent, names, width, pitch) {
   const stride = Math.ceil(14 / pitch);
@@ -45,8 +45,8 @@ function drawNames(parent, names, width, pitch) {
 /**
  * @param {object} panel
  * @param {Row[]} panel.rows
- * @param {string} panel.title Of the axis.
- * @param {number} panel.end Of the axis, which starts at 0.
+ * @param {string} panel.title The title of the axis.
+ * @param {number} panel.end The largest value on the axis, which starts at 0.
  * @param {Map<string, number>} panel.paints The index of each kind's fill, in the legend's order.
  * @param {number} panel.pitch The height of a row, if there are few.
  * @returns {Drawing}

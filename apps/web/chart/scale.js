@@ -1,6 +1,6 @@
-// From values to positions, including the two values that an axis has no place for: 0 on a log
-// scale, and no value at all. Each gets a labelled gutter at one end, with a lane for each series
-// so that none hides another.
+// Maps values to positions on an axis. Two values have no natural position: 0 on a log scale, and
+// null. Each is drawn in a gutter, a labelled strip at one end of the axis. A gutter has a lane for
+// each series, so that their markers do not overlap.
 import { formatShare } from "#web/chart/numbers.js";
 import { labelled, linearTicks, logTicks } from "#web/chart/ticks.js";
 
@@ -9,10 +9,10 @@ import { labelled, linearTicks, logTicks } from "#web/chart/ticks.js";
  * @property {string} title
  * @property {boolean} [log]
  * @property {boolean} [share] Its values are shown as percentages.
- * @property {number} [unit] What its labels count in, such as 1000 for ms shown as seconds.
+ * @property {number} [unit] Divides the tick labels, such as 1000 to show ms as seconds.
  * @property {boolean} [whole] Only whole numbers are marked.
  * @property {boolean} [tight] It ends at its extreme values, with no margin.
- * @property {number[]} [include] Values that it spans, whatever the data.
+ * @property {number[]} [include] Values that the axis must cover, whatever the data.
  * @property {number[]} [ticks] The values to label, if they fit.
  * @property {string} [missing] The label of the gutter for null.
  *
@@ -31,7 +31,7 @@ const GUTTER_GAP = 7;
 const MARGIN = 9;
 
 /**
- * Whether values are spread more evenly by their logarithms.
+ * Whether the values would be spread more evenly on a log scale than on a linear one.
  * @param {number[]} values
  */
 export function suitsLog(values) {
@@ -54,7 +54,7 @@ export function inHandyUnit(axis, longest) {
 
 /**
  * @param {string} label
- * @param {Sample[]} samples Those that lie in it.
+ * @param {Sample[]} samples The samples that are drawn in this gutter.
  * @param {number} edge
  * @param {number} inwards 1 or -1.
  */

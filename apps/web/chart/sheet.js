@@ -1,5 +1,5 @@
-// A whole figure as one SVG: legend, panels and caption. It uses no style sheet, so what the page
-// shows is what goes into a paper.
+// A whole figure as one SVG: legend, panels and caption. It uses no style sheet, so the downloaded
+// file looks the same as the figure on the page.
 import { drawBox } from "#web/chart/axes.js";
 import { drawKeys } from "#web/chart/marks.js";
 import { INK, MUTED } from "#web/chart/styles.js";
@@ -22,22 +22,22 @@ import { FONT, FONT_SIZE, SMALL, drawParagraph } from "#web/chart/text.js";
  * @property {Panel[]} panels
  * @property {string} caption
  * @property {boolean} [stacked] Each panel takes the full width.
- * @property {number} [width] By default, what suits a paper.
+ * @property {number} [width] The default suits a printed paper.
  */
 
-/** Across two columns of a paper, this gives type of about 7.5 points. */
+/** When a figure spans both columns of a paper, this width gives a font size of about 7.5 pt. */
 export const FULL_WIDTH = 880;
 const LONE_WIDTH = 540;
 const PADDING = 10;
 const GAP = 14;
 
 /**
- * Panels side by side, level with each other however their headings wrap.
+ * Draws panels side by side. Their plots are aligned even if their headings differ in height.
  * @param {Group} parent
  * @param {Panel[]} panels
  * @param {number} top
- * @param {number} width Of one panel.
- * @returns {number} Where they end.
+ * @param {number} width The width of one panel.
+ * @returns {number} The y coordinate of the row's bottom edge.
  */
 function drawRow(parent, panels, top, width) {
   const leftOf = (/** @type {number} */ column) => PADDING + column * (width + GAP);

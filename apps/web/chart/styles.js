@@ -27,7 +27,7 @@ const MARKERS = {
   hourglass: "M-3.5,-3.5H3.5L1,0L3.5,3.5H-3.5L-1,0Z",
 };
 
-/** The palette of Okabe and Ito, with Tol's wine for its yellow, which is lost on white. */
+/** The Okabe-Ito palette. Its yellow is hard to see on white, so Tol's wine red replaces it. */
 const SCHEMES = new Map([
   ["uncoded", { colour: "#7a7a7a", marker: MARKERS.down }],
   ["replicate", { colour: "#e69f00", marker: MARKERS.square }],
@@ -41,7 +41,10 @@ const SCHEMES = new Map([
 ]);
 const OTHER_SCHEME = { colour: "#999933", marker: MARKERS.hourglass };
 
-/** For series that are no scheme: the same colours, the clearest first, and more of Tol's. */
+/**
+ * Colours for series that are not schemes: the same palette, most legible first, extended with more
+ * of Tol's colours.
+ */
 const COLOURS = [
   "#0072b2",
   "#d55e00",
@@ -63,8 +66,8 @@ const DASHES = [undefined, "7 3", "2 2", "8 2 2 2", "4 4", "12 3", "8 2 2 2 2 2"
 export const HOLLOW = { colour: MUTED, marker: MARKERS.circle, hollow: true, weight: 0 };
 
 /**
- * A scheme's first series has its plain look. Each further one keeps the colour, and takes the
- * next dash and a marker that is still free, for as long as there is one.
+ * A scheme's first series gets the scheme's standard style. Its other series keep the colour, but
+ * each gets the next dash pattern and an unused marker, as long as one is left.
  * @param {{series: string, scheme: string}[]} members
  * @returns {Map<string, Style>} By series, in order of appearance.
  */
@@ -87,7 +90,8 @@ export function seriesStyles(members) {
 }
 
 /**
- * A scheme has its own look. Other names take the colours and markers that are left, in turn.
+ * A scheme's name gets that scheme's style. Other names get the remaining colours and markers, in
+ * order.
  * @param {string[]} names
  * @returns {Map<string, Style>}
  */

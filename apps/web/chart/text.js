@@ -1,4 +1,4 @@
-// Text in SVG, which neither measures nor wraps by itself.
+// Measures, wraps and draws text, since SVG does not wrap text by itself.
 
 /** @typedef {d3.Selection<SVGGElement, any, any, any>} Group */
 
@@ -59,7 +59,7 @@ export function drawText(parent, text, x, y, anchor = "start") {
  * @param {string} text
  * @param {{left: number, top: number, width: number}} box
  * @param {{colour: string, size?: number, weight?: string}} font
- * @returns {number} Where it ends.
+ * @returns {number} The y coordinate of the text's bottom edge.
  */
 export function drawParagraph(parent, text, box, { colour, size = SMALL, weight = "normal" }) {
   const lines = wrap(text, box.width, size, weight);

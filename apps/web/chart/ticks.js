@@ -9,7 +9,8 @@ import { formatNumber } from "#web/chart/numbers.js";
  */
 
 /**
- * Labels in one notation: plain if all are of everyday size, or else with powers of ten.
+ * Labels all ticks in the same notation: plain numbers if all are between 0.001 and 100,000, and
+ * otherwise powers of ten.
  * @param {number[]} values
  * @returns {Tick[]}
  */
@@ -36,7 +37,8 @@ export function linearTicks(low, high, room) {
 }
 
 /**
- * The densest of 1-2-5 steps, decades and every so many decades that fits.
+ * Ticks for a log axis. It labels 1-2-5 steps if the range is short, and otherwise every decade or
+ * every few decades, as densely as fits.
  * @param {number} low
  * @param {number} high
  * @param {number} room The most labels that fit.

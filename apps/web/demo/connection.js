@@ -1,4 +1,5 @@
-// The line to the server. One request is in flight, and of those that wait only the last is sent.
+// The WebSocket connection to the server. At most one request is in flight. If more are made in the
+// meantime, only the latest is sent.
 
 /** @import { Request } from "#web/demo/protocol.js" */
 

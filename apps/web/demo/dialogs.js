@@ -1,4 +1,4 @@
-// What opens over the page: the keys, and the commands that repeat a round.
+// The dialogs: the list of keyboard shortcuts, and the commands that reproduce a round.
 
 /** @param {string} id */
 const open = (id) => /** @type {HTMLDialogElement} */ (document.getElementById(id)).showModal();

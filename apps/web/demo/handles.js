@@ -1,4 +1,4 @@
-// What can be grabbed on the stage, by pointer or by key: workers, and the deadline.
+// The parts of the stage that respond to the pointer and keyboard: workers and the deadline.
 import { drawBox } from "#web/chart/axes.js";
 import { textWidth } from "#web/chart/text.js";
 import { TYPE, formatTime, stroke, write } from "#web/demo/draw/pen.js";
@@ -11,7 +11,7 @@ import { colours } from "#web/demo/theme.js";
  *
  * @typedef {object} Layout
  * @property {Box[]} lanes Each has a row for every worker.
- * @property {Box[]} crossed What the deadline's line runs through.
+ * @property {Box[]} crossed The boxes that the deadline's line crosses.
  * @property {number} workers
  * @property {number} horizon
  * @property {number} deadline
@@ -19,7 +19,7 @@ import { colours } from "#web/demo/theme.js";
 
 /** The worker numbers left of the lanes can be clicked too. */
 const MARGIN = 44;
-/** The deadline's positions along the time axis, by key. */
+/** The approximate number of key presses that move the deadline across the time axis. */
 const STEPS = 40;
 /** A deadline that is dragged past the end of the axis lengthens it, by up to this factor. */
 const FURTHEST = 1.5;
@@ -30,11 +30,11 @@ const within = (value, low, high) => Math.max(low, Math.min(value, high));
 export class Handles {
   /** @type {Layout | undefined} */
   #layout;
-  /** The selected workers run from one to the other. @type {{anchor: number, head: number} | undefined} */
+  /** The first and last worker selected. @type {{anchor: number, head: number} | undefined} */
   #selection;
-  /** The lanes in which workers are being swept. @type {Box | undefined} */
+  /** The lanes in which the user is dragging to select workers. @type {Box | undefined} */
   #sweeping;
-  /** The time axis's end, for as long as the deadline is dragged. @type {number | undefined} */
+  /** The end of the time axis, fixed during a deadline drag. @type {number | undefined} */
   heldHorizon;
 
   #targets = stage.append("g").attr("class", "unsaved");
@@ -44,7 +44,7 @@ export class Handles {
 
   /**
    * @param {object} listener
-   * @param {() => void} listener.onPick The selected workers were clicked or swept.
+   * @param {() => void} listener.onPick The selected workers were clicked or dragged across.
    * @param {(deadline: number) => void} listener.onDeadline
    * @param {() => void} listener.onRelease The deadline was let go.
    */

@@ -5,7 +5,7 @@
  * @property {string[]} keys As `KeyboardEvent.key`, with letters in lower case.
  * @property {string} name
  * @property {string} meaning
- * @property {(index: number, shift: boolean) => void} act Is told which of the keys it was.
+ * @property {(index: number, shift: boolean) => void} act Gets the pressed key's index in `keys`.
  */
 
 /**

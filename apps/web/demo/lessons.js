@@ -1,12 +1,12 @@
-// The lessons. Each seed is one for which what there is to notice does happen.
+// The lessons. Each seed is chosen so that the effect described in `notice` does occur.
 
 /**
  * @typedef {object} Lesson
  * @property {string} question
  * @property {string} attempt
  * @property {string} notice
- * @property {string[]} scenes It opens with the first.
- * @property {string[]} controls The settings that stand beside its text.
+ * @property {string[]} scenes The lesson opens with the first scene.
+ * @property {string[]} controls The settings shown beside the lesson's text.
  * @property {import("#web/demo/protocol.js").Settings} settings
  */
 

@@ -1,4 +1,4 @@
-// The clock that plays a recording at human speed.
+// The playback clock, which replays a recording slowly enough to watch.
 
 /** How long any recording takes at speed 1. */
 const PLAY_MS = 6000;
@@ -6,9 +6,9 @@ const PLAY_MS = 6000;
 export class Player {
   time = 0;
   speed = 1;
-  /** The user stopped the clock, so an edit leaves it where it is. */
+  /** Whether the user paused playback. If so, editing a setting keeps the current time. */
   paused = false;
-  /** When something happens, in order. The recording ends with the last. */
+  /** The times of the events, in order. The recording ends at the last one. */
   #moments = [0];
   #frame = 0;
   #onTick;

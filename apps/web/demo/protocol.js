@@ -1,4 +1,4 @@
-// What the server answers for each scene. A number that does not exist is null.
+// The types of the server's answer for each scene. A missing number is null.
 
 /**
  * @typedef {Record<string, string>} Settings As on the command line.
@@ -8,7 +8,7 @@
  * @property {number} task
  * @property {number} worker
  * @property {number} from_ms
- * @property {number | null} to_ms Its full time, also beyond the stop.
+ * @property {number | null} to_ms When the task would end, even if that is after the stop.
  * @property {number} [computed_ms] When computing ends and sending starts.
  * @property {"replied" | "late" | "lost" | "failed"} fate
  *
@@ -17,7 +17,7 @@
  * @property {number} replies
  * @property {number | null} mse
  * @property {number | null} estimated_mse
- * @property {string} status A letter an input: exact, approximate or missing.
+ * @property {string} status One letter per input: exact, approximate or missing.
  * @property {(number | null)[]} outputs Numbers, or classes.
  * @property {(number | null)[]} [curve]
  *
@@ -26,7 +26,7 @@
  * @property {number[]} encoder
  * @property {(number | null)[]} composed
  * @property {number[]} alpha Where each input sits on z.
- * @property {number[]} beta Where each task does.
+ * @property {number[]} beta Where each task sits on z.
  *
  * @typedef {object} Scheme
  * @property {string} name

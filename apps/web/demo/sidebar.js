@@ -1,4 +1,4 @@
-// The lesson's words, and the settings beside them.
+// The sidebar: the lesson's text and its settings.
 import { showControls } from "#web/demo/controls.js";
 import { fieldsOf } from "#web/demo/fields.js";
 import { LESSONS } from "#web/demo/lessons.js";
@@ -8,8 +8,9 @@ const VIEW = { label: "View", presets: { round: "one round", trend: "many rounds
 
 /**
  * @param {import("#web/demo/state.js").State} state
- * @param {boolean} all Every setting is shown, in place of the words.
- * @param {(key: string, value: string, sliding?: boolean) => void} onChange Of a setting or "scene".
+ * @param {boolean} all Whether to show every setting instead of the lesson's text.
+ * @param {(key: string, value: string, sliding?: boolean) => void} onChange `key` is a setting's
+ *   name or "scene".
  */
 export function showSidebar(state, all, onChange) {
   const { question, attempt, notice, scenes, controls } = LESSONS[state.lesson - 1];

@@ -1,4 +1,5 @@
-// The picture of a scene: draws an answer, and saves what is shown.
+// The stage is the SVG that shows a scene. This module draws the server's answer on it, and saves
+// it as a file.
 import { drawBox } from "#web/chart/axes.js";
 import { download } from "#web/chart/download.js";
 import { FONT } from "#web/chart/text.js";
@@ -16,14 +17,14 @@ import { colours } from "#web/demo/theme.js";
  * @import { Settings } from "#web/demo/protocol.js"
  *
  * @typedef {object} Context
- * @property {Settings} settings Those that were answered.
+ * @property {Settings} settings The settings of the request that was answered.
  * @property {Harmed} harmed
- * @property {number} [horizon] Holds the time axis still.
+ * @property {number} [horizon] If set, the time axis ends at this fixed time.
  * @property {(changes: Settings) => void} edit
  *
  * @typedef {object} Picture
  * @property {(time: number) => void} show
- * @property {number[]} moments The times that a step stops at; none for a still.
+ * @property {number[]} moments The times at which stepping pauses. Empty for a static scene.
  * @property {string} summary For a screen reader.
  * @property {Layout} [handles]
  */

@@ -1,4 +1,4 @@
-// What the user has chosen, and its form in the URL's hash.
+// The user's choices, and their encoding in the URL's hash.
 import { LESSONS } from "#web/demo/lessons.js";
 
 /**
@@ -8,7 +8,7 @@ import { LESSONS } from "#web/demo/lessons.js";
  */
 
 export const SPEEDS = [0.25, 0.5, 1, 2, 4];
-/** A function that is given by its name, or with its kind. Any other is a formula. */
+/** Matches a workload's name, or a spec such as "expr:...". Any other text is a bare formula. */
 const NAMED = /^[a-z]\w+(:|$)/i;
 
 /**
@@ -21,7 +21,8 @@ export function startOf(lesson, speed = 1) {
 }
 
 /**
- * Whatever the hash leaves out is as its lesson starts. The server judges the settings.
+ * Reads the state from a URL hash. Missing values get the lesson's defaults. The settings are
+ * validated by the server, not here.
  * @param {string} hash
  */
 export function fromHash(hash) {
@@ -53,7 +54,7 @@ export function harmed(settings, harm) {
 }
 
 /**
- * Harms the workers, or heals them if all are so harmed already.
+ * Kills or slows the workers. If all of them are already in that state, heals them instead.
  * @param {Settings} settings
  * @param {Harm} harm
  * @param {number[]} workers
@@ -72,7 +73,8 @@ export function toggled(settings, harm, workers) {
 }
 
 /**
- * The settings that the state's scene takes. Harm to workers beyond N waits for N to grow again.
+ * The settings to send for the current scene. Killed or slowed workers numbered N or above are not
+ * sent, but stay in the state in case N grows again.
  * @param {State} state
  */
 export function settingsToSend({ scene, settings }) {

@@ -1,4 +1,5 @@
-// Light or dark. Pictures take their colours as plain values, so a saved one needs no style sheet.
+// The light and dark themes. Drawings use literal colour values, so a saved SVG needs no style
+// sheet.
 import { namedStyles } from "#web/chart/styles.js";
 
 const root = document.documentElement;

@@ -1,4 +1,4 @@
-// The words that say what was run: over a panel, under a figure, and on hover.
+// Text that describes what was run: panel headings, figure captions and tooltips.
 import { counted } from "#web/chart/numbers.js";
 import { groups } from "#web/report/groups.js";
 import { estimate, formatInterval, formatValue, metric } from "#web/report/metrics.js";
@@ -13,7 +13,7 @@ import { bySeries } from "#web/report/series.js";
 /** @type {Record<string, string>} */
 const WORKLOADS = { lenet5: "LeNet-5", xsinx: "x sin x" };
 
-/** The settings that a reader needs, unless they are off. */
+/** The settings that captions mention, except when they are zero or unset. */
 const NOTED = [
   "points",
   "workers",
@@ -36,7 +36,7 @@ function factsOf({ config, at, data, rounds }) {
   const facts = new Map(at.case ? [["case", at.case.text]] : []);
   facts.set("data", data ? `${workload} on ${data}` : `${workload}`);
   for (const key of NOTED.filter((key) => config[key])) {
-    // A trace goes by its name: its folder means nothing to a reader.
+    // Show only a trace's file name, because its directory means nothing to a reader.
     facts.set(key, settingText(key, `${config[key]}`.replace(/^trace:.*\//, "trace:")));
   }
   if (config.cancel === "never") facts.set("cancel", "stragglers never cancelled");
@@ -56,7 +56,7 @@ function sharedFacts(cells) {
 }
 
 /**
- * What holds for all of a figure's cells.
+ * A sentence listing the settings that all of a figure's cells share.
  * @param {Cell[]} cells
  */
 export function conditions(cells) {
@@ -65,7 +65,7 @@ export function conditions(cells) {
 }
 
 /**
- * What sets a panel's cells apart from the rest of their figure.
+ * A panel's title and subtitle: the settings that its cells share but the whole figure does not.
  * @param {Cell[]} cells
  * @param {Cell[]} figure
  */
@@ -84,7 +84,7 @@ export function heading(cells, figure) {
 }
 
 /**
- * Names the series that hide each other, having the same values everywhere.
+ * Sentences naming the series whose lines overlap because all their values are equal.
  * @param {Cell[]} cells
  * @param {string} name The metric.
  */
@@ -99,7 +99,7 @@ export function coincidences(cells, name) {
 }
 
 /**
- * A cell's series, with the value chosen if it is the best over some option.
+ * The name of a cell's series. If it is the best over some option, the chosen value is added.
  * @param {Cell} cell
  */
 export function seriesText({ series, config }) {

@@ -7,7 +7,8 @@ import { pages } from "#web/report/places.js";
  * @typedef {d3.Selection<any, unknown, any, any>} Parent
  *
  * @typedef {object} Menu
- * @property {string} name The page's address may choose for it, as in `report.html?y=mse_median`.
+ * @property {string} name The URL can preselect an option by this name, as in
+ *   `report.html?y=mse_median`.
  * @property {string} label
  * @property {{value: string, text: string}[]} options
  * @property {string} [initial]
@@ -26,7 +27,7 @@ export function addSection(id, title) {
 }
 
 /**
- * A menu with only one option stays out of sight.
+ * Adds a drop-down menu. It is hidden if it has only one option.
  * @param {Parent} parent
  * @param {Menu} menu
  * @returns {() => string} The value now chosen.
@@ -55,12 +56,12 @@ export function metricMenu(name, label, metrics) {
 }
 
 /**
- * A menu of the pages that cells need. It opens on the last of the fullest, such as the latest
- * deadline.
+ * Splits the cells into pages, and adds a menu to choose one. It starts on the page with the most
+ * cells, or on the last such page, such as the one with the latest deadline.
  * @param {Parent} parent
  * @param {Cell[]} cells
  * @param {string[]} spanned The axes that vary within a facet.
- * @param {number} most Facets on a page.
+ * @param {number} most The maximum number of facets on a page.
  * @returns {() => Cell[]} The cells of the page now chosen.
  */
 export function addPager(parent, cells, spanned, most) {

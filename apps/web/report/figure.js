@@ -15,12 +15,13 @@ import { isShown, keepDrawn } from "#web/report/series.js";
  * @typedef {object} Figure
  * @property {string} id
  * @property {string} title
- * @property {Cell[]} cells All that it can show. With none, there is no figure.
+ * @property {Cell[]} cells The cells that the figure can show. If empty, it is omitted.
  * @property {string[]} spanned The axes that vary within a panel.
- * @property {number} mostFacets More go behind a menu.
+ * @property {number} mostFacets With more facets than this, the figure is split into pages.
  * @property {Menu[]} [menus]
  * @property {(cell: Cell, choices: Choices) => boolean} [admits]
- * @property {(cells: Cell[], choices: Choices) => Sheet} sheet Its caption follows the conditions.
+ * @property {(cells: Cell[], choices: Choices) => Sheet} sheet Builds the drawing. Its caption is
+ *   appended to the list of shared settings.
  */
 
 /** @param {Figure} figure */

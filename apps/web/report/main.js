@@ -1,4 +1,4 @@
-// The page draws either sort of results.json.
+// The entry point. results.json comes from either a study or a sweep.
 import { results, studyResults } from "#web/report/results.js";
 import { addSweep } from "#web/report/sweep.js";
 import { addStudy } from "#web/study/study.js";

@@ -6,7 +6,8 @@ import { results } from "#web/report/results.js";
 /**
  * @import { Axis } from "#web/chart/scale.js"
  * @import { Cell, Estimate, Interval } from "#web/report/results.js"
- * @typedef {{title: string, kind?: "error" | "share" | "time"}} Metric With no kind, a count.
+ * @typedef {{title: string, kind?: "error" | "share" | "time"}} Metric A metric with no kind is a
+ *   count.
  */
 
 /** In the order of menus and columns. @type {Record<string, Metric>} */
@@ -61,7 +62,7 @@ export const estimate = (cell, name) =>
   cell.metrics[name] ?? { value: null, low: null, high: null, samples: 0 };
 
 /**
- * Those of the metrics that some cell has a value for; by default, of all.
+ * The metrics among `names` for which some cell has a value. By default, all metrics are checked.
  * @param {Cell[]} cells
  * @param {string[]} [names]
  */
@@ -73,8 +74,8 @@ export function measured(cells, names) {
 }
 
 /**
- * Whether a cell has a place on the metric's axis. One that never answered has no error, and that
- * must show.
+ * Whether a cell can be plotted for this metric. A cell whose rounds all failed has no error, but
+ * is still plotted on error axes, so that the failure is visible.
  * @param {Cell} cell
  * @param {string} name
  */

@@ -43,8 +43,8 @@ export function tracesAlong(cells, axis, name) {
 }
 
 /**
- * Small multiples of a metric. Panels of one workload share their y scale, so that they compare
- * by eye; the errors of different workloads have nothing in common.
+ * One panel of the metric for each facet. Panels of the same workload share their y scale, so that
+ * they are easy to compare. Different workloads do not, because their errors are not comparable.
  * @param {Cell[]} cells
  * @param {string[]} spanned
  * @param {string} name The metric.

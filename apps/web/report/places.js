@@ -90,7 +90,8 @@ export function placeText(cell, except = []) {
 }
 
 /**
- * Cells that differ only in their series and along the `spanned` axes.
+ * Groups cells into facets. The cells of a facet differ only in their series and along the
+ * `spanned` axes, and are drawn in one panel.
  * @param {Cell[]} cells
  * @param {string[]} spanned
  */
@@ -99,8 +100,9 @@ export function facets(cells, spanned) {
 }
 
 /**
- * Divides cells into pages of at most `most` facets, by fixing as few axes as that takes. Numeric
- * axes and long ones go first, which leaves the cases side by side.
+ * Divides cells into pages of at most `most` facets, by fixing the values of as few axes as
+ * possible. Numeric axes and axes with many values are fixed first, so that named cases stay on the
+ * same page.
  * @param {Cell[]} cells
  * @param {string[]} spanned
  * @param {number} most

@@ -74,5 +74,5 @@ const file = JSON.parse(document.getElementById("results")?.textContent ?? "", k
 /** Only a study has a kind. @type {import("#web/study/results.js").StudyResults | null} */
 export const studyResults = "kind" in file ? file : null;
 
-/** To a sweep's modules, a study is a sweep of nothing. @type {Results} */
+/** Empty for a study, so that the sweep's modules can still load. @type {Results} */
 export const results = studyResults ? { cells: [] } : file;

@@ -30,7 +30,7 @@ export function addSweep(results) {
     for (const axis of axes) addFigure(trendFigure(cells, axis, name));
   }
   if (axes.length === 0) addFigure(costFigure(cells, results.plot));
-  // Without axes, the front is the only figure of the error.
+  // If the sweep has no numeric axes, the Pareto figure is the only one that shows the error.
   if (timeVaries || axes.length === 0) addFigure(paretoFigure(cells));
   if (timeVaries) addFigure(latencyFigure(cells));
   addFigure(costFigure(cells));

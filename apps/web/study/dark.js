@@ -1,4 +1,4 @@
-// Figures on a dark page. Only the page is recoloured, so a download is always fit for paper.
+// Recolours figures in dark mode. It uses the page's style sheet, so downloads stay light.
 import { INK, MUTED, RULE } from "#web/chart/styles.js";
 
 const DARK = {
@@ -6,7 +6,7 @@ const DARK = {
   [INK]: "var(--ink)",
   [MUTED]: "var(--muted)",
   [RULE]: "#2b3037",
-  // The colours of series that would be lost.
+  // Series colours that would be hard to see, or to tell apart, on a dark background.
   "#000000": "#f2f2f2",
   "#0072b2": "#2f8fe0",
   "#56b4e9": "#9adcf7",

@@ -15,8 +15,8 @@ import { addTable } from "#web/study/figures/table.js";
  *
  * @typedef {object} Chart
  * @property {Drawing} drawing
- * @property {boolean} [wide] It has a row to itself.
- * @property {number} [widest] It gains nothing from more width than this.
+ * @property {boolean} [wide] The chart takes the full width of the page.
+ * @property {number} [widest] The chart's maximum width.
  * @property {string} [remark] Follows the caption.
  */
 
@@ -37,7 +37,7 @@ function chartOf(content, looks) {
 
 /**
  * @param {Parent} frame
- * @param {Figure} figure One that is no chart.
+ * @param {Figure} figure A table, a listing, or a chart with nothing to draw.
  */
 function addText(frame, { content, caption }) {
   if (content.type === "listing" && content.text) {
@@ -55,7 +55,7 @@ function addText(frame, { content, caption }) {
  * @param {string} id
  * @param {Figure} figure
  * @param {Looks} looks
- * @returns {(() => void) | void} For a chart, what draws it at the width that it now has.
+ * @returns {(() => void) | void} For a chart, a function that redraws it at its current width.
  */
 export function addFigure(parent, id, figure, looks) {
   const frame = parent.append("figure").attr("id", id);

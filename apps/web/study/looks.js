@@ -1,4 +1,5 @@
-// What keeps one look throughout a study: series, the parts of stacks, and the kinds of spans.
+// Assigns styles once per study, so that a series, a stack's part or a kind of span looks the same
+// in every figure.
 import { namedStyles } from "#web/chart/styles.js";
 
 /** @typedef {ReturnType<typeof looksOf>} Looks */

@@ -42,7 +42,7 @@ export function addStudy(results) {
   });
   listOrigin(addSection("provenance", "Provenance").section, results);
 
-  // A figure's width is known only once its neighbours are there.
+  // A figure's width is known only after all figures have been added to the page.
   const fit = () => fitters.forEach((fitter) => fitter());
   fit();
   new ResizeObserver(() => requestAnimationFrame(fit)).observe(document.body);

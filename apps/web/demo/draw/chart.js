@@ -31,7 +31,7 @@ export function around(values, share = 0.08) {
 }
 
 /**
- * A logarithmic axis. If some error is zero, its foot stands for zero.
+ * A logarithmic axis. If any error is zero, the bottom of the axis is labelled 0.
  * @param {Value[]} errors
  * @param {number} room The most labels that fit.
  * @returns {Axis}
@@ -95,7 +95,7 @@ export function axisUnder(parent, { left, right, bottom }, axis) {
 }
 
 /**
- * Draws axes around the box, which needs 50 free to its left and 24 below.
+ * Draws axes around the box. They need a margin of 50 units on its left and 24 below it.
  * @param {Group} parent
  * @param {Box} box
  * @param {Axis} across
@@ -120,7 +120,8 @@ export function chart(parent, box, across, up) {
   const at = (across, up) => [x(across) ?? 0, Math.max(-1e4, Math.min(y(up) ?? 0, 1e4))];
 
   /**
-   * Adds a series, and returns what sets its values. Its line breaks where one does not exist.
+   * Adds a series, and returns a function that sets its values. The line has a gap at each missing
+   * value.
    * @param {Look} look
    * @param {d3.CurveFactory} curve
    * @returns {(xs: Value[], ys: Value[]) => void}

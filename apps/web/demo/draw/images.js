@@ -1,4 +1,4 @@
-// What a scheme does with images: those that its workers get, and the class that it gives each input.
+// Draws a round on images: the images that the workers get, and the class predicted for each input.
 import { drawBox } from "#web/chart/axes.js";
 import { textWidth } from "#web/chart/text.js";
 import { CROSS, DASH, TICK, TYPE, heading, stroke, write } from "#web/demo/draw/pen.js";

@@ -1,4 +1,4 @@
-// What a scheme does with numbers: its encoder's curve, its replies, and its answers.
+// Draws a round on numbers: the encoder's curve, the replies and the answers.
 import { around, chart } from "#web/demo/draw/chart.js";
 import { CROSS, DOT, heading, legend } from "#web/demo/draw/pen.js";
 import { CROWD, fateAt } from "#web/demo/draw/timeline.js";

@@ -1,4 +1,5 @@
-// Text, lines and marks at a size for the back row. The stage is WIDTH by HEIGHT on any screen.
+// Draws text, lines and markers large enough for a projector. The stage's coordinates are WIDTH by
+// HEIGHT on any screen.
 import { drawLine } from "#web/chart/marks.js";
 import { formatNumber } from "#web/chart/numbers.js";
 import { textWidth } from "#web/chart/text.js";
@@ -9,9 +10,9 @@ import { colours } from "#web/demo/theme.js";
  * @import { Group } from "#web/chart/text.js"
  * @typedef {[number, number]} Point
  *
- * @typedef {object} Look Of a series, or of its entry in a legend.
+ * @typedef {object} Look The style of a series or of its legend entry.
  * @property {string} colour
- * @property {number} [weight] Of its line, if it has one.
+ * @property {number} [weight] The width of the line, if there is one.
  * @property {string} [dash]
  * @property {string} [marker] A path around the origin, about 8 across.
  * @property {number} [size] The marker's scale.
@@ -33,7 +34,7 @@ export const HOURGLASS = "M-3.5,-4H3.5L-3.5,4H3.5Z";
 export const formatTime = (time) => `${formatNumber(time)} ms`;
 
 /**
- * A line of text centred on the point's height.
+ * A line of text, centred vertically on the point.
  * @param {Group} parent
  * @param {string} text
  * @param {Point} point

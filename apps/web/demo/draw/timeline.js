@@ -1,4 +1,4 @@
-// A lane for each worker, with its tasks as they stand at some time.
+// A timeline with a lane for each worker, showing the state of its tasks at a given time.
 import { drawBox } from "#web/chart/axes.js";
 import { CROSS, DOT, HOURGLASS, markers, stroke, write } from "#web/demo/draw/pen.js";
 import { colours } from "#web/demo/theme.js";
@@ -11,13 +11,15 @@ import { colours } from "#web/demo/theme.js";
  * @typedef {{killed: number[], slowed: number[]}} Harmed
  */
 
-/** Among more workers than this, marks are too small for red to stand out from a scheme's hue. */
+/**
+ * With more workers than this, markers are too small for red to stand out from a scheme's colour.
+ */
 export const CROWD = 100;
-/** A deadline is off the scale if it is this many times later than all that happens. */
+/** A deadline is left off the axis if it is more than this many times later than the last event. */
 const FAR = 4;
 
 /**
- * @param {string} colour Of a reply.
+ * @param {string} colour The colour of a reply.
  * @param {number} workers
  */
 export function fateLooks(colour, workers) {
@@ -50,7 +52,7 @@ export function horizonOf({ deadline_ms, horizon_ms }, recordings) {
 }
 
 /**
- * When the picture of the tasks changes in a way worth a step.
+ * The times at which stepping through a recording pauses: each reply, and the stop.
  * @param {{tasks: Task[], stop_ms: number}} recording
  */
 export function momentsOf({ tasks, stop_ms }) {
@@ -113,7 +115,7 @@ export function drawTimeline(
     if (fate === "lost" && workers > CROWD) bars.attr("stroke", colours.faint);
     return { fate, bars, mark: look.marker ? markers(group, look) : null };
   });
-  // In a crowd, each loss is marked again on a clear spot, above the replies.
+  // With many workers, each loss is drawn again on a blank disc, on top of the replies.
   const spots = (
     workers > CROWD
       ? [

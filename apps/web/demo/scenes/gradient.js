@@ -1,4 +1,5 @@
-// Gradient coding: who holds what, one iteration, every code's expected time, and the training.
+// The gradient coding scene: each worker's subsets, the timeline of one iteration, every code's
+// expected time, and the training loss.
 import { drawBox } from "#web/chart/axes.js";
 import { counted, formatFixed } from "#web/chart/numbers.js";
 import { around, axisUnder, chart } from "#web/demo/draw/chart.js";

@@ -90,7 +90,7 @@ function drawErrors(parent, { schemes }, looks, horizon) {
 }
 
 /**
- * A lone scheme has room to show its encoding too.
+ * Draws a scheme's answers. If only one scheme is shown, there is room to draw its encoding too.
  * @param {Group} parent
  * @param {Box} box
  * @param {Round} round
@@ -123,7 +123,7 @@ function drawAnswers(parent, box, round, scheme, colour) {
 }
 
 /**
- * The scheme's name, and how far it has come.
+ * Draws the scheme's name, its number of replies so far, and its current error.
  * @param {Group} parent
  * @param {number} y
  * @param {Scheme} scheme

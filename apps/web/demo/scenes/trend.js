@@ -78,7 +78,8 @@ export function drawTrend(parent, { rounds, schemes }, { settings }) {
           sizes,
           points.map((point) => point[median]),
         );
-      // A line is wider for each one that will be drawn right over it, so that its edges show.
+      // Widen a line for each identical line that will be drawn on top of it, so that it stays
+      // visible.
       const covers = means
         .slice(index + 1)
         .filter((other) => `${other}` === `${means[index]}`).length;

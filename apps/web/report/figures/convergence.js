@@ -29,8 +29,8 @@ const AXIS = "workers";
 const BOUND = { dash: "1.5 3", weight: 1.4 };
 
 /**
- * One series: its points, its fitted line, and from the start of that line the bound's slope. A
- * bound has no constant, so its height would mean nothing.
+ * The traces of one series: its points, its fitted line, and a line with the theoretical bound's
+ * slope. The bound's constant factor is unknown, so that line starts where the fitted line does.
  * @param {Cell[]} series
  * @param {string} name The metric.
  * @param {Slope[]} slopes

@@ -1,4 +1,4 @@
-// What each scheme spends, beside what it gets for it.
+// Bar charts of each scheme's costs, and of the shares of inputs that it answers.
 import { bars } from "#web/chart/bars.js";
 import { inHandyUnit } from "#web/chart/scale.js";
 import { cellTip, heading } from "#web/report/captions.js";

@@ -18,7 +18,7 @@ const tailOf = (cell) =>
 
 /**
  * @param {Cell} cell
- * @param {number} floor The share at the foot of the axis, to which the slowest round drops.
+ * @param {number} floor The share at the bottom of the axis, where the curve ends.
  * @param {number} phase From 0 to 1. It staggers the markers, so that equal curves all show.
  * @returns {Trace}
  */

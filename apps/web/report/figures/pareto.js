@@ -1,4 +1,4 @@
-// Accuracy against latency, and the front of the choices that nothing beats on both.
+// Accuracy against latency, with the Pareto front: the choices that no other beats on both.
 import { metricMenu } from "#web/report/controls.js";
 import {
   INTERVALS,
@@ -20,13 +20,13 @@ import { bySeries, seriesKeys, styleOf } from "#web/report/series.js";
  * @import { Cell } from "#web/report/results.js"
  */
 
-/** The axes along which a user trades time for accuracy. The others describe the world. */
+/** The axes along which a user trades time for accuracy. Other axes get separate panels. */
 const STOP_RULES = ["deadline", "wait_for", "tolerance"];
 
 const FRONT = { style: { colour: "#d3d7dd", weight: 7 }, text: "Pareto front" };
 
 /**
- * A hollow point is left out: its error does not count the rounds that it failed.
+ * The Pareto front. Hollow points are excluded, because their error ignores their failed rounds.
  * @param {Point[]} points
  * @param {number} sign 1 if a lower y is better, -1 if a higher one is.
  * @returns {Trace}

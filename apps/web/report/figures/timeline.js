@@ -37,7 +37,7 @@ const STOP_REASONS = {
 const timelineOf = (/** @type {Cell} */ cell) => /** @type {Timeline} */ (cell.timeline);
 
 /**
- * Whether there is anything to see: not every task ended alike.
+ * Whether a timeline is worth drawing: some task did not reply, or tasks ended at different times.
  * @param {Cell[]} cells
  */
 function eventful(cells) {
@@ -62,7 +62,7 @@ function spanOf(cell, { task, worker, attempt, started_ms, ended_ms, fate }) {
 }
 
 /**
- * When collection stopped, and the deadline if that is another time and in view.
+ * The times to mark: when collection stopped, and the deadline if it differs and is in view.
  * @param {Timeline} timeline
  * @param {number} until
  */

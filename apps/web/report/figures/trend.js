@@ -29,7 +29,7 @@ const REFERENCE = {
 };
 
 /**
- * The cells that make a line along the axis.
+ * The cells of the facets that have at least two values on the axis, and so can form a line.
  * @param {Cell[]} cells
  * @param {string} axis
  */
@@ -41,8 +41,8 @@ export function cellsAlong(cells, axis) {
 }
 
 /**
- * The axes worth a figure, the deadline first. Two values are better compared as panels, if some
- * other axis has more.
+ * The axes that get a figure, with the deadline first. Any other axis with only two values is shown
+ * as panels instead, unless no axis would be left.
  * @param {Cell[]} cells
  */
 export function trendAxes(cells) {

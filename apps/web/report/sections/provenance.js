@@ -1,4 +1,4 @@
-// What it takes to get these results again.
+// The information needed to reproduce the results: seed, version, host and scenario.
 import { counted } from "#web/chart/numbers.js";
 import { addSection } from "#web/report/controls.js";
 

@@ -1,4 +1,4 @@
-// The top of the page: what was asked, what was found, and what to be wary of.
+// The top of the page: the title, the description, the findings and the warnings.
 import { counted } from "#web/chart/numbers.js";
 import { conditions } from "#web/report/captions.js";
 import { groups } from "#web/report/groups.js";
@@ -9,7 +9,9 @@ import { placeText } from "#web/report/places.js";
  * @import { Cell, Results } from "#web/report/results.js"
  */
 
-/** With more places than these, all but half as many are folded. */
+/**
+ * With more groups of findings than this, half this number are shown and the rest are collapsed.
+ */
 const MOST_OPEN = 6;
 
 /**

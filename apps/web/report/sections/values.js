@@ -19,7 +19,9 @@ import { bySeries, isShown, keepDrawn } from "#web/report/series.js";
  * @import { Entry } from "#web/report/sections/table.js"
  */
 
-/** More rows than these go behind a menu, since they would slow every switch of a series. */
+/**
+ * A table with more rows is split into pages, because it is redrawn whenever a series is toggled.
+ */
 const MOST_ROWS = 200;
 
 /**

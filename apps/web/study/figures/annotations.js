@@ -1,4 +1,4 @@
-// The rules and callouts of a plot.
+// A plot's annotations: rules (reference lines) and callouts (labelled rings around points).
 import { drawRule } from "#web/chart/axes.js";
 import { along, labeller } from "#web/chart/labels.js";
 import { drawMarker } from "#web/chart/marks.js";
@@ -23,7 +23,7 @@ export const RING = {
 };
 
 /**
- * On either side of a rule, its ends first.
+ * Candidate label positions on both sides of a rule, with those at its ends first.
  * @param {Position[]} ends
  * @returns {Places}
  */
@@ -47,7 +47,7 @@ function beside([[x1, y1], [x2, y2]]) {
 }
 
 /**
- * All around a point, the nearest first.
+ * Candidate label positions all around a point, with the nearest first.
  * @param {Position} point
  * @returns {Places}
  */
@@ -79,7 +79,7 @@ function drawLeader(parent, [x, y], { left, right, top, bottom }) {
 
 /**
  * @param {Pick<Plot, "rules" | "callouts">} plot
- * @param {Trace[]} traces What the labels keep clear of.
+ * @param {Trace[]} traces The data that the labels should not cover.
  * @returns {(parent: Group, scales: Scales, box: Box) => void}
  */
 export function annotations({ rules, callouts }, traces) {

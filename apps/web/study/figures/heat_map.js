@@ -18,7 +18,7 @@ import { RING } from "#web/study/figures/annotations.js";
  */
 
 const VALUE_SIZE = 11;
-/** The most columns that can hold their values in half of the page, and in all of it. */
+/** The most columns whose printed values fit in half of the page's width, and in its full width. */
 const [FEW, SEVERAL] = [10, 24];
 
 /**
@@ -33,7 +33,7 @@ function axisOf(title, values) {
 }
 
 /**
- * A path for each colour: an element for each of many thousand cells would slow the page.
+ * Draws one path per colour, because thousands of separate elements would slow the page down.
  * @param {Group} parent
  * @param {Tile[]} tiles
  */
@@ -53,7 +53,7 @@ function drawTiles(parent, tiles) {
 }
 
 /**
- * With its trailing zeros, so that neighbours compare by eye.
+ * Formats a value with its trailing zeros, so that neighbouring cells are easy to compare.
  * @param {number} value
  * @param {number} digits
  */
@@ -64,7 +64,7 @@ function cellText(value, digits) {
 }
 
 /**
- * Prints every value, with as many digits as fit, or else none.
+ * Prints the value in every cell, with four or three digits. Prints nothing if they do not fit.
  * @param {Group} parent
  * @param {Tile[]} tiles
  * @param {Cell} best
@@ -89,7 +89,8 @@ function drawValues(parent, tiles, best) {
       "middle",
     );
     if (cell === best) text.attr("font-weight", "bold");
-    // Spelled so that a dark page leaves them be, as it does the cells.
+    // dark.js does not match these short colour codes, so the text, like the cells, keeps its
+    // colour in dark mode.
     text.attr("fill", d3.lab(colour).l > 52 ? "#000" : "#fff");
   }
   return true;

@@ -14,7 +14,8 @@ const hasPlace = ({ logarithmic }, value) => value !== null && (!logarithmic || 
 const pointsOf = (/** @type {Plot} */ { series }) => series.flatMap(({ points }) => points);
 
 /**
- * The plot without what its axes have no place for.
+ * The plot without the items that cannot be drawn: null values, and values of 0 or less on a log
+ * axis.
  * @param {Plot} content
  * @returns {Plot}
  */
@@ -31,7 +32,8 @@ function drawable(content) {
 }
 
 /**
- * An axis that spans the rules and callouts too. An x of a few whole numbers is marked at those.
+ * An axis that covers the rules and callouts as well as the data. If x takes only a few integer
+ * values, those become the ticks.
  * @param {Plot} content
  * @param {"x" | "y"} side
  * @returns {import("#web/chart/scale.js").Axis}

@@ -2,7 +2,7 @@
 import { drawTable } from "#web/report/sections/table.js";
 
 /**
- * Whether most entries start as a number does. Blanks and dashes have no say.
+ * Whether most entries start with a number. Entries that are blank or only a dash are ignored.
  * @param {string[]} entries
  */
 function isNumeric(entries) {

@@ -1,4 +1,4 @@
-// From a plot's series to what is drawn for them, and their keys.
+// Converts a plot's series into traces to draw and legend entries.
 import { formatNumber } from "#web/chart/numbers.js";
 import { groups } from "#web/report/groups.js";
 
@@ -16,8 +16,8 @@ const MOST_MARKED = 50;
 const SPARSE_MARKERS = 5;
 
 /**
- * Which points have a marker. A plain line gets a few, staggered against those of other lines, if
- * only its colour would tell it from another.
+ * Chooses the points that get a marker. A plain line gets a few markers if only its colour would
+ * otherwise distinguish it from another line. They are staggered so that they do not overlap.
  * @param {Series} series
  * @param {Series[]} all
  * @returns {(index: number) => boolean}
@@ -88,7 +88,7 @@ export function tracesOf(plot, looks) {
 }
 
 /**
- * A key for each name, with the line and the marker that any of its traces has.
+ * One legend entry per name, which shows a line or a marker if any trace of that name has one.
  * @param {ReturnType<typeof tracesOf>} traces
  * @returns {Key[]}
  */
