@@ -24,15 +24,15 @@ double gap_at(std::span<const double> knots, std::size_t right, double point) {
 }
 
 /// The result of predicting one held-out knot: its gap (see gap_at) and the squared error.
-struct Miss {
+struct HoldOutError {
   double gap;
   double error;
 };
 
 /// Fits the curve to the knots whose index is `offset` modulo `stride`, and predicts the knots
 /// midway between them.
-std::vector<Miss> hold_out(const Curve& curve, std::span<const double> knots, const Rows& values,
-                           std::size_t stride, std::size_t offset) {
+std::vector<HoldOutError> hold_out(const Curve& curve, std::span<const double> knots,
+                                   const Rows& values, std::size_t stride, std::size_t offset) {
   std::vector<std::size_t> kept;
   std::vector<double> kept_knots;
   for (std::size_t i = offset; i < knots.size(); i += stride) {
@@ -44,28 +44,28 @@ std::vector<Miss> hold_out(const Curve& curve, std::span<const double> knots, co
   for (std::size_t i = first_held; i < knots.size(); i += stride) held.push_back(knots[i]);
 
   const Matrix predicted = curve.fit(kept_knots, values.pick(kept), held);
-  std::vector<Miss> misses;
-  misses.reserve(held.size());
+  std::vector<HoldOutError> held_out_errors;
+  held_out_errors.reserve(held.size());
   for (std::size_t j = 0; j < held.size(); ++j) {
     const std::span truth(values.starts[first_held + j * stride], values.width);
     // Kept and held-out knots alternate, so the next kept knot is number j or j + 1, depending on
     // which kind comes first.
     const std::size_t right = first_held > offset ? j + 1 : j;
-    misses.push_back(
+    held_out_errors.push_back(
         {gap_at(kept_knots, right, held[j]),
          squared_distance(predicted.row(j), truth) / static_cast<double>(values.width)});
   }
-  return misses;
+  return held_out_errors;
 }
 
 /// The logarithms of the geometric means of the gaps and errors. Unlike arithmetic means, these are
 /// not dominated by a few very large errors at the ends.
-Miss log_mean(const std::vector<Miss>& misses) {
+HoldOutError log_mean(const std::vector<HoldOutError>& held_out_errors) {
   constexpr double rounding = 1e-32;
-  Miss mean{0, 0};
-  for (const Miss& miss : misses) {
-    mean.gap += std::log(miss.gap) / static_cast<double>(misses.size());
-    mean.error += std::log(miss.error + rounding) / static_cast<double>(misses.size());
+  HoldOutError mean{0, 0};
+  for (const HoldOutError& held_out : held_out_errors) {
+    mean.gap += std::log(held_out.gap) / static_cast<double>(held_out_errors.size());
+    mean.error += std::log(held_out.error + rounding) / static_cast<double>(held_out_errors.size());
   }
   return mean;
 }
@@ -74,21 +74,21 @@ std::vector<double> cross_validate(const Curve& curve, std::span<const double> k
                                    const Rows& values, std::span<const double> points) {
   const Sketch sketch(values);
   const Rows rows(sketch.values);
-  const std::vector<Miss> evens = hold_out(curve, knots, rows, 2, 1);
-  const std::vector<Miss> odds = hold_out(curve, knots, rows, 2, 0);
-  const Miss near = log_mean(evens);
-  const Miss far = log_mean(hold_out(curve, knots, rows, 4, 1));
+  const std::vector<HoldOutError> evens = hold_out(curve, knots, rows, 2, 1);
+  const std::vector<HoldOutError> odds = hold_out(curve, knots, rows, 2, 0);
+  const HoldOutError near = log_mean(evens);
+  const HoldOutError far = log_mean(hold_out(curve, knots, rows, 4, 1));
   const double growth = std::clamp((far.error - near.error) / (far.gap - near.gap),
                                    curve.interpolates ? 1.0 : 0.0, curve.order);
 
-  const auto miss_at = [&](std::size_t i) { return (i % 2 == 0 ? evens : odds)[i / 2]; };
+  const auto held_out_at = [&](std::size_t i) { return (i % 2 == 0 ? evens : odds)[i / 2]; };
   std::vector<double> powers(knots.size());
-  for (std::size_t i = 0; i < knots.size(); ++i) powers[i] = std::pow(miss_at(i).gap, growth);
+  for (std::size_t i = 0; i < knots.size(); ++i) powers[i] = std::pow(held_out_at(i).gap, growth);
   const auto error_per_power = [&](std::size_t first, std::size_t last) {
     double error = 0;
     double power = 0;
     for (std::size_t i = first; i < last; ++i) {
-      error += miss_at(i).error;
+      error += held_out_at(i).error;
       power += powers[i];
     }
     return error / power;

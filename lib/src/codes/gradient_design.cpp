@@ -15,7 +15,7 @@ using Options = GradientCode::Options;
 constexpr std::size_t max_gradient_workers = 4096;
 
 /// For an error message: suggests values of s and m that are feasible with the given load.
-std::string within_load(const Options& o) {
+std::string alternative_at_this_load(const Options& o) {
   const std::size_t holders = holder_count(o);
   if (holders == 0) return "";
   if (holders >= o.split) return fmt::format(", or tolerate {}", holders - o.split);
@@ -62,7 +62,8 @@ Options feasible(Options o) {
   }
   const std::size_t least = (k * (o.tolerate + o.split) + n - 1) / n;
   if (o.load == 0) o.load = least;
-  if (o.load < least) infeasible(o.load, fmt::format("load {}{}", least, within_load(o)));
+  if (o.load < least)
+    infeasible(o.load, fmt::format("load {}{}", least, alternative_at_this_load(o)));
 
   if (o.construction == GradientCode::Construction::fractional) check_groups(o);
   check_memory("this gradient code",

@@ -88,16 +88,16 @@ std::shared_ptr<const GradientSolver::Solution> GradientSolver::solve(
     const std::vector<std::size_t>& arrived) const {
   constexpr std::size_t most_weights_kept = 1 << 20;
   std::unique_lock lock(mutex_);
-  if (const auto found = known_.find(arrived); found != known_.end()) return found->second;
+  if (const auto found = cache_.find(arrived); found != cache_.end()) return found->second;
   lock.unlock();
-  auto solution = std::make_shared<const Solution>(solve_afresh(arrived));
+  auto solution = std::make_shared<const Solution>(solve_uncached(arrived));
   lock.lock();
-  if (known_.size() * design_.workers * design_.pieces > most_weights_kept) known_.clear();
-  known_.emplace(arrived, solution);
+  if (cache_.size() * design_.workers * design_.pieces > most_weights_kept) cache_.clear();
+  cache_.emplace(arrived, solution);
   return solution;
 }
 
-GradientSolver::Solution GradientSolver::solve_afresh(
+GradientSolver::Solution GradientSolver::solve_uncached(
     const std::vector<std::size_t>& arrived) const {
   if (std::optional<Matrix> weights = design_.weights(arrived)) {
     const double bound = error_bound(design_, arrived, *weights);

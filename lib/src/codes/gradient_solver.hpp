@@ -32,13 +32,13 @@ class GradientSolver {
       const std::vector<std::size_t>& arrived) const;
 
  private:
-  [[nodiscard]] Solution solve_afresh(const std::vector<std::size_t>& arrived) const;
+  [[nodiscard]] Solution solve_uncached(const std::vector<std::size_t>& arrived) const;
 
   GradientDesign design_;
   std::size_t quorum_;
 
   mutable std::mutex mutex_;
-  mutable std::map<std::vector<std::size_t>, std::shared_ptr<const Solution>> known_;
+  mutable std::map<std::vector<std::size_t>, std::shared_ptr<const Solution>> cache_;
 };
 
 }  // namespace laggard

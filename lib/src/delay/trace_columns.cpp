@@ -5,8 +5,8 @@
 
 #include "core/require.hpp"
 #include "core/text.hpp"
-#include "delay/trace_names.hpp"
-#include "io/column_choice.hpp"
+#include "delay/trace_column_names.hpp"
+#include "io/column_lookup.hpp"
 
 namespace laggard {
 namespace {
@@ -15,7 +15,7 @@ using Kind = ColumnName::Kind;
 
 /// The fewest sorted values that suggest time stamps. Eight random latencies are sorted only once
 /// in 40,320 times.
-constexpr std::size_t beyond_chance = 8;
+constexpr std::size_t fewest_to_show_trend = 8;
 
 enum class Role {
   latency,
@@ -32,7 +32,7 @@ bool counts_up(std::span<const double> numbers) {
 
 /// Whether there are at least `fewest` numbers and they increase, as time stamps do. Ties are
 /// allowed.
-bool climbs(std::span<const double> numbers, std::size_t fewest) {
+bool is_increasing(std::span<const double> numbers, std::size_t fewest) {
   return numbers.size() >= fewest && std::ranges::is_sorted(numbers) &&
          numbers.front() < numbers.back();
 }
@@ -61,7 +61,7 @@ Role role_of(const TraceColumn& column, const ColumnName& name, bool has_sibling
   if (counts_up(numbers) && !name.unit) {
     return column.position == 1 && numbers.front() <= 1 ? Role::other : Role::doubtful;
   }
-  return climbs(numbers, beyond_chance) ? Role::doubtful : Role::latency;
+  return is_increasing(numbers, fewest_to_show_trend) ? Role::doubtful : Role::latency;
 }
 
 /// Whether two columns could both be workers, which have similar names. For example, "latency_ms"
@@ -95,13 +95,14 @@ std::vector<std::size_t> latency_columns(std::span<const TraceColumn> columns,
   if (std::ranges::count(roles, Role::latency) > 0) {
     std::erase_if(chosen, [&](std::size_t j) {
       return roles[j] == Role::doubtful && names[j].kind == Kind::time &&
-             climbs(columns[j].numbers, 2);
+             is_increasing(columns[j].numbers, 2);
     });
   }
 
   if (chosen.size() == 1 && roles[chosen.front()] == Role::doubtful) {
     const std::size_t j = chosen.front();
-    if (names[j].kind != Kind::time || climbs(columns[j].numbers, beyond_chance)) chosen.clear();
+    if (names[j].kind != Kind::time || is_increasing(columns[j].numbers, fewest_to_show_trend))
+      chosen.clear();
   }
 
   require(

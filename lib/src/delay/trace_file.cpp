@@ -8,12 +8,12 @@
 #include "core/require.hpp"
 #include "core/units.hpp"
 #include "delay/trace.hpp"
+#include "delay/trace_column_names.hpp"
 #include "delay/trace_columns.hpp"
-#include "delay/trace_names.hpp"
 #include "io/array.hpp"
 #include "io/bytes.hpp"
 #include "io/cell.hpp"
-#include "io/notation.hpp"
+#include "io/number_format.hpp"
 #include "io/table.hpp"
 
 namespace laggard {
@@ -29,7 +29,7 @@ double to_seconds(double value, Duration unit) {
   return std::chrono::duration<double>(value * unit).count();
 }
 
-std::vector<TraceColumn> survey(MatrixView values) {
+std::vector<TraceColumn> summarize_columns(MatrixView values) {
   std::vector<TraceColumn> columns(values.cols());
   for (std::size_t j = 0; j < values.cols(); ++j) {
     columns[j].position = j + 1;
@@ -45,7 +45,8 @@ Matrix array_seconds(const Array& array, std::string_view name, std::string_view
   require(array.shape.size() <= 2, "{} has {} dimensions, but a trace has one or two", name,
           array.shape.size());
   require(option.length.has_value(), "{} does not name its unit of time; pass --trace-unit", name);
-  const std::vector<std::size_t> columns = latency_columns(survey(array.values), choice, name);
+  const std::vector<std::size_t> columns =
+      latency_columns(summarize_columns(array.values), choice, name);
 
   Matrix seconds(array.values.rows(), columns.size());
   for (std::size_t i = 0; i < seconds.rows(); ++i) {
@@ -62,7 +63,7 @@ Matrix array_seconds(const Array& array, std::string_view name, std::string_view
   return seconds;
 }
 
-std::vector<TraceColumn> survey(const Table& table) {
+std::vector<TraceColumn> summarize_columns(const Table& table) {
   std::vector<TraceColumn> columns;
   for (std::size_t j = 0; j < table.cols(); ++j) {
     TraceColumn column{table.columns()[j], table.is_index(j)};
@@ -95,8 +96,8 @@ StatedUnit column_unit(const Table& table, std::size_t col, StatedUnit stated) {
   return stated;
 }
 
-double cell_seconds(const Table& table, std::size_t row, std::size_t col, const Notation& notation,
-                    const StatedUnit& stated) {
+double cell_seconds(const Table& table, std::size_t row, std::size_t col,
+                    const NumberFormat& number_format, const StatedUnit& stated) {
   const std::string_view cell = table.cell(row, col);
   if (is_missing(cell)) return std::numeric_limits<double>::quiet_NaN();
   const auto fail = [&](const std::string& cause) {
@@ -105,8 +106,8 @@ double cell_seconds(const Table& table, std::size_t row, std::size_t col, const 
 
   const auto [number, unit_name] = split_unit(cell);
   const auto unit = unit_name.empty() ? stated.length : unit_named(unit_name);
-  const auto value = notation.read(number);
-  if (!value) fail(notation.complaint(number) + " (a lost reply is an empty cell)");
+  const auto value = number_format.read(number);
+  if (!value) fail(number_format.explain_rejection(number) + " (a lost reply is an empty cell)");
   if (*value < 0) fail(excerpt(cell) + " is negative; leave the cell empty for a lost reply");
   if (!unit && !unit_name.empty()) fail(excerpt(cell) + " is not in ns, us, ms, s, min or h");
   if (!unit) {
@@ -132,19 +133,21 @@ std::vector<std::size_t> measured_rows(const Table& table, std::size_t latency_c
 }
 
 Matrix table_seconds(const Table& table, std::string_view choice, const StatedUnit& option) {
-  const std::vector<std::size_t> columns = latency_columns(survey(table), choice, table.name());
+  const std::vector<std::size_t> columns =
+      latency_columns(summarize_columns(table), choice, table.name());
   const std::vector<std::size_t> rows = measured_rows(table, columns.size());
 
-  Notation notation(table.separator());
-  for (std::size_t i = 0; i < table.rows() && !notation.is_settled(); ++i) {
-    for (const std::size_t col : columns) notation.learn(split_unit(table.cell(i, col)).number);
+  NumberFormat number_format(table.separator());
+  for (std::size_t i = 0; i < table.rows() && !number_format.is_settled(); ++i) {
+    for (const std::size_t col : columns)
+      number_format.learn(split_unit(table.cell(i, col)).number);
   }
 
   Matrix seconds(rows.size(), columns.size());
   for (std::size_t j = 0; j < columns.size(); ++j) {
     const StatedUnit unit = column_unit(table, columns[j], option);
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      seconds(i, j) = cell_seconds(table, rows[i], columns[j], notation, unit);
+      seconds(i, j) = cell_seconds(table, rows[i], columns[j], number_format, unit);
     }
   }
   return seconds;

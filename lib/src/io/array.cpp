@@ -6,10 +6,10 @@
 #include "core/finite.hpp"
 #include "core/require.hpp"
 #include "io/bytes.hpp"
-#include "io/csv.hpp"
 #include "io/idx.hpp"
 #include "io/npy.hpp"
 #include "io/table.hpp"
+#include "io/table_numbers.hpp"
 
 namespace laggard {
 

@@ -11,7 +11,7 @@
 #include <laggard/core/matrix.hpp>
 
 #include "core/limits.hpp"
-#include "io/packed.hpp"
+#include "io/packed_array.hpp"
 
 namespace laggard {
 

@@ -58,7 +58,7 @@ std::string to_ascii(std::string_view text) {
 
 /// Removes the thousands separators from an integer. Returns nothing unless they separate groups of
 /// three digits.
-std::optional<std::string> ungroup(std::string_view whole, DecimalMark mark) {
+std::optional<std::string> remove_thousands_separators(std::string_view whole, DecimalMark mark) {
   const std::size_t first = whole.find_first_not_of(digits);
   if (first == std::string_view::npos) return std::string(whole);
   const char separator = whole[first];
@@ -80,7 +80,7 @@ std::optional<double> parse_magnitude(std::string_view text, DecimalMark mark) {
   if (lower_case(text) == "inf") return parse_plain(text);
   const std::size_t end =
       std::min({text.find(static_cast<char>(mark)), text.find_first_of("eE"), text.size()});
-  auto plain = ungroup(text.substr(0, end), mark);
+  auto plain = remove_thousands_separators(text.substr(0, end), mark);
   if (!plain) return std::nullopt;
   std::string rest(text.substr(end));
   if (rest.starts_with(',')) {

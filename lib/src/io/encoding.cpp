@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "core/require.hpp"
-#include "io/foreign.hpp"
-#include "io/packed.hpp"
+#include "io/packed_array.hpp"
+#include "io/unsupported_formats.hpp"
 
 namespace laggard {
 namespace {
@@ -100,7 +100,7 @@ void unify_line_ends(std::string& text) {
 
 std::string decode_text(std::string_view bytes, std::string_view name) {
   require(!bytes.empty(), "{} is empty", name);
-  refuse_foreign_format(bytes, name);
+  refuse_unsupported_format(bytes, name);
   std::string text;
   if (const auto wide = wide_encoding(bytes)) {
     text = transcode(bytes, *wide, name);

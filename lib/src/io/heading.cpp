@@ -23,7 +23,7 @@ bool is_unlike_name(std::string_view cell) {
 }
 
 bool is_data(const Records& records, std::size_t record) {
-  const std::vector<std::string_view> cells = records.filled(record);
+  const std::vector<std::string_view> cells = records.nonempty_cells(record);
   const auto is_value = [](std::string_view cell) {
     const auto [number, unit] = split_unit(cell);
     return is_error_value(cell) || (is_number(number) && (unit.empty() || unit.ends_with('s')));
@@ -35,12 +35,13 @@ bool is_data(const Records& records, std::size_t record) {
 /// Skips titles and metadata lines such as "Exported,2024-05-01", which may hold numbers but are
 /// not data. The header below them is recognised by a blank row above it, or by having more cells.
 /// Returns the header's record, or 0 if there is nothing to skip.
-std::size_t skip_details(const Records& records) {
+std::size_t skip_metadata(const Records& records) {
   std::size_t widest = 0;
   for (std::size_t i = 0; i < records.size(); ++i) {
-    const std::vector<std::string_view> cells = records.filled(i);
+    const std::vector<std::string_view> cells = records.nonempty_cells(i);
     if (cells.empty()) continue;
-    const bool stands_out = widest > 0 && (records.extent(i - 1) == 0 || cells.size() > widest);
+    const bool stands_out =
+        widest > 0 && (records.trimmed_width(i - 1) == 0 || cells.size() > widest);
     if (stands_out && cells.size() >= widest && !is_data(records, i)) return i;
     if (cells.size() > 2 || is_number(split_unit(cells.front()).number) ||
         is_missing(cells.front()))
@@ -54,18 +55,20 @@ std::size_t skip_details(const Records& records) {
 /// of text above the data. The earliest record wins a tie.
 std::optional<std::size_t> find_names(const Records& records, std::size_t top, std::size_t data) {
   std::size_t i = data;
-  while (i > top && records.extent(i - 1) == 0) --i;
+  while (i > top && records.trimmed_width(i - 1) == 0) --i;
   std::optional<std::size_t> best;
-  for (; i > top && records.extent(i - 1) > 0; --i) {
-    if (!best || records.filled(i - 1).size() >= records.filled(*best).size()) best = i - 1;
+  for (; i > top && records.trimmed_width(i - 1) > 0; --i) {
+    if (!best || records.nonempty_cells(i - 1).size() >= records.nonempty_cells(*best).size())
+      best = i - 1;
   }
   return best;
 }
 
 /// Whether a record is a title: a single cell on the left, above data with several columns.
 bool is_title(const Records& records, std::size_t record, std::size_t data) {
-  if (data == records.size() || records.filled(record).size() > 1) return false;
-  return records.filled(data).size() > 1 && records.extent(record) < records.extent(data);
+  if (data == records.size() || records.nonempty_cells(record).size() > 1) return false;
+  return records.nonempty_cells(data).size() > 1 &&
+         records.trimmed_width(record) < records.trimmed_width(data);
 }
 
 bool is_unit(std::string_view cell) {
@@ -78,8 +81,8 @@ bool is_unit(std::string_view cell) {
 
 /// Whether the cells of a record, from `column` on, are `start`, `start` + 1, and so on.
 bool counts_up(const Records& records, std::size_t record, std::size_t column, std::size_t start) {
-  if (record >= records.size() || records.extent(record) <= column) return false;
-  for (std::size_t j = column; j < records.extent(record); ++j) {
+  if (record >= records.size() || records.trimmed_width(record) <= column) return false;
+  for (std::size_t j = column; j < records.trimmed_width(record); ++j) {
     if (records.cell(record, j) != std::to_string(start + j - column)) return false;
   }
   return true;
@@ -95,7 +98,7 @@ bool is_numbered_header(const Records& records, std::size_t record, std::string_
     const std::string_view below = records.cell(record + 1, 0);
     const bool has_index = corner.empty() ? !below.empty() : is_number(below);
     return has_index && (counts_up(records, record, 1, 0) ||
-                         (records.extent(record) > 2 && counts_up(records, record, 1, 1)));
+                         (records.trimmed_width(record) > 2 && counts_up(records, record, 1, 1)));
   }
   if (!counts_up(records, record, 0, 0)) return false;
 
@@ -103,13 +106,13 @@ bool is_numbered_header(const Records& records, std::size_t record, std::string_
   std::size_t integers = 0;
   bool has_whole_float = false;
   for (std::size_t i = record + 1; i < std::min(records.size(), record + 200); ++i) {
-    for (const std::string_view cell : records.filled(i)) {
+    for (const std::string_view cell : records.nonempty_cells(i)) {
       if (is_number(cell))
         ++(cell.find_first_of(".,eE") == std::string_view::npos ? integers : floats);
       has_whole_float |= cell.ends_with(".0") || cell.ends_with(",0");
     }
   }
-  const std::size_t width = records.extent(record);
+  const std::size_t width = records.trimmed_width(record);
   const bool only_floats = floats > 0 && integers == 0;
   if (only_floats && (width > 2 || has_whole_float)) return true;
   require(!only_floats && (width <= 2 || counts_up(records, record + 1, 0, width)),
@@ -129,7 +132,7 @@ std::vector<std::string> cells_of(const Records& records, std::size_t record, st
 Heading heading_at(const Records& records, std::size_t header) {
   Heading heading{.names = cells_of(records, header, records.width(header)), .end = header + 1};
   if (heading.end == records.size() || is_data(records, heading.end)) return heading;
-  const std::vector<std::string_view> below = records.filled(heading.end);
+  const std::vector<std::string_view> below = records.nonempty_cells(heading.end);
   if (!below.empty() && std::ranges::all_of(below, is_unit)) {
     heading.units = cells_of(records, heading.end++, heading.names.size());
     heading.may_hide_row = std::ranges::count(below, "-") == std::ssize(below);
@@ -152,7 +155,7 @@ std::vector<std::string> names_in_comment(const Records& records, std::size_t wi
 }  // namespace
 
 Heading find_heading(const Records& records, std::string_view name) {
-  const std::size_t top = skip_details(records);
+  const std::size_t top = skip_metadata(records);
   std::size_t data = top;
   while (data < records.size() && !is_data(records, data)) ++data;
 
@@ -162,10 +165,10 @@ Heading find_heading(const Records& records, std::string_view name) {
   if (is_numbered_header(records, data, name)) return heading_at(records, data);
   if (text) return {.end = data, .may_hide_row = true};
 
-  Heading heading{.names = names_in_comment(records, records.extent(data))};
+  Heading heading{.names = names_in_comment(records, records.trimmed_width(data))};
   if (!records.opening_comment().empty() && records.width(0) == 0) {
     heading.end = data;
-    heading.may_hide_row = records.extent(data) == 1 || records.width(data - 1) > 0;
+    heading.may_hide_row = records.trimmed_width(data) == 1 || records.width(data - 1) > 0;
   }
   return heading;
 }

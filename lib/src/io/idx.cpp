@@ -9,21 +9,21 @@ namespace {
 
 constexpr std::size_t word_size = 4;
 
-std::optional<Element> element_of(char type) {
-  using enum Element::Kind;
+std::optional<ElementType> element_of(char type) {
+  using enum ElementType::Kind;
   switch (type) {
     case 0x08:
-      return Element{unsigned_integer, 1, std::endian::big};
+      return ElementType{unsigned_integer, 1, std::endian::big};
     case 0x09:
-      return Element{signed_integer, 1, std::endian::big};
+      return ElementType{signed_integer, 1, std::endian::big};
     case 0x0b:
-      return Element{signed_integer, 2, std::endian::big};
+      return ElementType{signed_integer, 2, std::endian::big};
     case 0x0c:
-      return Element{signed_integer, 4, std::endian::big};
+      return ElementType{signed_integer, 4, std::endian::big};
     case 0x0d:
-      return Element{real, 4, std::endian::big};
+      return ElementType{real, 4, std::endian::big};
     case 0x0e:
-      return Element{real, 8, std::endian::big};
+      return ElementType{real, 8, std::endian::big};
     default:
       return std::nullopt;
   }
@@ -41,11 +41,11 @@ PackedArray parse_idx(std::string_view bytes, std::string_view name) {
   require(bytes.size() >= header_size, "{} is cut off at byte {}, in its IDX header; copy it again",
           name, bytes.size());
 
-  Packing packing{.element = element_of(bytes[2]).value()};
+  ArrayLayout layout{.element = element_of(bytes[2]).value()};
   for (std::size_t first = word_size; first < header_size; first += word_size) {
-    packing.shape.push_back(load_unsigned(bytes.substr(first, word_size), std::endian::big));
+    layout.shape.push_back(load_unsigned(bytes.substr(first, word_size), std::endian::big));
   }
-  return {bytes.substr(header_size), packing, name};
+  return {bytes.substr(header_size), layout, name};
 }
 
 }  // namespace laggard

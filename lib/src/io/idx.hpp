@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "io/packed.hpp"
+#include "io/packed_array.hpp"
 
 namespace laggard {
 

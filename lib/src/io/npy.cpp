@@ -30,7 +30,7 @@ class Header {
  public:
   Header(std::string_view text, std::string_view name) : text_(text), name_(name) {}
 
-  [[nodiscard]] Element element() const {
+  [[nodiscard]] ElementType element() const {
     const std::string_view value = after("descr");
     require(!value.starts_with('['),
             "{} holds a structured array; save a plain one, from "
@@ -43,7 +43,7 @@ class Header {
     if (type.find_first_of("<>|=") == 0) type.remove_prefix(1);
     if (type.empty()) refuse_damaged("descr");
 
-    using enum Element::Kind;
+    using enum ElementType::Kind;
     const char kind = type.front();
     const std::size_t size = parse_size(type.substr(1)).value_or(0);
     const bool is_word = size <= 8 && std::has_single_bit(size);

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "io/packed.hpp"
+#include "io/packed_array.hpp"
 
 namespace laggard {
 

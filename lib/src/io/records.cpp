@@ -134,13 +134,13 @@ Records::Records(std::string_view text, std::string_view name, std::uint64_t max
   }
 }
 
-std::size_t Records::extent(std::size_t record) const {
+std::size_t Records::trimmed_width(std::size_t record) const {
   std::size_t count = width(record);
   while (count > 0 && cell(record, count - 1).empty()) --count;
   return count;
 }
 
-std::vector<std::string_view> Records::filled(std::size_t record) const {
+std::vector<std::string_view> Records::nonempty_cells(std::size_t record) const {
   std::vector<std::string_view> cells;
   for (std::size_t j = 0; j < width(record); ++j) {
     if (!cell(record, j).empty()) cells.push_back(cell(record, j));

@@ -24,7 +24,7 @@ class Records {
   /// How many cells a record has. A blank line has none, `""` has one, and "," has two.
   [[nodiscard]] std::size_t width(std::size_t record) const { return records_[record].width; }
   /// The width without the empty cells at the end.
-  [[nodiscard]] std::size_t extent(std::size_t record) const;
+  [[nodiscard]] std::size_t trimmed_width(std::size_t record) const;
 
   /// The text of a cell. It is empty if `column` is beyond the record's width.
   [[nodiscard]] std::string_view cell(std::size_t record, std::size_t column) const {
@@ -34,7 +34,7 @@ class Records {
   }
 
   /// The cells of a record that are not empty.
-  [[nodiscard]] std::vector<std::string_view> filled(std::size_t record) const;
+  [[nodiscard]] std::vector<std::string_view> nonempty_cells(std::size_t record) const;
 
   /// The last comment above the first record, without its '#'.
   [[nodiscard]] const std::string& opening_comment() const { return opening_comment_; }

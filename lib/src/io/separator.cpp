@@ -75,7 +75,7 @@ bool is_column_of_decimal_commas(const Sample& sample, std::string_view name) {
 /// Whether the predicate holds for at least half of the lines. Half is enough, because titles and
 /// notes may use other separators than the data.
 template <class Predicate>
-bool half_of(const Sample& sample, const Predicate& holds) {
+bool holds_for_half(const Sample& sample, const Predicate& holds) {
   const auto count = std::ranges::count_if(sample, holds, &Line::text);
   return count > 0 && 2 * count >= std::ssize(sample);
 }
@@ -121,7 +121,7 @@ char find_separator(std::string_view text, std::string_view name) {
   std::size_t most_numbers = 0;
   // The comma loses ties, since it also occurs inside numbers.
   for (const char candidate : {'\t', ';', '|', ','}) {
-    if (!half_of(sample, [&](std::string_view line) {
+    if (!holds_for_half(sample, [&](std::string_view line) {
           return line.find(candidate) != std::string_view::npos;
         })) {
       continue;
@@ -132,7 +132,8 @@ char find_separator(std::string_view text, std::string_view name) {
       most_numbers = numbers;
     }
   }
-  return best.value_or(half_of(sample, has_value_after_blank) ? blank_separator : no_separator);
+  return best.value_or(holds_for_half(sample, has_value_after_blank) ? blank_separator
+                                                                     : no_separator);
 }
 
 }  // namespace laggard

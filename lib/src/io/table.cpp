@@ -51,7 +51,7 @@ std::size_t common_width(const Records& records, const Heading& heading, std::si
     if (has_no_values(records, i)) continue;
     if (most == 0) {
       most = records.width(i);
-      fewest = records.extent(i);
+      fewest = records.trimmed_width(i);
       model = fmt::format("line {}", records.line(i));
     }
     require(records.width(i) >= fewest,
@@ -59,10 +59,10 @@ std::size_t common_width(const Records& records, const Heading& heading, std::si
             "see if the file is cut off",
             name, records.line(i), records.width(i), fewest, model);
     require(
-        records.extent(i) <= most,
+        records.trimmed_width(i) <= most,
         "{}, line {}: the row has {} cells, but {} has {}; delete the extra ones, or put quotes "
         "around a cell that holds the separator",
-        name, records.line(i), records.extent(i), model, most);
+        name, records.line(i), records.trimmed_width(i), model, most);
   }
   return most > 0 ? most : widest;
 }
@@ -86,7 +86,7 @@ Table::Table(std::string_view bytes, std::string_view name, const ReadOptions& o
 std::size_t Table::skip_summaries(std::size_t first) {
   std::size_t end = records_.size();
   for (std::size_t i = end; i > first; --i) {
-    const std::vector<std::string_view> cells = records_.filled(i - 1);
+    const std::vector<std::string_view> cells = records_.nonempty_cells(i - 1);
     if (cells.empty()) {
       if (!notes_.empty()) end = i - 1;
       continue;
@@ -122,7 +122,7 @@ void Table::find_rows(const Heading& heading, std::size_t end, Gaps gaps) {
   // In a single-column file, a phrase followed by a blank row is ambiguous. It may be a title, or a
   // column name followed by a missing value.
   const bool may_be_title = cols() == 1 && columns_.front().name.find(' ') != std::string::npos &&
-                            heading.end < end && records_.extent(heading.end) == 0;
+                            heading.end < end && records_.trimmed_width(heading.end) == 0;
   // A reply's row number identifies its worker, so one row too many or too few would assign the
   // replies to the wrong workers.
   if (gaps == Gaps::rows && (heading.may_hide_row || may_be_title)) {
@@ -133,7 +133,7 @@ void Table::find_rows(const Heading& heading, std::size_t end, Gaps gaps) {
   }
 
   const auto is_row = [&](std::size_t record) {
-    if (records_.extent(record) > 0) return true;
+    if (records_.trimmed_width(record) > 0) return true;
     if (gaps != Gaps::none) return records_.width(record) > 0 || cols() == 1;
     // pandas writes NaN in a single column as "", so such a row must not be dropped as blank.
     return records_.width(record) == 1 && cols() == 1 && !(may_be_title && record == heading.end);

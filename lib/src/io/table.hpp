@@ -42,7 +42,9 @@ class Table {
     return records_.cell(rows_[row], columns_[col].position - 1);
   }
   [[nodiscard]] std::size_t line(std::size_t row) const { return records_.line(rows_[row]); }
-  [[nodiscard]] bool is_blank(std::size_t row) const { return records_.extent(rows_[row]) == 0; }
+  [[nodiscard]] bool is_blank(std::size_t row) const {
+    return records_.trimmed_width(rows_[row]) == 0;
+  }
 
   /// Whether a column is the unnamed index column that pandas and R write first.
   [[nodiscard]] bool is_index(std::size_t col) const;

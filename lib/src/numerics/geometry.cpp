@@ -28,7 +28,7 @@ void visit_nearest_first(Path& path, const Matrix& distance) {
 
 /// One pass of 2-opt: reverses each segment whose reversal shortens the path. Returns whether the
 /// path changed.
-bool uncross(Path& path, const Matrix& distance) {
+bool two_opt_pass(Path& path, const Matrix& distance) {
   // An open path has no edge beyond either end.
   const auto edge = [&](std::size_t inside, std::size_t outside) {
     return outside < path.size() ? distance(path[inside], path[outside]) : 0;
@@ -115,7 +115,7 @@ std::vector<std::size_t> short_path(MatrixView points) {
   visit_nearest_first(path, distance);
   // The first few passes give nearly all of the improvement.
   constexpr int most_passes = 8;
-  for (int pass = 0; pass < most_passes && uncross(path, distance);) ++pass;
+  for (int pass = 0; pass < most_passes && two_opt_pass(path, distance);) ++pass;
   return path;
 }
 

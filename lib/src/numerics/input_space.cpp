@@ -51,7 +51,7 @@ InputSpace::InputSpace(const Rows& batch, double emphasis) : centre_(batch.width
   normalised_batch_ = normalised(batch);
   const Matrix& rows = normalised_batch_;
   if (scale_ == 0 || std::min(rows.rows(), rows.cols()) > most_components) {
-    places_ = rows;
+    batch_coordinates_ = rows;
     return;
   }
 
@@ -63,7 +63,7 @@ InputSpace::InputSpace(const Rows& batch, double emphasis) : centre_(batch.width
     const double stretch = std::pow(variance / spectrum.values.front(), emphasis / 2);
     return is_wide(rows) ? stretch / std::sqrt(variance) : stretch;
   });
-  places_ = combine(is_wide(rows) ? square : rows, transposed(directions_));
+  batch_coordinates_ = combine(is_wide(rows) ? square : rows, transposed(directions_));
 }
 
 Matrix InputSpace::coordinates(const Rows& rows) const {

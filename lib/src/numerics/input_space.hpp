@@ -21,7 +21,7 @@ class InputSpace {
   InputSpace(const Rows& batch, double emphasis);
 
   /// The coordinates of the batch itself.
-  [[nodiscard]] const Matrix& batch() const { return places_; }
+  [[nodiscard]] const Matrix& batch() const { return batch_coordinates_; }
   /// The coordinates of any rows. Unlike batch(), this has to compute them.
   [[nodiscard]] Matrix coordinates(const Rows& rows) const;
 
@@ -31,7 +31,7 @@ class InputSpace {
   std::vector<double> centre_;
   double scale_ = 0;
   Matrix normalised_batch_;
-  Matrix places_;
+  Matrix batch_coordinates_;
   /// One row per coordinate, holding its direction. If the batch has more columns than rows, the
   /// direction is stored as weights on the batch's rows. Empty if no components are used.
   Matrix directions_;

@@ -20,7 +20,7 @@ using Shape = Kernel::Shape;
 constexpr std::size_t most_sites = 128;
 constexpr std::size_t neighbours = 40;
 /// The number of sites that are used to choose the kernel.
-constexpr std::size_t judges = 24;
+constexpr std::size_t kernel_choice_sites = 24;
 constexpr double least_nugget = 1e-11;
 
 /// Some of the sites, ready to be fitted.
@@ -73,7 +73,7 @@ Prediction krige(MatrixView sites, const Rows& values, MatrixView targets, doubl
   const auto around = [&](std::size_t target, std::size_t count) {
     return Neighbourhood(sites, sketch, nearest_rows(sites, targets.row(target), count));
   };
-  const Kernel kernel = choose_kernel(around(targets.rows() / 2, judges), spread);
+  const Kernel kernel = choose_kernel(around(targets.rows() / 2, kernel_choice_sites), spread);
 
   Prediction prediction{Matrix::uninitialized(targets.rows(), values.width),
                         std::vector<double>(targets.rows())};

@@ -32,8 +32,8 @@ std::vector<KnotPair> pair_up(std::span<const double> knots, std::span<const dou
 
 /// Computes the weights of E and O, with one row for each z, from the last point towards the
 /// middle. With D as the barycentric denominator, the two scales are 1 / D(z) and -1 / D(-z).
-MirrorProduct weigh(std::span<const double> knots, std::span<const double> weights,
-                    const std::vector<KnotPair>& pairs, std::span<const double> points) {
+MirrorProduct mirror_weights(std::span<const double> knots, std::span<const double> weights,
+                             const std::vector<KnotPair>& pairs, std::span<const double> points) {
   const std::size_t half = (points.size() + 1) / 2;
   MirrorProduct product{.even = Matrix::uninitialized(half, pairs.size()),
                         .odd = Matrix::uninitialized(half, pairs.size()),
@@ -71,7 +71,7 @@ std::optional<Matrix> mirrored_barycentric(std::span<const double> knots,
     return std::nullopt;
   }
 
-  MirrorProduct product = weigh(knots, knot_weights, pairs, points);
+  MirrorProduct product = mirror_weights(knots, knot_weights, pairs, points);
   for (const auto& [knot, mirror, mirror_weight] : pairs) {
     product.pairs.push_back(
         {values.starts[knot], values.starts[mirror], mirror_weight / knot_weights[knot]});

@@ -20,37 +20,38 @@ std::vector<std::size_t> gaps_of(std::span<const double> knots, std::span<const 
   return gaps;
 }
 
-NaturalPlan::Reading reading_at(std::size_t stretch, double left, double right, double point) {
+NaturalSplinePlan::PointWeights point_weights_at(std::size_t segment, double left, double right,
+                                                 double point) {
   const double h = right - left;
   const double t = (point - left) / h;
   const double s = 1 - t;
   // Outside the knots the spline is linear, and m is 0 at the end knot.
-  if (t < 0) return {stretch, s, t, 0, -h * h * t};
-  if (s < 0) return {stretch, s, t, -h * h * s, 0};
-  return {stretch, s, t, -h * h * s * t * (1 + s), -h * h * s * t * (1 + t)};
+  if (t < 0) return {segment, s, t, 0, -h * h * t};
+  if (s < 0) return {segment, s, t, -h * h * s, 0};
+  return {segment, s, t, -h * h * s * t * (1 + s), -h * h * s * t * (1 + t)};
 }
 
 }  // namespace
 
-NaturalPlan::NaturalPlan(std::span<const double> knots, std::span<const double> points)
+NaturalSplinePlan::NaturalSplinePlan(std::span<const double> knots, std::span<const double> points)
     : steps(knots.size() - 1) {
   const std::vector<std::size_t> gaps = gaps_of(knots, points);
   // At first this flags the knots that start a segment. The loop below replaces each flag with the
   // segment's index.
-  std::vector<unsigned> stretch_at(knots.size());
-  for (const std::size_t left : gaps) stretch_at[left] = stretch_at[left + 1] = 1;
-  stretch_at.front() = 1;
+  std::vector<unsigned> segment_at(knots.size());
+  for (const std::size_t left : gaps) segment_at[left] = segment_at[left + 1] = 1;
+  segment_at.front() = 1;
 
-  stretches.reserve(std::min(knots.size(), 2 * points.size() + 2));
+  segments.reserve(std::min(knots.size(), 2 * points.size() + 2));
   double h_before = 0;
   // Knot 0 has no equation, which is equivalent to an infinite pivot.
   double pivot = HUGE_VAL;
   double reach = 1;
   for (std::size_t i = 0; i < steps.size(); ++i) {
-    if (stretch_at[i] != 0) {
-      if (i > 0) stretches.back().onward = reach;
-      stretch_at[i] = static_cast<unsigned>(stretches.size());
-      stretches.push_back({i, 0});
+    if (segment_at[i] != 0) {
+      if (i > 0) segments.back().onward = reach;
+      segment_at[i] = static_cast<unsigned>(segments.size());
+      segments.push_back({i, 0});
       reach = 1;
     }
     const double h = knots[i + 1] - knots[i];
@@ -65,12 +66,13 @@ NaturalPlan::NaturalPlan(std::span<const double> knots, std::span<const double> 
     reach = std::abs(reach) > 1e-100 ? -ahead * reach : 0;
     h_before = h;
   }
-  stretches.push_back({steps.size(), 0});
+  segments.push_back({steps.size(), 0});
 
-  readings.reserve(points.size());
+  point_weights.reserve(points.size());
   for (std::size_t k = 0; k < points.size(); ++k) {
     const std::size_t left = gaps[k];
-    readings.push_back(reading_at(stretch_at[left], knots[left], knots[left + 1], points[k]));
+    point_weights.push_back(
+        point_weights_at(segment_at[left], knots[left], knots[left + 1], points[k]));
   }
 }
 

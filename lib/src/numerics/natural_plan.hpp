@@ -18,7 +18,7 @@
 
 namespace laggard {
 
-struct NaturalPlan {
+struct NaturalSplinePlan {
   /// One step of forward elimination, for knot i: δ = (y_{i+1} - y_i) · per_gap, d = δ - carry, and
   /// then carry = δ + ahead · d. The segment's sum grows by weight · d.
   struct Step {
@@ -26,24 +26,24 @@ struct NaturalPlan {
   };
   /// The knots from `first` up to the next knot whose m is needed. The m at `first` is the
   /// segment's sum + onward · the next segment's m.
-  struct Stretch {
+  struct Segment {
     std::size_t first;
     double onward;
   };
   /// The weights that give the spline at one point from the values and the m at two neighbouring
   /// knots. Each of the two knots starts a segment.
-  struct Reading {
-    std::size_t stretch;
+  struct PointWeights {
+    std::size_t segment;
     double left_value, right_value, left_m, right_m;
   };
 
-  NaturalPlan(std::span<const double> knots, std::span<const double> points);
+  NaturalSplinePlan(std::span<const double> knots, std::span<const double> points);
 
   /// One step for every knot except the last.
   std::vector<Step> steps;
   /// The first segment starts at knot 0, and the last segment starts at the last knot.
-  std::vector<Stretch> stretches;
-  std::vector<Reading> readings;
+  std::vector<Segment> segments;
+  std::vector<PointWeights> point_weights;
 };
 
 }  // namespace laggard

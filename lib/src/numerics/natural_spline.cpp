@@ -20,7 +20,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 /// Performs `count` elimination steps on the `n` columns that start at `first`, keeping the carries
 /// and sums in registers.
-HWY_INLINE void eliminate(const NaturalPlan::Step* steps, const double* const* rows,
+HWY_INLINE void eliminate(const NaturalSplinePlan::Step* steps, const double* const* rows,
                           std::size_t count, std::size_t first, std::size_t n, double* carries,
                           double* sums, bool adds) {
   for_each_vector(n, [=](auto d, std::size_t c) HWY_ATTR {
@@ -41,42 +41,42 @@ HWY_INLINE void eliminate(const NaturalPlan::Step* steps, const double* const* r
 }
 
 /// Fits and evaluates the `n` columns that start at `first`.
-void interpolate_columns(const NaturalPlan& plan, const Rows& values, std::size_t first,
+void interpolate_columns(const NaturalSplinePlan& plan, const Rows& values, std::size_t first,
                          std::size_t n, Matrix& out) {
   // Reading more rows than this at once would cause cache conflicts between them.
   constexpr std::size_t most_rows = 6;
-  const std::size_t stretches = plan.stretches.size();
+  const std::size_t segments = plan.segments.size();
   // One row per segment, followed by a row of carries. The last segment's row and the carries start
   // at 0.
-  Matrix m = Matrix::uninitialized(stretches + 1, n);
+  Matrix m = Matrix::uninitialized(segments + 1, n);
   std::ranges::fill(m.values().last(2 * n), 0);
-  double* const carries = m.row(stretches).data();
-  for (std::size_t s = 0; s + 1 < stretches; ++s) {
-    const std::size_t end = plan.stretches[s + 1].first;
-    for (std::size_t i = plan.stretches[s].first; i < end; i += most_rows) {
+  double* const carries = m.row(segments).data();
+  for (std::size_t s = 0; s + 1 < segments; ++s) {
+    const std::size_t end = plan.segments[s + 1].first;
+    for (std::size_t i = plan.segments[s].first; i < end; i += most_rows) {
       eliminate(&plan.steps[i], &values.starts[i], std::min(most_rows, end - i), first, n, carries,
-                m.row(s).data(), i > plan.stretches[s].first);
+                m.row(s).data(), i > plan.segments[s].first);
     }
   }
 
-  for (std::size_t s = stretches - 1; s-- > 0;) {
-    for_each_vector(n, [here = m.row(s).data(), n, onward = plan.stretches[s].onward](
+  for (std::size_t s = segments - 1; s-- > 0;) {
+    for_each_vector(n, [here = m.row(s).data(), n, onward = plan.segments[s].onward](
                            auto d, std::size_t c) HWY_ATTR {
       hn::StoreU(hn::MulAdd(hn::Set(d, onward), hn::LoadU(d, here + n + c), hn::LoadU(d, here + c)),
                  d, here + c);
     });
   }
 
-  for (std::size_t k = 0; k < plan.readings.size(); ++k) {
-    const NaturalPlan::Reading at = plan.readings[k];
-    const std::size_t knot = plan.stretches[at.stretch].first;
+  for (std::size_t k = 0; k < plan.point_weights.size(); ++k) {
+    const NaturalSplinePlan::PointWeights at = plan.point_weights[k];
+    const std::size_t knot = plan.segments[at.segment].first;
     const double* const left = values.starts[knot] + first;
     const double* const right = values.starts[knot + 1] + first;
-    const double* const bends = m.row(at.stretch).data();
+    const double* const curvatures = m.row(at.segment).data();
     double* const row = out.row(k).data() + first;
     for_each_vector(n, [=](auto d, std::size_t c) HWY_ATTR {
-      auto sum = hn::Mul(hn::Set(d, at.left_m), hn::LoadU(d, bends + c));
-      sum = hn::MulAdd(hn::Set(d, at.right_m), hn::LoadU(d, bends + n + c), sum);
+      auto sum = hn::Mul(hn::Set(d, at.left_m), hn::LoadU(d, curvatures + c));
+      sum = hn::MulAdd(hn::Set(d, at.right_m), hn::LoadU(d, curvatures + n + c), sum);
       sum = hn::MulAdd(hn::Set(d, at.left_value), hn::LoadU(d, left + c), sum);
       hn::StoreU(hn::MulAdd(hn::Set(d, at.right_value), hn::LoadU(d, right + c), sum), d, row + c);
     });
@@ -94,7 +94,7 @@ HWY_EXPORT(interpolate_columns);
 
 Matrix natural_spline(std::span<const double> knots, const Rows& values,
                       std::span<const double> points) {
-  const NaturalPlan plan(knots, points);
+  const NaturalSplinePlan plan(knots, points);
   // Wide blocks read memory fastest, but there must be enough blocks to share among the threads.
   const std::size_t block = values.width >= 8192 ? 2048 : values.width >= 2048 ? 512 : 256;
   const std::size_t work = (5 * knots.size() + 4 * points.size()) * values.width;

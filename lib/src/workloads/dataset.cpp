@@ -16,7 +16,7 @@
 namespace laggard {
 namespace {
 
-Dataset labelled(Dataset data, Selection selection) {
+Dataset labelled(Dataset data, ClassSelection selection) {
   data.positive = std::move(selection.positive);
   data.notes.push_back(std::move(selection.note));
   return data;
@@ -45,7 +45,7 @@ bool looks_like_pixels(const Features& features) {
 /// Only the rows of the two classes are ever decoded.
 Dataset from_array(const PackedArray& array, std::string_view name, const Labels& labels,
                    const DataOptions& options) {
-  Selection selection = select_classes(labels, options.classes);
+  ClassSelection selection = select_classes(labels, options.classes);
   const auto read = [&](std::size_t i, std::span<double> values) {
     array.read_row(selection.rows[i], values);
     check_gaps(values, selection.rows[i], name, Gaps::none);
@@ -69,7 +69,8 @@ Dataset from_libsvm(std::string_view text, const DataOptions& options) {
   require(options.labels.empty(),
           "{} is a LIBSVM file, which has its own labels; leave out --labels", options.input);
   Libsvm file = parse_libsvm(text, options.input, options.max_memory);
-  Selection selection = select_classes({options.input, std::move(file.labels)}, options.classes);
+  ClassSelection selection =
+      select_classes({options.input, std::move(file.labels)}, options.classes);
   Dataset data{
       .notes = {fmt::format("{}: read as LIBSVM, with indices from {} to {}", options.input,
                             file.first_index, file.first_index + file.values.cols() - 1)},
@@ -82,10 +83,10 @@ Dataset from_table(std::string_view text, const DataOptions& options) {
   require(options.labels.empty() || options.label_column.empty(),
           "--labels and --label-column both say where the classes are; give one of them");
   const Table table(text, options.input, {.max_memory = options.max_memory});
-  const Columns columns = classify_columns(table, options);
+  const ColumnRoles columns = classify_columns(table, options);
   const Labels labels =
       columns.label ? labels_in(table, *columns.label) : read_labels(options, table.rows());
-  Selection selection = select_classes(labels, options.classes);
+  ClassSelection selection = select_classes(labels, options.classes);
   Dataset data = table_features(table, columns, selection.rows, options.max_memory);
   data.notes.insert(data.notes.begin(), columns.notes.begin(), columns.notes.end());
   return labelled(std::move(data), std::move(selection));

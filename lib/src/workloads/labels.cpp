@@ -118,12 +118,12 @@ Labels read_labels(const DataOptions& options, std::size_t rows) {
   return labels;
 }
 
-Selection select_classes(const Labels& labels, std::string_view classes) {
+ClassSelection select_classes(const Labels& labels, std::string_view classes) {
   Counts counts;
   for (const std::string& label : labels.values) ++counts[class_of(label)];
   const auto [negative, positive] = choose(counts, labels.source, classes);
 
-  Selection selection;
+  ClassSelection selection;
   for (std::size_t i = 0; i < labels.values.size(); ++i) {
     const Class name = class_of(labels.values[i]);
     if (name != negative && name != positive) continue;

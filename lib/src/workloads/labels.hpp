@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/packed.hpp"
+#include "io/packed_array.hpp"
 #include "io/table.hpp"
 #include "workloads/dataset.hpp"
 
@@ -25,7 +25,7 @@ struct Labels {
 [[nodiscard]] Labels read_labels(const DataOptions& options, std::size_t rows);
 
 /// The rows of the two classes that are to be told apart.
-struct Selection {
+struct ClassSelection {
   std::vector<std::size_t> rows;
   /// Whether each selected row is of the positive class.
   std::vector<bool> positive;
@@ -35,6 +35,6 @@ struct Selection {
 /// Selects the two classes named in `classes`. If that is empty, the labels must have exactly two
 /// classes, and the greater one is positive. Numbers are compared by value, so +1 and 1.0 are the
 /// same class. Throws InputError.
-[[nodiscard]] Selection select_classes(const Labels& labels, std::string_view classes);
+[[nodiscard]] ClassSelection select_classes(const Labels& labels, std::string_view classes);
 
 }  // namespace laggard

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "core/require.hpp"
-#include "io/packed.hpp"
+#include "io/packed_array.hpp"
 
 namespace laggard {
 namespace {

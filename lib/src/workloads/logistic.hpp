@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "workloads/dataset.hpp"
-#include "workloads/fit.hpp"
-#include "workloads/scaling.hpp"
+#include "workloads/feature_scaling.hpp"
+#include "workloads/fit_metrics.hpp"
 
 namespace laggard {
 

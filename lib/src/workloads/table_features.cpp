@@ -8,7 +8,7 @@
 
 #include "core/limits.hpp"
 #include "core/text.hpp"
-#include "io/csv.hpp"
+#include "io/table_numbers.hpp"
 
 namespace laggard {
 namespace {
@@ -21,29 +21,29 @@ std::string column_name(const Table& table, std::size_t col) {
   return column.name.empty() ? std::to_string(column.position) : column.name;
 }
 
-struct Filling {
+struct Imputation {
   std::size_t gaps = 0;
   double mean = 0;
 };
 
-Filling fill_gaps(Matrix& numbers, std::size_t col, std::span<const std::size_t> rows) {
-  Filling filling;
+Imputation fill_gaps(Matrix& numbers, std::size_t col, std::span<const std::size_t> rows) {
+  Imputation imputation;
   double count = 0;
   for (const std::size_t row : rows) {
     const double value = numbers(row, col);
-    if (!std::isnan(value)) filling.mean += (value - filling.mean) / ++count;
+    if (!std::isnan(value)) imputation.mean += (value - imputation.mean) / ++count;
   }
   for (const std::size_t row : rows) {
     if (!std::isnan(numbers(row, col))) continue;
-    numbers(row, col) = filling.mean;
-    ++filling.gaps;
+    numbers(row, col) = imputation.mean;
+    ++imputation.gaps;
   }
-  return filling;
+  return imputation;
 }
 
 }  // namespace
 
-Dataset table_features(const Table& table, const Columns& columns,
+Dataset table_features(const Table& table, const ColumnRoles& columns,
                        std::span<const std::size_t> rows, std::uint64_t max_memory) {
   const std::size_t width = columns.numeric.size() + columns.categorical.size();
   // Memory is needed for the numeric columns and, in the worst case, a sparse copy of every cell.

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "io/table.hpp"
-#include "workloads/columns.hpp"
+#include "workloads/column_roles.hpp"
 #include "workloads/dataset.hpp"
 
 namespace laggard {
@@ -16,7 +16,7 @@ namespace laggard {
 ///
 /// A missing number becomes its column's mean, and an empty cell is a category like any other.
 /// Throws InputError.
-[[nodiscard]] Dataset table_features(const Table& table, const Columns& columns,
+[[nodiscard]] Dataset table_features(const Table& table, const ColumnRoles& columns,
                                      std::span<const std::size_t> rows, std::uint64_t max_memory);
 
 }  // namespace laggard

@@ -10,7 +10,7 @@
 
 namespace laggard {
 
-struct Element {
+struct ElementType {
   enum class Kind { unsigned_integer, signed_integer, real };
 
   Kind kind = Kind::real;
@@ -19,8 +19,8 @@ struct Element {
   std::endian order = std::endian::little;
 };
 
-struct Packing {
-  Element element;
+struct ArrayLayout {
+  ElementType element;
   std::vector<std::size_t> shape;
   /// Whether the first index varies fastest, not the last.
   bool fortran_order = false;
@@ -40,18 +40,18 @@ struct Packing {
 /// of the first dimension; the other dimensions are flattened in C order.
 class PackedArray {
  public:
-  /// `data` must be exactly as long as `packing` says. Throws InputError.
-  PackedArray(std::string_view data, Packing packing, std::string_view name);
+  /// `data` must be exactly as long as `layout` says. Throws InputError.
+  PackedArray(std::string_view data, ArrayLayout layout, std::string_view name);
 
-  [[nodiscard]] const std::vector<std::size_t>& shape() const { return packing_.shape; }
+  [[nodiscard]] const std::vector<std::size_t>& shape() const { return layout_.shape; }
   [[nodiscard]] std::size_t rows() const { return shape().empty() ? 1 : shape().front(); }
-  [[nodiscard]] std::size_t cols() const { return data_.size() / packing_.element.size / rows(); }
+  [[nodiscard]] std::size_t cols() const { return data_.size() / layout_.element.size / rows(); }
 
   void read_row(std::size_t row, std::span<double> values) const;
 
  private:
   std::string_view data_;
-  Packing packing_;
+  ArrayLayout layout_;
 };
 
 }  // namespace laggard

@@ -1,4 +1,4 @@
-#include "workloads/fit.hpp"
+#include "workloads/fit_metrics.hpp"
 
 #include <algorithm>
 #include <cmath>

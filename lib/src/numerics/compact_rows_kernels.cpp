@@ -4,7 +4,7 @@
 
 // Highway compiles this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "numerics/compact_products.cpp"
+#define HWY_TARGET_INCLUDE "numerics/compact_rows_kernels.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

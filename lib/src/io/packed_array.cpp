@@ -1,4 +1,4 @@
-#include "io/packed.hpp"
+#include "io/packed_array.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -32,8 +32,8 @@ double from_half(std::uint64_t bits) {
 
 /// x87's extended format, decoded by hand so that it reads the same on any host: 64 bits of
 /// significand, 15 of exponent biased by 16383, a sign, and then padding that may hold anything.
-struct Extended {
-  Extended(std::string_view bytes, std::endian order) {
+struct X87Extended {
+  X87Extended(std::string_view bytes, std::endian order) {
     const auto field = [&](std::size_t first, std::size_t size) {
       if (order == std::endian::big) first = bytes.size() - first - size;
       return load_unsigned(bytes.substr(first, size), order);
@@ -61,11 +61,11 @@ struct Extended {
 /// so only the values can distinguish them. In x87, the significand's leading bit is set exactly
 /// when the exponent is not zero. Binary128 numbers either break that rule, or have all their set
 /// bits in what x87 treats as padding.
-bool is_extended(std::string_view data, Element element) {
+bool is_x87_extended(std::string_view data, ElementType element) {
   bool any_value = false;
   bool any_high_padding = false;
   for (std::size_t first = 0; first < data.size(); first += element.size) {
-    const Extended number(data.substr(first, element.size), element.order);
+    const X87Extended number(data.substr(first, element.size), element.order);
     if ((number.significand >> 63 != 0) != (number.exponent != 0)) return false;
     any_value |= number.exponent != 0;
     any_high_padding |= number.padding >> 32 != 0;
@@ -73,11 +73,11 @@ bool is_extended(std::string_view data, Element element) {
   return any_value || !any_high_padding;
 }
 
-double decode(std::string_view bytes, Element element) {
-  if (element.size > 8) return Extended(bytes, element.order).value();
+double decode(std::string_view bytes, ElementType element) {
+  if (element.size > 8) return X87Extended(bytes, element.order).value();
   const std::uint64_t bits = load_unsigned(bytes, element.order);
-  if (element.kind == Element::Kind::unsigned_integer) return static_cast<double>(bits);
-  if (element.kind == Element::Kind::signed_integer) {
+  if (element.kind == ElementType::Kind::unsigned_integer) return static_cast<double>(bits);
+  if (element.kind == ElementType::Kind::signed_integer) {
     const std::size_t spare = 64 - 8 * element.size;
     return static_cast<double>(static_cast<std::int64_t>(bits << spare) >> spare);
   }
@@ -102,9 +102,9 @@ std::string describe(std::span<const std::size_t> shape) {
 
 }  // namespace
 
-PackedArray::PackedArray(std::string_view data, Packing packing, std::string_view name)
-    : data_(data), packing_(std::move(packing)) {
-  const auto& [element, shape, fortran_order] = packing_;
+PackedArray::PackedArray(std::string_view data, ArrayLayout layout, std::string_view name)
+    : data_(data), layout_(std::move(layout)) {
+  const auto& [element, shape, fortran_order] = layout_;
   require(std::ranges::count(shape, 0U) == 0, "{} holds no numbers: its shape is {}", name,
           describe(shape));
 
@@ -118,15 +118,15 @@ PackedArray::PackedArray(std::string_view data, Packing packing, std::string_vie
           name, describe(shape), promised, data.size());
   require(present == promised, "{} has {} after its array of shape {}; save one array to a file",
           name, counted(static_cast<std::size_t>(present - promised), "byte"), describe(shape));
-  require(element.size <= 8 || is_extended(data, element),
+  require(element.size <= 8 || is_x87_extended(data, element),
           "{} holds long doubles that are not in x86's format; save it with .astype('float64')",
           name);
 }
 
 void PackedArray::read_row(std::size_t row, std::span<double> values) const {
-  const auto& [element, shape, fortran_order] = packing_;
+  const auto& [element, shape, fortran_order] = layout_;
   const std::size_t first = row * cols();
-  if (element.size == 1 && element.kind == Element::Kind::unsigned_integer && !fortran_order) {
+  if (element.size == 1 && element.kind == ElementType::Kind::unsigned_integer && !fortran_order) {
     std::ranges::transform(data_.substr(first, values.size()), values.begin(),
                            [](unsigned char byte) { return byte; });
     return;

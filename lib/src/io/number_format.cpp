@@ -1,4 +1,4 @@
-#include "io/notation.hpp"
+#include "io/number_format.hpp"
 
 #include <cmath>
 
@@ -6,16 +6,16 @@
 
 namespace laggard {
 
-void Notation::learn(std::string_view cell) {
+void NumberFormat::learn(std::string_view cell) {
   if (mark_ || cell.find_first_not_of("-0123456789") == std::string_view::npos) return;
   const bool point_fits = parse_cell(cell, DecimalMark::point).has_value();
   const bool comma_fits = parse_cell(cell, DecimalMark::comma).has_value();
   if (point_fits == comma_fits) return;
   mark_ = point_fits ? DecimalMark::point : DecimalMark::comma;
-  witness_ = cell;
+  deciding_cell_ = cell;
 }
 
-std::optional<double> Notation::read(std::string_view cell) const {
+std::optional<double> NumberFormat::read(std::string_view cell) const {
   const auto value = parse_cell(cell, mark_.value_or(DecimalMark::point));
   if (!value || !std::isfinite(*value)) return std::nullopt;
   // The decimal mark defaults to a point. That is not safe to assume if the cell has a comma, or if
@@ -25,7 +25,7 @@ std::optional<double> Notation::read(std::string_view cell) const {
   return value;
 }
 
-std::string Notation::complaint(std::string_view cell) const {
+std::string NumberFormat::explain_rejection(std::string_view cell) const {
   if (is_error_value(cell)) {
     return fmt::format("{} is a spreadsheet's error; mend its formula", excerpt(cell));
   }
@@ -38,7 +38,7 @@ std::string Notation::complaint(std::string_view cell) const {
   }
   if (mark_) {
     return fmt::format("{} and {} have different decimal marks; use one throughout", excerpt(cell),
-                       excerpt(witness_));
+                       excerpt(deciding_cell_));
   }
   return fmt::format(
       "{} could be {} or {}; save the numbers without thousands separators, or with a fourth "

@@ -1,4 +1,4 @@
-#include "delay/trace_names.hpp"
+#include "delay/trace_column_names.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "workloads/columns.hpp"
+#include "workloads/column_roles.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,8 +8,8 @@
 #include "core/require.hpp"
 #include "core/text.hpp"
 #include "io/cell.hpp"
-#include "io/column_choice.hpp"
-#include "io/csv.hpp"
+#include "io/column_lookup.hpp"
+#include "io/table_numbers.hpp"
 
 namespace laggard {
 namespace {
@@ -23,7 +23,7 @@ std::string list_picked(const Table& table, std::span<const std::size_t> cols) {
   return list_columns(picked);
 }
 
-std::size_t obvious_label(const Table& table) {
+std::size_t find_label_column(const Table& table) {
   constexpr auto names = std::to_array<std::string_view>(
       {"label", "labels", "class", "target", "y", "action", "outcome"});
   std::vector<std::size_t> found;
@@ -54,8 +54,8 @@ void check_header(const Table& table) {
 }
 
 /// Counts the kinds of cell in one column, ignoring missing cells.
-struct Census {
-  Census(const Table& table, std::size_t col) {
+struct ColumnStats {
+  ColumnStats(const Table& table, std::size_t col) {
     std::unordered_set<std::string_view> seen;
     for (std::size_t i = 0; i < table.rows(); ++i) {
       const std::string_view cell = table.cell(i, col);
@@ -87,20 +87,20 @@ struct Census {
 
 /// Whether a numeric column probably holds category codes: integers under a name such as MGR_ID, or
 /// long integers that repeat often.
-bool looks_like_codes(const Census& census, std::string_view name) {
+bool looks_like_codes(const ColumnStats& stats, std::string_view name) {
   const std::string lower = lower_case(name);
   const bool has_code_name = lower == "id" || lower.ends_with("_id") || lower.ends_with("code");
-  return census.is_whole && census.levels > 2 &&
-         (has_code_name || (census.longest >= 5 && 2 * census.levels <= census.numbers));
+  return stats.is_whole && stats.levels > 2 &&
+         (has_code_name || (stats.longest >= 5 && 2 * stats.levels <= stats.numbers));
 }
 
-void check_words(const Table& table, std::size_t col, const Census& census) {
-  const bool are_amounts = 2 * census.near_numbers > census.words && census.levels > few_levels;
-  if (census.numbers <= census.words && !are_amounts) return;
+void refuse_stray_words(const Table& table, std::size_t col, const ColumnStats& stats) {
+  const bool are_amounts = 2 * stats.near_numbers > stats.words && stats.levels > few_levels;
+  if (stats.numbers <= stats.words && !are_amounts) return;
   refuse(
       "{}: {} is not a number, but the column seems to hold numbers; write a plain number or leave "
       "the cell empty, or one-hot encode the column with --categorical {}",
-      table.locate(census.first_word, col), excerpt(table.cell(census.first_word, col)),
+      table.locate(stats.first_word, col), excerpt(table.cell(stats.first_word, col)),
       table.columns()[col].position);
 }
 
@@ -117,9 +117,9 @@ std::vector<bool> declared_categorical(const Table& table, std::string_view list
 
 }  // namespace
 
-Columns classify_columns(const Table& table, const DataOptions& options) {
+ColumnRoles classify_columns(const Table& table, const DataOptions& options) {
   if (table.has_header()) check_header(table);
-  Columns columns{.notes = table.notes()};
+  ColumnRoles columns{.notes = table.notes()};
   const auto note = [&](const std::string& text) {
     columns.notes.push_back(fmt::format("{}: {}", table.name(), text));
   };
@@ -131,7 +131,7 @@ Columns classify_columns(const Table& table, const DataOptions& options) {
     columns.label =
         find_column(table.columns(), options.label_column, "--label-column", table.name());
   } else if (options.labels.empty()) {
-    columns.label = obvious_label(table);
+    columns.label = find_label_column(table);
     note(fmt::format("took {} for the class; --label-column chooses another",
                      table.describe(*columns.label)));
   }
@@ -140,19 +140,19 @@ Columns classify_columns(const Table& table, const DataOptions& options) {
   std::vector<std::size_t> codes;
   for (std::size_t col = 0; col < table.cols(); ++col) {
     if (col == columns.label) continue;
-    const Census census(table, col);
-    if (table.is_index(col) || numbers_the_rows(table, col)) {
+    const ColumnStats stats(table, col);
+    if (table.is_index(col) || is_row_number_column(table, col)) {
       leave_out(col, "is an index");
-    } else if (census.levels == 0) {
+    } else if (stats.levels == 0) {
       leave_out(col, "is empty");
     } else if (declared[col]) {
       columns.categorical.push_back(col);
-    } else if (census.words == 0) {
+    } else if (stats.words == 0) {
       columns.numeric.push_back(col);
-      if (looks_like_codes(census, table.columns()[col].name)) codes.push_back(col);
+      if (looks_like_codes(stats, table.columns()[col].name)) codes.push_back(col);
     } else {
-      check_words(table, col, census);
-      if (census.levels == table.rows() && census.levels > few_levels) {
+      refuse_stray_words(table, col, stats);
+      if (stats.levels == table.rows() && stats.levels > few_levels) {
         leave_out(col, "has other words in every row");
       } else {
         columns.categorical.push_back(col);

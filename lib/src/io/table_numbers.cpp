@@ -1,4 +1,4 @@
-#include "io/csv.hpp"
+#include "io/table_numbers.hpp"
 
 #include <algorithm>
 #include <array>
@@ -9,7 +9,7 @@
 #include "core/require.hpp"
 #include "core/text.hpp"
 #include "io/cell.hpp"
-#include "io/notation.hpp"
+#include "io/number_format.hpp"
 
 namespace laggard {
 namespace {
@@ -45,7 +45,7 @@ void check_index(const Table& table, std::size_t col) {
 
 }  // namespace
 
-bool numbers_the_rows(const Table& table, std::size_t col) {
+bool is_row_number_column(const Table& table, std::size_t col) {
   constexpr auto names = std::to_array<std::string_view>(
       {"#", "id", "idx", "index", "no", "no.", "nr", "row", "worker", "worker_id"});
   if (std::ranges::count(names, lower_case(table.columns()[col].name)) == 0) return false;
@@ -57,9 +57,9 @@ bool numbers_the_rows(const Table& table, std::size_t col) {
 }
 
 Matrix read_numbers(const Table& table, std::span<const std::size_t> columns, Gaps gaps) {
-  Notation notation(table.separator());
-  for (std::size_t i = 0; i < table.rows() && !notation.is_settled(); ++i) {
-    for (const std::size_t col : columns) notation.learn(table.cell(i, col));
+  NumberFormat number_format(table.separator());
+  for (std::size_t i = 0; i < table.rows() && !number_format.is_settled(); ++i) {
+    for (const std::size_t col : columns) number_format.learn(table.cell(i, col));
   }
 
   Matrix values(table.rows(), columns.size(), std::numeric_limits<double>::quiet_NaN());
@@ -68,13 +68,13 @@ Matrix read_numbers(const Table& table, std::span<const std::size_t> columns, Ga
     if (gaps == Gaps::rows && std::ranges::all_of(columns, is_gap)) continue;
     for (std::size_t j = 0; j < columns.size(); ++j) {
       const std::string_view cell = table.cell(i, columns[j]);
-      if (const auto number = notation.read(cell)) {
+      if (const auto number = number_format.read(cell)) {
         values(i, j) = *number;
       } else if (const auto boolean = parse_boolean(cell)) {
         values(i, j) = *boolean;
       } else if (!is_missing(cell)) {
         const bool may_be_header = i == 0 && !table.has_header() && !looks_like_value(cell);
-        refuse("{}: {}{}", table.locate(i, columns[j]), notation.complaint(cell),
+        refuse("{}: {}{}", table.locate(i, columns[j]), number_format.explain_rejection(cell),
                may_be_header ? " (a header has only names, and no numbers)" : "");
       } else if (gaps != Gaps::cells) {
         refuse_gap(table, i, columns[j], gaps);
@@ -89,7 +89,7 @@ Array read_numbers(const Table& table, Gaps gaps) {
   std::vector<std::size_t> columns;
   for (std::size_t col = 0; col < table.cols(); ++col) {
     if (table.is_index(col)) check_index(table, col);
-    const bool is_index = table.is_index(col) || numbers_the_rows(table, col);
+    const bool is_index = table.is_index(col) || is_row_number_column(table, col);
     if (is_index || (table.has_header() && holds_only_words(table, col))) {
       array.notes.push_back(fmt::format("{}: left out {}, which {}", table.name(),
                                         table.describe(col),

@@ -11,7 +11,7 @@
 
 namespace laggard {
 
-struct Columns {
+struct ColumnRoles {
   /// The label column. It is absent if the labels come from a separate file.
   std::optional<std::size_t> label;
   std::vector<std::size_t> numeric;
@@ -21,6 +21,6 @@ struct Columns {
 };
 
 /// Throws InputError.
-[[nodiscard]] Columns classify_columns(const Table& table, const DataOptions& options);
+[[nodiscard]] ColumnRoles classify_columns(const Table& table, const DataOptions& options);
 
 }  // namespace laggard

@@ -1,4 +1,4 @@
-#include "io/foreign.hpp"
+#include "io/unsupported_formats.hpp"
 
 #include <array>
 
@@ -9,7 +9,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-struct Foreign {
+struct UnsupportedFormat {
   std::string_view magic;
   /// Text that must occur somewhere in the file. It distinguishes formats with the same magic
   /// bytes.
@@ -23,7 +23,7 @@ constexpr std::string_view save_sheet = "save the sheet as CSV";
 constexpr std::string_view save_array = "load it in Python and save one array with numpy.save";
 constexpr std::string_view unpack_it = "unpack it first, or compress it with gzip";
 
-constexpr auto formats = std::to_array<Foreign>({
+constexpr auto formats = std::to_array<UnsupportedFormat>({
     {zip, "xl/workbook", "an Excel workbook", save_sheet},
     {zip, "opendocument.spreadsheet", "an OpenDocument spreadsheet", save_sheet},
     {zip, "data.pkl", "a PyTorch file", save_array},
@@ -47,8 +47,8 @@ constexpr auto formats = std::to_array<Foreign>({
 
 }  // namespace
 
-void refuse_foreign_format(std::string_view bytes, std::string_view name) {
-  for (const Foreign& format : formats) {
+void refuse_unsupported_format(std::string_view bytes, std::string_view name) {
+  for (const UnsupportedFormat& format : formats) {
     if (bytes.starts_with(format.magic) && bytes.find(format.mark) != std::string_view::npos) {
       refuse("{} is {}; {}", name, format.what, format.fix);
     }

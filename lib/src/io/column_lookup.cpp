@@ -1,4 +1,4 @@
-#include "io/column_choice.hpp"
+#include "io/column_lookup.hpp"
 
 #include <vector>
 

@@ -1,4 +1,4 @@
-#include "workloads/scaling.hpp"
+#include "workloads/feature_scaling.hpp"
 
 #include <algorithm>
 #include <cmath>
