@@ -12,7 +12,8 @@ namespace {
 
 bool is_wide(const Matrix& batch) { return batch.rows() < batch.cols(); }
 
-/// The eigenvectors that are more than rounding, each times `length(its eigenvalue)`.
+/// The eigenvectors whose eigenvalues are above rounding error, each multiplied by
+/// `length(eigenvalue)`.
 template <class Length>
 Matrix scaled_components(const Spectrum& spectrum, const Length& length) {
   const double negligible = 1e-13 * spectrum.values.front();
@@ -29,13 +30,15 @@ Matrix scaled_components(const Spectrum& spectrum, const Length& length) {
 }  // namespace
 
 InputSpace::InputSpace(const Rows& batch, double emphasis) : centre_(batch.width) {
-  // The centre is a first row plus a mean difference, which is exact if the rows are all the same.
+  // The centre is computed as the first row plus the mean difference from it, which is exact if all
+  // rows are equal.
   const double share = 1 / static_cast<double>(batch.size());
   const double* const first = batch.starts.front();
   std::vector<double> reach(batch.width);
   for (const double* row : batch.starts) {
     for (std::size_t c = 0; c < batch.width; ++c) {
-      const double half_difference = row[c] / 2 - first[c] / 2;  // the whole might overflow
+      // Halve the terms first, because the full difference might overflow.
+      const double half_difference = row[c] / 2 - first[c] / 2;
       centre_[c] += share * half_difference;
       reach[c] = std::max(reach[c], std::abs(half_difference));
     }
@@ -48,7 +51,7 @@ InputSpace::InputSpace(const Rows& batch, double emphasis) : centre_(batch.width
   normalised_batch_ = normalised(batch);
   const Matrix& rows = normalised_batch_;
   if (scale_ == 0 || std::min(rows.rows(), rows.cols()) > most_components) {
-    places_ = rows;
+    batch_coordinates_ = rows;
     return;
   }
 
@@ -60,7 +63,7 @@ InputSpace::InputSpace(const Rows& batch, double emphasis) : centre_(batch.width
     const double stretch = std::pow(variance / spectrum.values.front(), emphasis / 2);
     return is_wide(rows) ? stretch / std::sqrt(variance) : stretch;
   });
-  places_ = combine(is_wide(rows) ? square : rows, transposed(directions_));
+  batch_coordinates_ = combine(is_wide(rows) ? square : rows, transposed(directions_));
 }
 
 Matrix InputSpace::coordinates(const Rows& rows) const {

@@ -1,4 +1,4 @@
-#include "workloads/columns.hpp"
+#include "workloads/column_roles.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,13 +8,13 @@
 #include "core/require.hpp"
 #include "core/text.hpp"
 #include "io/cell.hpp"
-#include "io/column_choice.hpp"
-#include "io/csv.hpp"
+#include "io/column_lookup.hpp"
+#include "io/table_numbers.hpp"
 
 namespace laggard {
 namespace {
 
-/// More different cells than this are no handful of categories.
+/// A column with more distinct values than this may hold amounts or identifiers, not categories.
 constexpr std::size_t few_levels = 20;
 
 std::string list_picked(const Table& table, std::span<const std::size_t> cols) {
@@ -23,7 +23,7 @@ std::string list_picked(const Table& table, std::span<const std::size_t> cols) {
   return list_columns(picked);
 }
 
-std::size_t obvious_label(const Table& table) {
+std::size_t find_label_column(const Table& table) {
   constexpr auto names = std::to_array<std::string_view>(
       {"label", "labels", "class", "target", "y", "action", "outcome"});
   std::vector<std::size_t> found;
@@ -37,7 +37,8 @@ std::size_t obvious_label(const Table& table) {
   return found.front();
 }
 
-/// In a table of words alone the first row passes for a header, even if it is data.
+/// If a table holds only words, its first row is taken for a header even when it is data. This
+/// refuses the table if most of the header's cells occur again in their columns.
 void check_header(const Table& table) {
   std::size_t recurring = 0;
   for (std::size_t col = 0; col < table.cols(); ++col) {
@@ -52,9 +53,9 @@ void check_header(const Table& table) {
           table.name());
 }
 
-/// What the cells of a column hold, but for the missing ones.
-struct Census {
-  Census(const Table& table, std::size_t col) {
+/// Counts the kinds of cell in one column, ignoring missing cells.
+struct ColumnStats {
+  ColumnStats(const Table& table, std::size_t col) {
     std::unordered_set<std::string_view> seen;
     for (std::size_t i = 0; i < table.rows(); ++i) {
       const std::string_view cell = table.cell(i, col);
@@ -74,31 +75,32 @@ struct Census {
 
   std::size_t numbers = 0;
   std::size_t words = 0;
-  /// Words such as $12 or 12 kg.
+  /// The number of words that resemble numbers, such as $12 or 12 kg.
   std::size_t near_numbers = 0;
   std::size_t levels = 0;
   /// The row of the first word.
   std::size_t first_word = 0;
-  /// Whether every number is plain digits, and how many the longest has.
+  /// Whether every number consists only of digits, and the length of the longest number.
   bool is_whole = true;
   std::size_t longest = 0;
 };
 
-/// Whole numbers with a name such as MGR_ID, or long ones that keep coming back.
-bool looks_like_codes(const Census& census, std::string_view name) {
+/// Whether a numeric column probably holds category codes: integers under a name such as MGR_ID, or
+/// long integers that repeat often.
+bool looks_like_codes(const ColumnStats& stats, std::string_view name) {
   const std::string lower = lower_case(name);
   const bool has_code_name = lower == "id" || lower.ends_with("_id") || lower.ends_with("code");
-  return census.is_whole && census.levels > 2 &&
-         (has_code_name || (census.longest >= 5 && 2 * census.levels <= census.numbers));
+  return stats.is_whole && stats.levels > 2 &&
+         (has_code_name || (stats.longest >= 5 && 2 * stats.levels <= stats.numbers));
 }
 
-void check_words(const Table& table, std::size_t col, const Census& census) {
-  const bool are_amounts = 2 * census.near_numbers > census.words && census.levels > few_levels;
-  if (census.numbers <= census.words && !are_amounts) return;
+void refuse_stray_words(const Table& table, std::size_t col, const ColumnStats& stats) {
+  const bool are_amounts = 2 * stats.near_numbers > stats.words && stats.levels > few_levels;
+  if (stats.numbers <= stats.words && !are_amounts) return;
   refuse(
       "{}: {} is not a number, but the column seems to hold numbers; write a plain number or leave "
       "the cell empty, or one-hot encode the column with --categorical {}",
-      table.locate(census.first_word, col), excerpt(table.cell(census.first_word, col)),
+      table.locate(stats.first_word, col), excerpt(table.cell(stats.first_word, col)),
       table.columns()[col].position);
 }
 
@@ -115,9 +117,9 @@ std::vector<bool> declared_categorical(const Table& table, std::string_view list
 
 }  // namespace
 
-Columns classify_columns(const Table& table, const DataOptions& options) {
+ColumnRoles classify_columns(const Table& table, const DataOptions& options) {
   if (table.has_header()) check_header(table);
-  Columns columns{.notes = table.notes()};
+  ColumnRoles columns{.notes = table.notes()};
   const auto note = [&](const std::string& text) {
     columns.notes.push_back(fmt::format("{}: {}", table.name(), text));
   };
@@ -129,7 +131,7 @@ Columns classify_columns(const Table& table, const DataOptions& options) {
     columns.label =
         find_column(table.columns(), options.label_column, "--label-column", table.name());
   } else if (options.labels.empty()) {
-    columns.label = obvious_label(table);
+    columns.label = find_label_column(table);
     note(fmt::format("took {} for the class; --label-column chooses another",
                      table.describe(*columns.label)));
   }
@@ -138,19 +140,19 @@ Columns classify_columns(const Table& table, const DataOptions& options) {
   std::vector<std::size_t> codes;
   for (std::size_t col = 0; col < table.cols(); ++col) {
     if (col == columns.label) continue;
-    const Census census(table, col);
-    if (table.is_index(col) || numbers_the_rows(table, col)) {
+    const ColumnStats stats(table, col);
+    if (table.is_index(col) || is_row_number_column(table, col)) {
       leave_out(col, "is an index");
-    } else if (census.levels == 0) {
+    } else if (stats.levels == 0) {
       leave_out(col, "is empty");
     } else if (declared[col]) {
       columns.categorical.push_back(col);
-    } else if (census.words == 0) {
+    } else if (stats.words == 0) {
       columns.numeric.push_back(col);
-      if (looks_like_codes(census, table.columns()[col].name)) codes.push_back(col);
+      if (looks_like_codes(stats, table.columns()[col].name)) codes.push_back(col);
     } else {
-      check_words(table, col, census);
-      if (census.levels == table.rows() && census.levels > few_levels) {
+      refuse_stray_words(table, col, stats);
+      if (stats.levels == table.rows() && stats.levels > few_levels) {
         leave_out(col, "has other words in every row");
       } else {
         columns.categorical.push_back(col);

@@ -1,4 +1,4 @@
-// The numbers in a table of text.
+// Converts the text cells of a Table to numbers.
 #pragma once
 
 #include <cstddef>
@@ -12,13 +12,14 @@
 namespace laggard {
 
 /// Whether a column is called something like "id" and counts up by one.
-[[nodiscard]] bool numbers_the_rows(const Table& table, std::size_t col);
+[[nodiscard]] bool is_row_number_column(const Table& table, std::size_t col);
 
 /// The given columns as numbers, with true and false as 1 and 0. Throws InputError.
 [[nodiscard]] Matrix read_numbers(const Table& table, std::span<const std::size_t> columns,
                                   Gaps gaps);
 
-/// Every column but an index and those that hold only words. Throws InputError.
+/// Reads every column as numbers, except index columns and columns that hold only words. Throws
+/// InputError.
 [[nodiscard]] Array read_numbers(const Table& table, Gaps gaps);
 
 }  // namespace laggard
