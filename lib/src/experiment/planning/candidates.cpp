@@ -11,8 +11,8 @@ namespace {
 
 constexpr std::size_t fewest_rounds = 32;
 /// The minimum number of simulated rounds for a candidate on the frontier.
-constexpr std::size_t telling_rounds = 128;
-constexpr Scrutiny confirmation{.caution = 2.5, .length = 2};
+constexpr std::size_t min_frontier_rounds = 128;
+constexpr SearchEffort confirmation{.caution = 2.5, .length = 2};
 
 std::string key_of(const Candidate& candidate) { return changed_settings(candidate.settings); }
 
@@ -21,8 +21,8 @@ Candidate& entry(std::map<std::string, Candidate>& table, const Candidate& candi
   return table.try_emplace(key_of(candidate), untried).first->second;
 }
 
-std::size_t most_rounds(const Judge& judge, Scrutiny scrutiny) {
-  return static_cast<std::size_t>(scrutiny.length * static_cast<double>(judge.run_rounds()));
+std::size_t most_rounds(const GoalChecker& checker, SearchEffort effort) {
+  return static_cast<std::size_t>(effort.length * static_cast<double>(checker.run_rounds()));
 }
 
 }  // namespace
@@ -34,7 +34,7 @@ double Candidate::latency_ms(std::string_view name) const {
 Candidates::Candidates(const Goal& goal, const RunSettings& base, PlanFactory make,
                        Simulator& simulator)
     : goal_(goal),
-      judge_(goal, base.points),
+      checker_(goal, base.points),
       cost_(metric(cost_metric(base))),
       make_(std::move(make)),
       simulator_(simulator) {}
@@ -45,12 +45,12 @@ CodingTime Candidates::coding_time(const RunSettings& step) const {
   return {*goal_.coding_time / 2, *goal_.coding_time / 2};
 }
 
-const Candidate& Candidates::assess(const Candidate& candidate, Scrutiny scrutiny, double bar) {
+const Candidate& Candidates::assess(const Candidate& candidate, SearchEffort effort, double bar) {
   Candidate& tried = entry(searched_, candidate);
-  const std::size_t most = most_rounds(judge_, scrutiny);
+  const std::size_t most = most_rounds(checker_, effort);
   for (std::size_t rounds = fewest_rounds;; rounds = std::min(2 * rounds, most)) {
-    measure(tried, Simulator::Series::search, rounds, scrutiny.caution);
-    const auto misses = [](Strain strain) { return strain.clear && !strain.holds(); };
+    measure(tried, Simulator::Series::search, rounds, effort.caution);
+    const auto misses = [](LimitUsage usage) { return usage.clear && !usage.holds(); };
     if (misses(tried.quality) || misses(tried.budget) || tried.objective(goal_) > bar) break;
     // A short simulation may contain none of the rare losses and so look conclusive. Require at
     // least a quarter of the maximum number of rounds.
@@ -60,7 +60,7 @@ const Candidate& Candidates::assess(const Candidate& candidate, Scrutiny scrutin
   return tried;
 }
 
-const Candidate& Candidates::glance(const Candidate& candidate) {
+const Candidate& Candidates::estimate_cost(const Candidate& candidate) {
   Candidate& tried = entry(searched_, candidate);
   if (tried.rounds.empty()) {
     measure(tried, Simulator::Series::search, fewest_rounds, confirmation.caution);
@@ -70,7 +70,7 @@ const Candidate& Candidates::glance(const Candidate& candidate) {
 
 const Candidate& Candidates::confirm(const Candidate& candidate) {
   Candidate& tried = entry(rechecked_, candidate);
-  const std::size_t most = most_rounds(judge_, confirmation);
+  const std::size_t most = most_rounds(checker_, confirmation);
   for (const std::size_t rounds : {most / 4, most / 2, most}) {
     measure(tried, Simulator::Series::confirmation, rounds, confirmation.caution);
     if (tried.quality.clear && !tried.quality.holds()) break;
@@ -84,15 +84,15 @@ std::vector<Candidate> Candidates::frontier() {
   // until every candidate on the frontier has enough.
   for (bool settled = false; !settled;) {
     settled = true;
-    for (const Candidate* candidate : unbeaten()) {
-      if (candidate->rounds.size() >= telling_rounds) continue;
+    for (const Candidate* candidate : pareto_optimal()) {
+      if (candidate->rounds.size() >= min_frontier_rounds) continue;
       measure(entry(searched_, *candidate), Simulator::Series::search, 2 * candidate->rounds.size(),
               confirmation.caution);
       settled = false;
     }
   }
   std::vector<Candidate> found;
-  for (const Candidate* candidate : unbeaten()) found.push_back(*candidate);
+  for (const Candidate* candidate : pareto_optimal()) found.push_back(*candidate);
   return found;
 }
 
@@ -114,19 +114,19 @@ void Candidates::measure(Candidate& candidate, Simulator::Series series, std::si
 
   Variation cost = variation_of(cost_, candidate.rounds);
   candidate.cost = std::isnan(cost.mean) ? HUGE_VAL : cost.mean;
-  candidate.quality = judge_.quality(candidate.rounds, caution);
+  candidate.quality = checker_.quality(candidate.rounds, caution);
   if (!goal_.budget) return;
   // If the plan is run on the virtual clock, encoding takes no time and the workers run until the
   // full deadline. Scale the cost up so that the budget also holds in that case.
   cost.mean *= to_ms(candidate.settings.deadline) / to_ms(simulated.deadline);
-  candidate.budget = judge_.strain(cost, goal_.most_cost(), candidate.rounds.size(), caution);
+  candidate.budget = checker_.usage(cost, goal_.most_cost(), candidate.rounds.size(), caution);
 }
 
-std::vector<const Candidate*> Candidates::unbeaten() const {
+std::vector<const Candidate*> Candidates::pareto_optimal() const {
   std::vector<const Candidate*> sorted = all();
   std::erase_if(sorted, [&](const Candidate* candidate) {
-    const bool too_dear = goal_.wants_speed() && !candidate->budget.holds();
-    return too_dear || unreliability(candidate->rounds) > 0;
+    const bool over_budget = goal_.wants_speed() && !candidate->budget.holds();
+    return over_budget || unreliability(candidate->rounds) > 0;
   });
   std::ranges::stable_sort(sorted, {}, [&](const Candidate* candidate) {
     return std::tuple(candidate->approach, candidate->objective(goal_), candidate->quality.mean);
@@ -139,8 +139,8 @@ std::vector<const Candidate*> Candidates::unbeaten() const {
     if (!found.empty() && found.back()->approach == next->approach) {
       const Candidate& last = *found.back();
       if (!next->confirmed && !is_gain(last.quality.mean)) continue;
-      const bool as_dear = next->objective(goal_) < 1.01 * last.objective(goal_);
-      if (as_dear && !last.confirmed) found.pop_back();
+      const bool same_cost = next->objective(goal_) < 1.01 * last.objective(goal_);
+      if (same_cost && !last.confirmed) found.pop_back();
     }
     found.push_back(next);
   }

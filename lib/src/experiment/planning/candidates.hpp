@@ -28,8 +28,8 @@ struct Candidate {
   std::vector<RoundScore> rounds;
   /// Worker time per round in milliseconds or, if prices are set, money per answer.
   double cost = 0;
-  Strain quality;
-  Strain budget;
+  LimitUsage quality;
+  LimitUsage budget;
   /// Whether the candidate also met the goal on new seeds, which the search did not use.
   bool confirmed = false;
 
@@ -45,10 +45,10 @@ struct Candidate {
 };
 
 /// How thoroughly a search tests a candidate.
-struct Scrutiny {
+struct SearchEffort {
   /// The margin, in standard errors.
   double caution;
-  /// The maximum number of rounds to simulate, as a multiple of Judge::run_rounds().
+  /// The maximum number of rounds to simulate, as a multiple of GoalChecker::run_rounds().
   double length;
 };
 
@@ -61,10 +61,10 @@ class Candidates {
   [[nodiscard]] CodingTime coding_time(const RunSettings& step) const;
 
   /// Doubles the number of simulated rounds until the candidate clearly meets the goal, clearly
-  /// misses it, or has an objective above `bar`, or until the limit in `scrutiny` is reached.
-  const Candidate& assess(const Candidate& candidate, Scrutiny scrutiny, double bar);
+  /// misses it, or has an objective above `bar`, or until the limit in `effort` is reached.
+  const Candidate& assess(const Candidate& candidate, SearchEffort effort, double bar);
   /// Simulates only a few rounds: enough to estimate the cost, but not the quality.
-  const Candidate& glance(const Candidate& candidate);
+  const Candidate& estimate_cost(const Candidate& candidate);
   /// Simulates the candidate again on new seeds, and sets `confirmed`.
   const Candidate& confirm(const Candidate& candidate);
 
@@ -78,10 +78,10 @@ class Candidates {
   using Table = std::map<std::string, Candidate>;
 
   void measure(Candidate& candidate, Simulator::Series series, std::size_t rounds, double caution);
-  [[nodiscard]] std::vector<const Candidate*> unbeaten() const;
+  [[nodiscard]] std::vector<const Candidate*> pareto_optimal() const;
 
   Goal goal_;
-  Judge judge_;
+  GoalChecker checker_;
   Metric cost_;
   PlanFactory make_;
   Simulator& simulator_;

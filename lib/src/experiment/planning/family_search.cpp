@@ -26,11 +26,11 @@ Duration timer_slack(Duration target_p99) {
 }  // namespace
 
 FamilySearch::FamilySearch(Candidates& candidates, const Goal& goal,
-                           std::span<const Duration> reply_times, Scrutiny scrutiny, double bar)
+                           std::span<const Duration> reply_times, SearchEffort effort, double bar)
     : candidates_(candidates),
       goal_(goal),
       reply_times_(reply_times),
-      scrutiny_(scrutiny),
+      effort_(effort),
       bar_(worthwhile * bar) {}
 
 std::optional<Candidate> FamilySearch::best_of(std::vector<Candidate> steps) {
@@ -39,7 +39,7 @@ std::optional<Candidate> FamilySearch::best_of(std::vector<Candidate> steps) {
   if (goal_.wants_speed()) std::ranges::reverse(steps);
   int strikes = 0;
   for (const Candidate& step : steps) {
-    strikes = tune(step) || goal_.wants_speed() || !is_too_dear(step) ? 0 : strikes + 1;
+    strikes = tune(step) || goal_.wants_speed() || !is_too_costly(step) ? 0 : strikes + 1;
     if (strikes == patience) break;
   }
   if (leader_ && !goal_.wants_speed()) {
@@ -61,7 +61,7 @@ bool FamilySearch::tune(Candidate step) {
     return tighter;
   });
   const double replies =
-      std::ranges::max(candidates_.glance(step).rounds, {}, &RoundScore::arrived).arrived;
+      std::ranges::max(candidates_.estimate_cost(step).rounds, {}, &RoundScore::arrived).arrived;
   bisect(static_cast<std::size_t>(replies), [&](std::size_t i) {
     Candidate tighter = step;
     tighter.settings.wait_for = i + 1;
@@ -112,7 +112,7 @@ void FamilySearch::bisect(std::size_t count, const Stop& stop) {
 }
 
 FamilySearch::Advice FamilySearch::consider(const Candidate& candidate) {
-  const Candidate& tried = candidates_.assess(candidate, scrutiny_, bar_);
+  const Candidate& tried = candidates_.assess(candidate, effort_, bar_);
   if (tried.objective(goal_) > bar_ || !tried.budget.holds()) {
     const bool misses = tried.quality.clear && !tried.quality.holds();
     // The price of an answer is no guide where there are hardly any.
@@ -140,13 +140,13 @@ std::vector<Duration> FamilySearch::deadlines_of(const Candidate& step) const {
   return times;
 }
 
-bool FamilySearch::is_too_dear(Candidate step) {
+bool FamilySearch::is_too_costly(Candidate step) {
   const double most = std::min(bar_, goal_.most_cost());
   if (std::isinf(most)) return false;
   const std::vector<Duration> times = deadlines_of(step);
   step.settings.deadline = *std::lower_bound(times.begin(), times.end() - 1,
                                              step.coding.encode + time_within(reply_times_, 0.5));
-  return candidates_.glance(step).cost > most;
+  return candidates_.estimate_cost(step).cost > most;
 }
 
 }  // namespace laggard

@@ -18,7 +18,7 @@ class FamilySearch {
  public:
   /// Only a candidate whose objective is under `bar` is of interest.
   FamilySearch(Candidates& candidates, const Goal& goal, std::span<const Duration> reply_times,
-               Scrutiny scrutiny, double bar);
+               SearchEffort effort, double bar);
 
   /// Each step is a candidate with its coding time. Empty if none beats the bar.
   [[nodiscard]] std::optional<Candidate> best_of(std::vector<Candidate> steps);
@@ -39,12 +39,12 @@ class FamilySearch {
   /// Empty if coding leaves no time.
   [[nodiscard]] std::vector<Duration> deadlines_of(const Candidate& step) const;
   /// Whether it costs too much even if it stops when only half of the replies have come.
-  [[nodiscard]] bool is_too_dear(Candidate step);
+  [[nodiscard]] bool is_too_costly(Candidate step);
 
   Candidates& candidates_;
   const Goal& goal_;
   std::span<const Duration> reply_times_;
-  Scrutiny scrutiny_;
+  SearchEffort effort_;
   double bar_;
   std::optional<Candidate> leader_;
 };

@@ -16,7 +16,7 @@ namespace {
 
 /// A search favours the lucky, so it asks for more than a confirmation does. Each time that one
 /// fails, the family is searched again more strictly.
-constexpr auto scrutinies = std::to_array<Scrutiny>({{3.5, 0.5}, {5, 0.5}, {6, 2}, {8, 4}});
+constexpr auto efforts = std::to_array<SearchEffort>({{3.5, 0.5}, {5, 0.5}, {6, 2}, {8, 4}});
 
 RunSettings uncoded(RunSettings settings, std::size_t workers) {
   settings.scheme = "uncoded";
@@ -49,9 +49,9 @@ class Search {
     const std::vector<Candidate> steps = steps_of(family);
     const auto rival = best_.find(family.approach);
     const double bar = rival == best_.end() ? HUGE_VAL : rival->second.objective(goal_);
-    for (const Scrutiny scrutiny : scrutinies) {
+    for (const SearchEffort effort : efforts) {
       const auto leader =
-          FamilySearch(candidates_, goal_, reply_times_, scrutiny, bar).best_of(steps);
+          FamilySearch(candidates_, goal_, reply_times_, effort, bar).best_of(steps);
       if (!leader) return;
       if (const Candidate& again = candidates_.confirm(*leader); again.confirmed) {
         if (again.objective(goal_) < bar) best_.insert_or_assign(family.approach, again);
@@ -141,7 +141,7 @@ RoundChoice choose(RunSettings base, Goal goal, const PlanFactory& make,
   require(!goal.target_agreement || probe.workload.classifier,
           "{} is no classifier, so it has no agreement; give --target-mse", base.workload);
   base.degree = probe.settings.degree;
-  base.rounds = Judge(goal, base.points).run_rounds();
+  base.rounds = GoalChecker(goal, base.points).run_rounds();
 
   constexpr std::size_t probed_tasks = 4000;
   Simulator simulator(options.threads, options.stop_token);

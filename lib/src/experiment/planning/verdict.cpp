@@ -16,7 +16,7 @@ Variation variation_of(const Metric& metric, std::span<const RoundScore> rounds)
   return {mean, std::sqrt(squares * static_cast<double>(rounds.size())) / total};
 }
 
-Judge::Judge(const Goal& goal, std::size_t points)
+GoalChecker::GoalChecker(const Goal& goal, std::size_t points)
     : unanswered_mse_(100 * goal.target_mse.value_or(0)) {
   const auto add_share = [&](std::string_view name, std::optional<double> share) {
     if (!share) return;
@@ -30,7 +30,8 @@ Judge::Judge(const Goal& goal, std::size_t points)
   add_share(goal.answered_metric(), goal.target_answered);
 }
 
-Strain Judge::strain(Variation figure, double allowed, std::size_t rounds, double caution) const {
+LimitUsage GoalChecker::usage(Variation figure, double allowed, std::size_t rounds,
+                              double caution) const {
   if (!std::isfinite(figure.mean + figure.deviation)) return {HUGE_VAL, HUGE_VAL};
   const double deviation = figure.deviation / allowed;
   const double mean = figure.mean / allowed;
@@ -40,15 +41,15 @@ Strain Judge::strain(Variation figure, double allowed, std::size_t rounds, doubl
   return {mean, bound, std::abs(bound - 1) > doubt};
 }
 
-Strain Judge::quality(std::vector<RoundScore> rounds, double caution) const {
+LimitUsage GoalChecker::quality(std::vector<RoundScore> rounds, double caution) const {
   for (RoundScore& round : rounds) {
     if (std::isnan(round.mse)) round.mse = unanswered_mse_;
   }
-  Strain worst;
+  LimitUsage worst;
   for (const auto& [metric, allowed] : targets_) {
     Variation loss = variation_of(metric, rounds);
     if (metric.more_is_better()) loss.mean = 1 - loss.mean;
-    const Strain one = strain(loss, allowed, rounds.size(), caution);
+    const LimitUsage one = usage(loss, allowed, rounds.size(), caution);
     if (one.bound > worst.bound) worst = one;
   }
   return worst;

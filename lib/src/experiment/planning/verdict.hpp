@@ -21,7 +21,7 @@ struct Variation {
 [[nodiscard]] Variation variation_of(const Metric& metric, std::span<const RoundScore> rounds);
 
 /// A measured value as a fraction of the limit that the goal sets. Above 1, the goal is missed.
-struct Strain {
+struct LimitUsage {
   double mean = 0;
   /// The mean plus a safety margin for the variation between seeds.
   double bound = 0;
@@ -31,9 +31,9 @@ struct Strain {
   [[nodiscard]] bool holds() const { return bound <= 1; }
 };
 
-class Judge {
+class GoalChecker {
  public:
-  Judge(const Goal& goal, std::size_t points);
+  GoalChecker(const Goal& goal, std::size_t points);
 
   /// The number of rounds in the run that a verdict predicts, from 1,000 to 5,000. Within that
   /// range, it is chosen so that a target share allows about 50 misses.
@@ -41,13 +41,13 @@ class Judge {
 
   /// Compares a figure with its upper limit, `allowed`. The margin is `caution` standard errors of
   /// the difference between a run of run_rounds() rounds and a run twice as long.
-  [[nodiscard]] Strain strain(Variation figure, double allowed, std::size_t rounds,
-                              double caution) const;
+  [[nodiscard]] LimitUsage usage(Variation figure, double allowed, std::size_t rounds,
+                                 double caution) const;
 
   /// Evaluates every quality target, and returns the result with the highest bound. For `mse`, a
   /// round with no answer counts as 100 times the target, so one such round in a hundred is enough
   /// to miss the target.
-  [[nodiscard]] Strain quality(std::vector<RoundScore> rounds, double caution) const;
+  [[nodiscard]] LimitUsage quality(std::vector<RoundScore> rounds, double caution) const;
 
  private:
   struct Target {

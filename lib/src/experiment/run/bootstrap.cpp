@@ -60,7 +60,7 @@ Interval interval(double value, std::span<const double> replicates) {
   return {value, percentile(known, (1 - confidence) / 2), percentile(known, (1 + confidence) / 2)};
 }
 
-double memory_of(std::span<const RoundScore> rounds) {
+double autocorrelation_time(std::span<const RoundScore> rounds) {
   const double mean = metric("latency_mean_ms")(rounds);
   double squares = 0;
   double products = 0;
@@ -79,7 +79,7 @@ double memory_of(std::span<const RoundScore> rounds) {
 std::size_t block_length(std::span<const RoundScore> rounds) {
   const double longest = static_cast<double>(rounds.size()) / 4;
   return std::max(block_length(rounds.size()),
-                  static_cast<std::size_t>(std::min(2 * memory_of(rounds), longest)));
+                  static_cast<std::size_t>(std::min(2 * autocorrelation_time(rounds), longest)));
 }
 
 Matrix bootstrap(std::span<const std::vector<RoundScore>> runs, std::size_t block,

@@ -34,10 +34,10 @@ struct Interval {
 
 /// How many consecutive rounds carry as much information as one independent round, estimated from
 /// the lag-1 autocorrelation of their latencies. It is large when a queue is near saturation.
-[[nodiscard]] double memory_of(std::span<const RoundScore> rounds);
+[[nodiscard]] double autocorrelation_time(std::span<const RoundScore> rounds);
 
-/// The block length for rounds that share a cluster: twice memory_of(rounds), capped at a quarter
-/// of the rounds, and never less than the usual block length.
+/// The block length for rounds that share a cluster: twice autocorrelation_time(rounds), capped at
+/// a quarter of the rounds, and never less than the usual block length.
 [[nodiscard]] std::size_t block_length(std::span<const RoundScore> rounds);
 
 /// Calls `take` with `count` indices below `count`, in circular blocks that start at random.

@@ -139,7 +139,7 @@ std::vector<std::string> run_warnings(const RunPlan& plan, std::span<const Round
             ? "the scheme takes noisy replies at their word; try letcc with lambda-dec auto"
             : "f is no polynomial of the degree that was given"));
   }
-  if (const double worth = static_cast<double>(rounds.size()) / memory_of(rounds);
+  if (const double worth = static_cast<double>(rounds.size()) / autocorrelation_time(rounds);
       !plan.settings.rounds_are_independent() && rounds.size() >= 30 && worth < 30) {
     warnings.push_back(fmt::format(
         "the rounds queue behind one another, and are worth only about {}, so their figures are "
