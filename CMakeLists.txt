@@ -3,7 +3,7 @@ project(
   laggard
   VERSION 0.1.0
   DESCRIPTION "An asynchronous actor runtime for coded computing"
-  LANGUAGES CXX)
+  LANGUAGES NONE)
 
 option(LAGGARD_BUILD_PROGRAM "Build the laggard program" ${PROJECT_IS_TOP_LEVEL})
 option(LAGGARD_BUILD_TESTS "Build the tests and the examples" OFF)
@@ -20,6 +20,7 @@ if(LAGGARD_BUILD_TESTS OR LAGGARD_BUILD_PYTHON)
   set(LAGGARD_BUILD_PROGRAM ON)
 endif()
 
+include(cmake/dependencies.cmake)
 include(GNUInstallDirs)
 include(cmake/compiler.cmake)
 include(cmake/embed.cmake)

@@ -1,5 +1,3 @@
-find_package(TBB CONFIG REQUIRED)
-
 file(GLOB sources CONFIGURE_DEPENDS subject/*.cpp)
 add_executable(laggard_bench EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(laggard_bench PRIVATE laggard laggard_private TBB::tbb)

@@ -2,8 +2,9 @@ include(CMakePackageConfigHelpers)
 
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/laggard")
 
-install(TARGETS laggard EXPORT laggard-targets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
-install(DIRECTORY lib/include/laggard TYPE INCLUDE)
+install(TARGETS laggard laggard_eigen EXPORT laggard-targets
+        INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(DIRECTORY lib/include/laggard lib/eigen/laggard TYPE INCLUDE)
 install(EXPORT laggard-targets NAMESPACE laggard:: DESTINATION "${package_dir}")
 
 # A program written against one release works with every later one.

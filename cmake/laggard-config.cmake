@@ -7,5 +7,7 @@ find_dependency(TBB CONFIG)
 find_dependency(fmt CONFIG)
 find_dependency(hwy CONFIG)
 find_dependency(ZLIB)
+# Only laggard::eigen needs it.
+find_package(Eigen3 CONFIG QUIET)
 
 include("${CMAKE_CURRENT_LIST_DIR}/laggard-targets.cmake")

@@ -58,15 +58,13 @@ if(NOT LAGGARD_D3_DIR AND LAGGARD_NPM)
     WORKING_DIRECTORY "${PROJECT_BINARY_DIR}" OUTPUT_QUIET)
   find_d3()
 endif()
-find_file(
-  LAGGARD_D3_LICENCE
-  NAMES LICENSE copyright
-  PATHS "${LAGGARD_D3_DIR}" /usr/share/doc/node-d3
-  DOC "The licence of d3"
-  NO_DEFAULT_PATH)
-if(NOT LAGGARD_D3_DIR OR NOT LAGGARD_D3_LICENCE)
-  message(FATAL_ERROR "The reports are drawn with d3, which was not found. Run `apt install node-d3`, "
-                      "or install npm, or set LAGGARD_D3_DIR.")
+if(LAGGARD_D3_DIR)
+  find_file(
+    LAGGARD_D3_LICENCE
+    NAMES LICENSE copyright
+    PATHS "${LAGGARD_D3_DIR}" /usr/share/doc/node-d3
+    DOC "The licence of d3"
+    NO_DEFAULT_PATH)
 endif()
 
 function(laggard_embed_page target name page)

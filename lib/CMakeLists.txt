@@ -1,14 +1,3 @@
-find_package(Threads REQUIRED)
-find_package(Boost 1.74 CONFIG REQUIRED)
-find_package(Eigen3 CONFIG REQUIRED)
-find_package(TBB CONFIG REQUIRED)
-find_package(fmt CONFIG REQUIRED)
-find_package(hwy CONFIG REQUIRED)
-find_package(ZLIB REQUIRED)
-# Debian's muparser has no CMake package.
-find_path(LAGGARD_MUPARSER_INCLUDE_DIR muParser.h REQUIRED)
-find_library(LAGGARD_MUPARSER_LIBRARY muparser REQUIRED)
-
 # Sets `variable` to the sources of the given modules.
 function(module_sources variable)
   list(TRANSFORM ARGN REPLACE "(.+)" "src/\\1/*.cpp" OUTPUT_VARIABLE patterns)
@@ -38,6 +27,13 @@ target_link_libraries(
           $<BUILD_INTERFACE:${LAGGARD_MUPARSER_LIBRARY}>
           $<BUILD_INTERFACE:laggard_private>)
 
+# The optional header, for a program that uses Eigen itself.
+add_library(laggard_eigen INTERFACE)
+add_library(laggard::eigen ALIAS laggard_eigen)
+set_target_properties(laggard_eigen PROPERTIES EXPORT_NAME eigen)
+target_include_directories(laggard_eigen INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/eigen>")
+target_link_libraries(laggard_eigen INTERFACE laggard Eigen3::Eigen)
+
 # Highway includes each kernel's file once for every instruction set. And the linker must be
 # free to leave out what uses muparser.
 laggard_compile_by_directory(laggard barycentric.cpp combine.cpp compact_rows_kernels.cpp
@@ -54,9 +50,6 @@ if(NOT LAGGARD_BUILD_PROGRAM)
 endif()
 
 # Layers 5 and 6 serve the program. They have no public headers, and are not installed.
-find_package(nlohmann_json CONFIG REQUIRED)
-find_package(tomlplusplus CONFIG REQUIRED)
-
 module_sources(sources experiment report demo)
 add_library(laggard_lab STATIC ${sources})
 target_compile_definitions(laggard_lab PUBLIC LAGGARD_VERSION="${PROJECT_VERSION}")
@@ -67,7 +60,6 @@ target_link_libraries(
 
 laggard_compile_by_directory(laggard_lab server.cpp)
 
-include(../cmake/web.cmake)
 laggard_embed_page(laggard_lab report_page report)
 laggard_embed_page(laggard_lab demo_page demo)
 # Beast is large, and the time goes on the scenes.

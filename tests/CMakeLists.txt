@@ -1,8 +1,3 @@
-find_package(Catch2 CONFIG REQUIRED)
-find_package(Eigen3 CONFIG REQUIRED)
-find_package(hwy CONFIG REQUIRED)
-find_package(ZLIB REQUIRED)
-
 # Tests spend far longer in the compiler than on the processor.
 add_compile_options($<$<CONFIG:Release>:-O0>)
 
@@ -12,7 +7,7 @@ add_library(test_support STATIC ${sources})
 set_source_files_properties(support/oracles.cpp PROPERTIES COMPILE_OPTIONS -O1)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC LAGGARD_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(test_support PUBLIC laggard laggard_private Catch2::Catch2 Eigen3::Eigen
+target_link_libraries(test_support PUBLIC laggard::eigen laggard_private Catch2::Catch2
                                           hwy::hwy ZLIB::ZLIB)
 
 # One program for each module, named MODULE_tests.

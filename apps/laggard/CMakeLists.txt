@@ -1,7 +1,3 @@
-find_package(CLI11 CONFIG REQUIRED)
-find_package(spdlog CONFIG REQUIRED)
-find_package(TBB CONFIG REQUIRED)
-
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(laggard_program ${sources})
 target_link_libraries(laggard_program PRIVATE laggard_lab CLI11::CLI11 spdlog::spdlog TBB::tbb)

@@ -1,6 +1,3 @@
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
-find_package(pybind11 2.10 CONFIG REQUIRED)
-
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp)
 pybind11_add_module(laggard_python NO_EXTRAS ${sources})
 target_link_libraries(laggard_python PRIVATE laggard_lab)

@@ -1,5 +1,6 @@
 // A whole cluster on one thread. At each step the dice choose what comes next: an event, a handler,
-// a job, a new round, a cancellation or the shutdown.
+// a job, a new round, a cancellation or the shutdown. The last three can also come from inside an
+// encoder, a policy or the executor.
 #include <utility>
 
 #include <algorithm>
@@ -27,6 +28,7 @@ struct ShufflingExecutor final : Executor {
       payloads.emplace_back(job.task().payload);
       jobs.push_back(std::move(job));
     }
+    on_submit();
     while (!holds_jobs && settle_one()) {
     }
   }
@@ -39,6 +41,7 @@ struct ShufflingExecutor final : Executor {
 
   Dice& dice;
   bool holds_jobs;
+  std::function<void()> on_submit;
   std::vector<Job> jobs;
   std::vector<std::weak_ptr<const void>> payloads;
 };
@@ -51,6 +54,12 @@ struct Submission {
   std::stop_source stop_source;
   std::optional<Duration> cancelled;
   int completions = 0;
+  /// Whether the loop ran while the round was being encoded, inside its submission.
+  bool met_the_loop = false;
+  /// When it started, and the load that its policy saw on each worker.
+  Duration started{};
+  std::vector<std::size_t> loads;
+  bool scatters = false;
   /// Held by its `f`, code, decoder, policy, subscriber and handler.
   std::weak_ptr<void> token;
 };
@@ -65,6 +74,7 @@ class ClusterSimulation {
         executor_(std::make_shared<ShufflingExecutor>(dice_, !stepped_)) {
     ClusterOptions options = any_cluster(dice_);
     if (dice_.one_in(5)) options.max_rounds = dice_.from_1_to(2);
+    executor_->on_submit = [this] { call_back(); };
     options.executor = executor_;
     options.single_threaded = true;
     max_rounds_ = options.max_rounds;
@@ -86,6 +96,7 @@ class ClusterSimulation {
     }
     check_completions();
     check_workers();
+    check_loads();
     verdict_.expect(all_is_released(), "nothing is left once the cluster has gone");
     return verdict_;
   }
@@ -99,6 +110,10 @@ class ClusterSimulation {
     cluster_->call_at(cluster_->now() + std::chrono::hours(1), [] {});
     step_until_idle();
     verdict_.expect(shut_down_ || all_is_released(), "idle workers hold nothing of their rounds");
+    rounds_left_ = 1;
+    step_until_idle();
+    verdict_.expect(std::ranges::count(rounds_.back().loads, 0U) == ssize(rounds_.back().loads),
+                    "an idle cluster has no load");
   }
 
   void step_until_idle() {
@@ -116,6 +131,44 @@ class ClusterSimulation {
     return executor_->settle_one() || (stepped_ && cluster_->step()) || run_handler() || submit();
   }
 
+  /// What a policy, the executor or an encoder may do to the cluster that is calling it.
+  void call_back() {
+    if (!cluster_) return;
+    ++depth_;
+    static_cast<void>(cluster_->late_replies());
+    if (dice_.one_in(12)) submit();
+    if (dice_.one_in(40)) cancel();
+    if (dice_.one_in(200)) shut_down();
+    --depth_;
+  }
+
+  /// The round has been admitted, and has no tasks yet.
+  void while_encoding(Submission& round) {
+    if (dice_.one_in(15) && round.stop_source.request_stop()) round.cancelled = cluster_->now();
+    call_back();
+    if (depth_ == 0 && !context_.get_executor().running_in_this_thread() && dice_.one_in(2)) {
+      round.met_the_loop = true;
+      while (run_handler()) {
+      }
+      verdict_.expect(round.completions == (round.cancelled || shut_down_ ? 1 : 0),
+                      "a round that is being encoded ends when it is told to, and not before");
+    }
+    if (dice_.one_in(40)) throw ErraticPolicy::Tantrum();
+  }
+
+  Hooks hooks_for(Submission& round) {
+    return {.on_encode = [this, &round] { while_encoding(round); },
+            .on_start =
+                [this, &round](const Control& control, bool scatters) {
+                  round.started = cluster_->now();
+                  round.scatters = scatters;
+                  for (std::size_t worker = 0; worker < control.workers(); ++worker) {
+                    round.loads.push_back(control.load(worker));
+                  }
+                },
+            .in_policy = [this] { call_back(); }};
+  }
+
   bool run_handler() {
     context_.restart();
     return context_.poll_one() > 0;
@@ -127,14 +180,19 @@ class ClusterSimulation {
     const std::shared_ptr<void> token = std::make_shared<char>();
     const std::size_t tasks = dice_.from_1_to(8);
     RoundOptions options = any_options(dice_, tasks);
+    if (dice_.one_in(5)) options.submitted = cluster_->now() - dice_.ms_below(4);
     const std::size_t open = std::ranges::count(rounds_, 0, &Submission::completions);
     Submission& round = rounds_.emplace_back(Submission{
         .number = rounds_.size(),
-        .deadline = cluster_->now() + options.deadline,
+        .deadline = std::max(options.submitted.value_or(cluster_->now()) + options.deadline,
+                             cluster_->now()),
         .may_be_refused = open >= max_rounds_,
         .token = token,
     });
 
+    options.on_submit = [this, &round](std::uint64_t number) {
+      verdict_.expect(number == round.number, "rounds are numbered as they are submitted");
+    };
     options.stop_token = round.stop_source.get_token();
     if (dice_.one_in(4)) {
       options.subscriber = [this, &round, token](const Refinement& refinement) {
@@ -143,12 +201,13 @@ class ClusterSimulation {
                         "no refinement has a stray reply");
       };
     }
-    async_compute(*cluster_, any_scheme(dice_, tasks, token), unreliable_echo(dice_, token),
-                  stamps(round.number, tasks), std::move(options),
+    async_compute(*cluster_, any_scheme(dice_, tasks, token, hooks_for(round)),
+                  unreliable_echo(dice_, token), stamps(round.number, tasks), std::move(options),
                   [this, &round, token](const std::exception_ptr& error, const Outcome& outcome) {
                     complete(round, error, outcome);
                   });
-    verdict_.expect(round.completions == 0, "no round completes inside its submission");
+    verdict_.expect(round.completions == 0 || round.met_the_loop,
+                    "no round completes inside its submission");
     return true;
   }
 
@@ -170,6 +229,7 @@ class ClusterSimulation {
     } else {
       check_stop(round, outcome);
       check_replies(round, outcome);
+      check_placement(round, outcome);
     }
     if (!cluster_) return;
     if (dice_.one_in(3)) submit();
@@ -183,7 +243,7 @@ class ClusterSimulation {
       return;
     } catch (const Error& refusal) {
       verdict_.expect(round.may_be_refused && std::strstr(refusal.what(), "overloaded") != nullptr,
-                      "a round fails only if its policy throws or the cluster is full");
+                      "a round fails only if its code or policy throws or the cluster is full");
     }
   }
 
@@ -216,8 +276,39 @@ class ClusterSimulation {
     }
     for (const TaskRecord& task : outcome.timeline) {
       if (task.fate != TaskRecord::Fate::replied) continue;
+      held_.push_back({round.number, task.worker, outcome.submitted + task.dispatched,
+                       outcome.submitted + task.ended});
       work_.emplace_back(task.worker, outcome.submitted + task.started,
                          outcome.submitted + task.ended);
+    }
+  }
+
+  void check_placement(const Submission& round, const Outcome& outcome) {
+    if (!round.scatters) return;
+    std::vector<std::size_t> given(round.loads.size());
+    for (const TaskRecord& task : outcome.timeline) ++given[task.worker];
+    for (std::size_t a = 0; a < given.size(); ++a) {
+      for (std::size_t b = 0; b < given.size(); ++b) {
+        verdict_.expect(
+            given[a] <= given[b] || (given[a] == given[b] + 1 && round.loads[a] <= round.loads[b]),
+            "a worker gets a task more than another only if it has no more load");
+      }
+    }
+  }
+
+  /// Against the timelines, which are kept apart from the counts of load.
+  void check_loads() {
+    for (const Submission& round : rounds_) {
+      for (std::size_t worker = 0; worker < round.loads.size(); ++worker) {
+        const std::size_t surely_held = std::ranges::count_if(held_, [&](const Held& task) {
+          return task.worker == worker && task.round != round.number && task.from < round.started &&
+                 round.started < task.to;
+        });
+        // No round sends a hundred tasks, so more than this is a count that has wrapped round.
+        verdict_.expect(
+            round.loads[worker] >= surely_held && round.loads[worker] < 100 * rounds_.size(),
+            "a worker's load counts the tasks that other rounds have there");
+      }
     }
   }
 
@@ -245,6 +336,12 @@ class ClusterSimulation {
   /// A worker, and when it started and ended a task.
   using Work = std::tuple<std::size_t, Duration, Duration>;
 
+  /// A task that was answered, from its dispatch until its worker was done with it.
+  struct Held {
+    std::size_t round, worker;
+    Duration from, to;
+  };
+
   Dice dice_;
   Verdict verdict_;
   std::size_t rounds_left_;
@@ -252,6 +349,9 @@ class ClusterSimulation {
   bool stepped_;
   std::deque<Submission> rounds_;
   std::vector<Work> work_;
+  std::vector<Held> held_;
+  /// How many calls of `call_back` are under way.
+  int depth_ = 0;
   std::optional<Duration> shut_down_;
   boost::asio::io_context context_{1};
   std::shared_ptr<ShufflingExecutor> executor_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <functional>
 #include <memory>
 #include <utility>
 
@@ -11,9 +12,14 @@ namespace laggard::simulation {
 /// Each task is an input and each output a reply, untouched, so a stray reply shows.
 class EchoCode final : public Code {
  public:
-  /// The code and its decoders hold `token`.
-  EchoCode(std::size_t tasks, Quorum quorum, std::shared_ptr<void> token)
-      : Code(tasks, tasks), quorum_(std::move(quorum)), token_(std::move(token)) {}
+  /// The code and its decoders hold `token`. `on_encode` is called in the middle of each encoding.
+  EchoCode(
+      std::size_t tasks, Quorum quorum, std::shared_ptr<void> token,
+      std::function<void()> on_encode = [] {})
+      : Code(tasks, tasks),
+        quorum_(std::move(quorum)),
+        token_(std::move(token)),
+        on_encode_(std::move(on_encode)) {}
 
  private:
   struct Echo final : Decoder {
@@ -35,11 +41,13 @@ class EchoCode final : public Code {
   };
 
   [[nodiscard]] Encoding encode_batch(MatrixView inputs) const override {
+    on_encode_();
     return {Matrix(inputs), std::make_shared<Echo>(inputs.rows(), token_), quorum_};
   }
 
   Quorum quorum_;
   std::shared_ptr<void> token_;
+  std::function<void()> on_encode_;
 };
 
 /// An input that no other task of any round has.

@@ -20,25 +20,43 @@ struct CoarseDelay final : DelayModel {
   }
 };
 
-/// Another policy, and a token that lives as long as it does.
+/// Another policy with hooks, and a token that lives as long as it does.
 class TrackedPolicy final : public Policy {
  public:
-  TrackedPolicy(std::unique_ptr<Policy> policy, std::shared_ptr<void> token)
-      : policy_(std::move(policy)), token_(std::move(token)) {}
+  TrackedPolicy(std::unique_ptr<Policy> policy, bool scatters, std::shared_ptr<void> token,
+                Hooks hooks)
+      : policy_(std::move(policy)),
+        scatters_(scatters),
+        token_(std::move(token)),
+        hooks_(std::move(hooks)) {}
 
-  void on_start(Control& round) override { policy_->on_start(round); }
-  void on_reply(Control& round, const Arrival& news) override { policy_->on_reply(round, news); }
+  void on_start(Control& round) override {
+    hooks_.on_start(round, scatters_);
+    policy_->on_start(round);
+    hooks_.in_policy();
+  }
+  void on_reply(Control& round, const Arrival& news) override {
+    policy_->on_reply(round, news);
+    hooks_.in_policy();
+  }
   void on_failure(Control& round, const Failure& news) override {
     policy_->on_failure(round, news);
+    hooks_.in_policy();
   }
-  void on_timer(Control& round) override { policy_->on_timer(round); }
+  void on_timer(Control& round) override {
+    policy_->on_timer(round);
+    hooks_.in_policy();
+  }
   void on_estimate(Control& round, const Estimate& news) override {
     policy_->on_estimate(round, news);
+    hooks_.in_policy();
   }
 
  private:
   std::unique_ptr<Policy> policy_;
+  bool scatters_;
   std::shared_ptr<void> token_;
+  Hooks hooks_;
 };
 
 Scheme::PolicyFactory any_policy(Dice& dice) {
@@ -80,12 +98,14 @@ ClusterOptions any_cluster(Dice& dice) {
   return options;
 }
 
-Scheme any_scheme(Dice& dice, std::size_t tasks, const std::shared_ptr<void>& token) {
+Scheme any_scheme(Dice& dice, std::size_t tasks, const std::shared_ptr<void>& token,
+                  const Hooks& hooks) {
   Quorum quorum;
   if (dice.one_in(4)) quorum = {.replies = dice.from_1_to(tasks), .verify = dice.one_in(2)};
-  const auto code = std::make_shared<const EchoCode>(tasks, quorum, token);
-  return {code, [untracked = Scheme(code, any_policy(dice)), token] {
-            return std::make_unique<TrackedPolicy>(untracked.make_policy(), token);
+  const auto code = std::make_shared<const EchoCode>(tasks, quorum, token, hooks.on_encode);
+  const Scheme::PolicyFactory policy = any_policy(dice);
+  return {code, [untracked = Scheme(code, policy), scatters = !policy, token, hooks] {
+            return std::make_unique<TrackedPolicy>(untracked.make_policy(), scatters, token, hooks);
           }};
 }
 

@@ -1,5 +1,3 @@
-find_package(nlohmann_json CONFIG REQUIRED)
-
 # Only the fuzz preset has libFuzzer to link with. Elsewhere the targets are just kept compiling.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 if(LAGGARD_SANITIZE MATCHES fuzzer)

@@ -43,3 +43,8 @@ def test_sklearn_model(tmp_path):
 
 def test_dask_cluster(tmp_path):
     assert "900 arrived" in output_of("dask_cluster.py", tmp_path)
+
+
+def test_process_pool(tmp_path):
+    words = output_of("process_pool.py", tmp_path).split()
+    assert words[0] == "40" and float(words[-1]) < 1e-2

@@ -120,7 +120,7 @@ export const LESSONS = [
     question: "Can computing more save communication?",
     attempt: "Lower m to 1, or click a cell of the table. Then kill one worker, and then two.",
     notice:
-      "Holding d = s + m subsets buys replies 1/m as long, and the exact gradient without the slowest s.",
+      "Each worker computes d = s + m subsets, so that its reply is 1/m as long and the slowest s are not needed.",
     scenes: ["gradient"],
     controls: ["tolerate", "split", "comm"],
     settings: {

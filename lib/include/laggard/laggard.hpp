@@ -1,5 +1,5 @@
-// The whole public API. A file that does not call async_compute compiles faster with only the
-// headers that it needs, as no other one includes Asio.
+// The whole public API, except for the optional <laggard/eigen.hpp>. A file that does not call
+// async_compute compiles faster with only the headers that it needs, as no other one includes Asio.
 #pragma once
 
 #include <laggard/round/async_compute.hpp>

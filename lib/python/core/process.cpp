@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "bindings.hpp"
+#include "core/parallel.hpp"
 
 namespace laggard::python {
 namespace {
@@ -38,6 +39,7 @@ void skip_native_teardown() {
 }  // namespace
 
 void bind_process(py::module_& module) {
+  module.def("can_use_tbb", can_use_tbb);
   module.def("park_late_threads", park_late_threads);
   module.def("skip_native_teardown", skip_native_teardown);
 }

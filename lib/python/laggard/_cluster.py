@@ -57,7 +57,7 @@ class Cluster:
         plan = interruptibly(request.build) if request.needs_pilot else request.build(_core.Stop())
 
         ended: queue.SimpleQueue[None] = queue.SimpleQueue()
-        round = Round(problem, self._couriers.executor, lambda: ended.put(None))
+        round = self._couriers.new_round(problem, lambda: ended.put(None))
         try:
             began = self._submit(round, plan, problem, spent)
             ended.get()
@@ -86,7 +86,7 @@ class Cluster:
             with contextlib.suppress(RuntimeError):  # the loop may have been closed
                 loop.call_soon_threadsafe(ended.set)
 
-        round = Round(problem, self._couriers.executor, wake)
+        round = self._couriers.new_round(problem, wake)
         try:
             if request.needs_pilot:
                 plan = await asyncio.to_thread(request.build, round.stop)

@@ -39,7 +39,10 @@ class Code(_schemes.Named):
     def __init__(self, scheme: object, flags: dict[str, str]) -> None:
         self._scheme = scheme
         self._sizes = {key: flags.pop(key) for key in ("points", "workers") if key in flags}
-        self._flags = {"scheme": scheme if isinstance(scheme, str) else _core.default_scheme, **flags}
+        self._flags = {
+            "scheme": scheme if isinstance(scheme, str) else _core.default_scheme,
+            **flags,
+        }
         self._built: dict[bool, _core.Code] = {}
         native = self._native(Shapes(Layout(())))
         self.points = native.points

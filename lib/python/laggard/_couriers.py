@@ -6,10 +6,11 @@ import itertools
 import os
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 
 from laggard import _core
+from laggard._function import Problem
 from laggard._pool import Pool
 from laggard._round import Round
 
@@ -38,6 +39,9 @@ class Couriers:
         self._outcomes_thread.start()
         self._jobs_thread.start()
 
+    def new_round(self, problem: Problem, on_end: Callable[[], object]) -> Round:
+        return Round(problem, self.executor, self._cancellers, on_end)
+
     def check_usable(self) -> None:
         if os.getpid() != self._process:
             raise RuntimeError("a cluster does not survive a fork; make one in this process")
@@ -60,6 +64,8 @@ class Couriers:
             del jobs  # virtual time waits for a job until it is settled or destroyed
         if isinstance(self.executor, Pool):
             self.executor.shutdown()
+        self._outcomes_thread.join()
+        self._cancellers.shutdown()
 
     def _start(self, jobs: list[_core.Job]) -> None:
         for number, group in itertools.groupby(jobs, lambda job: job.round):
@@ -68,9 +74,8 @@ class Couriers:
 
     def _fetch_outcomes(self) -> None:
         while ended := self.native.next_ended():
-            self.rounds.pop(ended.round).end(ended, self._cancellers)
+            self.rounds.pop(ended.round).end(ended)
             del ended
-        self._cancellers.shutdown()
         _running.discard(self)
 
 

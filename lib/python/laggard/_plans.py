@@ -28,7 +28,9 @@ class PlanRequest:
         needs_pilot: Whether `build` will try schemes on `f`, which takes long.
     """
 
-    def __init__(self, plans: Plans, problem: Problem, scheme: object, flags: dict[str, str]) -> None:
+    def __init__(
+        self, plans: Plans, problem: Problem, scheme: object, flags: dict[str, str]
+    ) -> None:
         self._plans, self._problem = plans, problem
         self._own: _schemes.OwnSchemes = {}
         name = _schemes.enrol(scheme, problem.shapes, self._own)

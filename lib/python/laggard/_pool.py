@@ -16,7 +16,6 @@ Call = tuple["Future[Any]", Callable[[Any], Any], Any]
 
 #: The threads that are inside a call, and their pools.
 _busy: dict[threading.Thread, "Pool"] = {}
-_forked = False
 
 
 @atexit.register
@@ -32,18 +31,12 @@ def _end_stragglers() -> None:
     for thread in threads:
         thread.join(max(until - time.monotonic(), 0))
     _core.park_late_threads()
-    if _busy or _forked:
+    # In a forked child, TBB's teardown would join threads that only the parent has.
+    if _busy or not _core.can_use_tbb():
         _core.skip_native_teardown()
 
 
-def _after_fork() -> None:
-    """The child has none of the threads, which TBB's own teardown would try to join."""
-    global _forked
-    _forked = True
-    _busy.clear()
-
-
-os.register_at_fork(after_in_child=_after_fork)
+os.register_at_fork(after_in_child=_busy.clear)
 
 
 class Pool:

@@ -24,12 +24,19 @@ from laggard._pool import Pool
 
 
 class Round:
-    """`on_end` is called on another thread, once `outcome` may be."""
+    """`on_end` is called on another thread when the round is over, and `outcome` is ready."""
 
-    def __init__(self, problem: Problem, executor: Executor | Pool, on_end: Callable[[], object]) -> None:
+    def __init__(
+        self,
+        problem: Problem,
+        executor: Executor | Pool,
+        cancellers: Pool,
+        on_end: Callable[[], object],
+    ) -> None:
         self.stop = _core.Stop()
         self._problem = problem
         self._executor = executor
+        self._cancellers = cancellers
         self._on_end = on_end
         self._submit_call: _dask.Submit | None = None
         self._lock = threading.Lock()
@@ -50,7 +57,7 @@ class Round:
             except Exception as error:
                 self._fail(group, error)
 
-    def end(self, ended: _core.Ended, cancellers: Pool) -> None:
+    def end(self, ended: _core.Ended) -> None:
         with self._lock:
             self._ended = ended
         # The actors are free again, whether or not the executor can take a call back.
@@ -61,10 +68,7 @@ class Round:
         for calls in self._calls:
             calls.clear()
         self._jobs, self._calls = [], []
-        if isinstance(self._executor, Pool):
-            self._cancel(unfinished)
-        elif unfinished:
-            cancellers.submit(self._cancel, unfinished)
+        self._cancel(unfinished)
         self._on_end()
 
     def _submit(self, jobs: list[_core.Job]) -> None:
@@ -102,12 +106,20 @@ class Round:
             job.fail(ascii(error))
 
     def _cancel(self, calls: "list[Future[Any]]") -> None:
-        # From the last, because an executor starts them from the first.
-        for call in reversed(calls):
+        if isinstance(self._executor, Pool):
+            # Queued calls go first, or the thread that replaces a running one would start them.
+            for call in reversed(calls):
+                if not call.cancel():
+                    self._executor.abandon(call)
+        elif calls:
+            self._cancellers.submit(self._cancel_slowly, calls)
+
+    def _cancel_slowly(self, calls: "list[Future[Any]]") -> None:
+        """Each cancellation can take a round trip to a scheduler, as Dask's does."""
+        for call in calls:
             if sys.version_info < (3, 12) and isinstance(self._executor, ProcessPoolExecutor):
                 _tolerate_late_errors(call)
-            if not call.cancel() and isinstance(self._executor, Pool):
-                self._executor.abandon(call)
+            call.cancel()
 
     def outcome(self, began: float) -> Outcome:
         """`began` is when the caller began to wait, by `time.monotonic`."""

@@ -172,11 +172,6 @@ class EarliestFinish final : public Policy {
     batches_ = batches_of(round, options_);
     link_free_.resize(round.workers());
     worker_free_.resize(round.workers());
-    // Other rounds' tasks are taken to be as long as this round's first.
-    for (std::size_t worker = 0; worker < round.workers() && !batches_.empty(); ++worker) {
-      worker_free_[worker] = scaled(round.forecast(batches_.front(), worker).working,
-                                    static_cast<double>(round.load(worker)));
-    }
     on_timer(round);
   }
 
@@ -204,7 +199,9 @@ class EarliestFinish final : public Policy {
     const Forecast forecast = round.forecast(batch, worker);
     const std::size_t link = forecast.shared_link ? 0 : worker;
     const Duration sent = std::min(link_free_[link] + forecast.sending, max_duration);
-    const Duration begun = std::max(sent + forecast.latency, worker_free_[worker]);
+    // Each task of another round is assumed to take as long as this batch.
+    const Duration others = scaled(forecast.working, static_cast<double>(round.load(worker)));
+    const Duration begun = std::max({sent + forecast.latency, worker_free_[worker], others});
     const Duration done = std::min(begun + forecast.working, max_duration);
     return {worker, link, sent, done, done + forecast.replying + forecast.latency};
   }

@@ -220,8 +220,9 @@ void Runtime::pump_virtual() {
 }
 
 void Runtime::step_virtual() {
+  // The clock moves first, because a policy may read it or submit a round.
+  virtual_now_ = std::max(engine_.now(), engine_.next_due().value());
   engine_.step();
-  virtual_now_ = engine_.now();
   empty_outbox();
 }
 

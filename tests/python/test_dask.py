@@ -1,0 +1,96 @@
+"""Dask's executor, with a scheduler on loopback."""
+
+import os
+import signal
+import subprocess
+import sys
+import textwrap
+
+import distributed
+import numpy as np
+import pytest
+
+import laggard as lg
+
+LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+
+
+def large_model():
+    """Its class is local, so Dask sends it by value. Each copy of it tells itself apart."""
+
+    class Model:
+        def __init__(self):
+            self.weights = np.ones(100_000)
+
+        def __setstate__(self, state):
+            vars(self).update(state, copy=int.from_bytes(os.urandom(4), "big"))
+
+        def __call__(self, x):
+            return [x * self.weights[0], self.copy]
+
+    return Model()
+
+
+@pytest.fixture
+def client():
+    with (
+        distributed.LocalCluster(n_workers=2, threads_per_worker=2, **LOOPBACK) as dask,
+        distributed.Client(dask) as client,
+    ):
+        yield client
+
+
+def test_a_large_f_goes_to_each_worker_once_and_again_when_it_changes(client):
+    model, x = large_model(), np.arange(40.0)
+    options = {"scheme": "uncoded", "workers": 40, "deadline": "1min"}
+
+    def copies_used(factor):
+        outcome = lg.run(model, x, executor=client.get_executor(pure=False), **options)
+        np.testing.assert_array_equal(outcome.outputs[:, 0], factor * x)
+        return set(outcome.outputs[:, 1])
+
+    first = copies_used(1) | copies_used(1)
+    assert len(first) <= 2
+    # Tasks go to the scheduler by this stream, and together they are smaller than one model.
+    assert client.scheduler_comm.byte_count < model.weights.nbytes
+    model.weights[0] = 3
+    assert not first & copies_used(3)
+    client.restart()
+    assert len(copies_used(3)) <= 2
+
+
+def test_a_worker_that_hangs_does_not_keep_a_large_f_from_the_others(client):
+    victim = min(client.run(os.getpid).values())
+    os.kill(victim, signal.SIGSTOP)
+    try:
+        executor = client.get_executor(pure=False)
+        options = {"scheme": "replicate", "workers": 12, "wait_for": 1, "deadline": "25s"}
+        outcome = lg.run(large_model(), [5], executor=executor, **options)
+    finally:
+        os.kill(victim, signal.SIGCONT)
+    assert outcome.outputs[0, 0] == 5
+
+
+def test_run_async_shares_a_loop_with_the_client_and_leaves_a_straggler_behind():
+    script = f"""
+        import asyncio, logging, os, time, distributed, laggard
+
+        def f(x):
+            time.sleep(600 * x)
+            return x + 1
+
+        async def main():
+            client = await distributed.Client(
+                asynchronous=True, processes=False, n_workers=1, threads_per_worker=2,
+                protocol="tcp", silence_logs=logging.CRITICAL, **{LOOPBACK})
+            outcome = await laggard.run_async(
+                f, [0, 1], scheme="uncoded", wait_for=1, deadline="1min",
+                executor=client.get_executor(pure=False))
+            print(outcome.outputs, flush=True)
+            os._exit(0)
+
+        asyncio.run(main())
+    """
+    command = [sys.executable, "-c", textwrap.dedent(script)]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=90, check=False)
+    assert result.stdout == "[ 1. nan]\n", result.stderr
