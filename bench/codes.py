@@ -19,7 +19,7 @@ class Problem:
 
     def __post_init__(self) -> None:
         random = np.random.default_rng(1)
-        # As sines, so that nodes which coincide do so to the last bit.
+        # Compute the nodes as sines, so that coinciding nodes are bitwise equal.
         self.alpha = np.sin(np.pi / 2 * (np.arange(1 - self.points, self.points, 2) / self.points))
         self.beta = np.sin(
             np.pi / 2 * (np.arange(1 - self.workers, self.workers, 2) / (self.workers - 1))
@@ -71,7 +71,7 @@ def letcc_decode(subject: Subject, shape: str) -> None:
     check_agreement(ours, cubic)
     check_agreement(checked, cubic)
     smooth, reading = p.decoder(subject, "letcc", LAMBDA), subject.open("read", p.replies)
-    # With thousands of knots SciPy's smoothing loses its digits.
+    # With thousands of knots SciPy's smoothing spline is too imprecise to compare with.
     if p.workers <= 256:
         check_agreement(smooth, smoothing(LAMBDA), 1e-4)
     times = race(ours, cubic, smoothing(0), checked, smooth, smoothing(LAMBDA), reading, turns=5)

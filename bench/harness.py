@@ -1,4 +1,4 @@
-"""Taking turns: our subject in its process, and the peers in this one."""
+"""Times Laggard, in a child process, in turns with its peers, which run in this process."""
 
 import statistics
 import subprocess
@@ -16,10 +16,10 @@ Array = NDArray[Any]
 
 class Entrant(Protocol):
     def answer(self) -> Array:
-        """Of the first time."""
+        """The result of the first repetition."""
 
     def seconds(self, count: int) -> float:
-        """The mean of so many more times."""
+        """The mean time of `count` more repetitions."""
 
 
 class Subject:
@@ -39,7 +39,7 @@ class Subject:
         return line.strip()
 
     def open(self, *words: object) -> "Ours":
-        """An array among the words goes by way of a file."""
+        """Opens a case. Array arguments are passed as NPY files."""
         named = list(words)
         for i, word in enumerate(words):
             if isinstance(word, np.ndarray):
@@ -95,7 +95,7 @@ def check_agreement(ours: Entrant, peer: Entrant, within: float = 1e-8) -> None:
 
 
 def race(*entrants: Entrant, turns: int = 7) -> list[float]:
-    """Each one's median seconds, over turns of about 50 ms."""
+    """Each entrant's median seconds per repetition, over turns of about 50 ms."""
     counts = [
         max(1, min(round(0.05 / min(one.seconds(1), one.seconds(1))), 5000)) for one in entrants
     ]
@@ -121,14 +121,14 @@ def row(what: str, ours: str, peer: str, ratio: str, target: str = "", met: bool
 
 
 def faster(what: str, ours: float, name: str, peer: float, least: float | None = None) -> None:
-    """A row for being at least so many times as fast."""
+    """Prints a row whose target is to be at least `least` times as fast as the peer."""
     target, met = (f"{least:g}x", peer >= least * ours) if least else ("", True)
     ratio = f"{float(f'{peer / ours:.3g}'):g}x as fast"
     row(what, time_text(ours), f"{name} {time_text(peer)}", ratio, target, met)
 
 
 def within(what: str, ours: float, name: str, peer: float, most: float | None = None) -> None:
-    """A row for taking at most so many times as long."""
+    """Prints a row whose target is to take at most `most` times as long as the peer."""
     target, met = (f"within {most:g}x", ours <= most * peer) if most else ("", True)
     row(
         what,

@@ -83,7 +83,10 @@ def memory(subject: Subject) -> None:
 
 
 def peak_of(*command: str) -> float:
-    """In MB. A child's peak starts at its parent's size, so a small process stands between."""
+    """A command's peak memory in MB.
+
+    A child's peak starts at its parent's size, so a small intermediate process launches it.
+    """
     script = """import resource, subprocess, sys
 subprocess.run(sys.argv[1:], capture_output=True, check=True)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""

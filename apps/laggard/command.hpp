@@ -35,7 +35,8 @@ class Arguments {
 
   [[nodiscard]] const auto& all() const { return values_; }
 
-  /// `settings`, with those that were given as flags changed: all, or the `wanted` ones.
+  /// Returns `settings` with the given flags applied. If `wanted` is set, only the flags that it
+  /// accepts are applied.
   template <class Settings>
   [[nodiscard]] Settings apply_to(Settings settings,
                                   bool (*wanted)(const Setting&) = nullptr) const {
@@ -56,11 +57,11 @@ struct Command {
   std::string examples;
   std::vector<Flag> flags;
   std::function<ExitStatus(const Arguments&)> run;
-  /// If it has any, it has no flags and does nothing itself.
+  /// A command with subcommands has no flags, and does nothing itself.
   std::vector<Command> subcommands;
 };
 
-/// With `preset` in its help.
+/// The flag for a setting. Its help shows `preset` as the default.
 [[nodiscard]] Flag setting_flag(const Setting& setting, const SettingValue& preset);
 
 /// A flag for each setting that `wanted` accepts, with its default in the help.
@@ -82,7 +83,7 @@ template <class Settings>
   return {"trace-out", "FILE", "Every task's life as Chrome trace events, for Perfetto", "Results"};
 }
 
-/// Warns of each flag that the scheme takes no notice of.
+/// Warns about each given flag that the scheme ignores.
 template <class Settings>
 void warn_of_ignored_flags(const Arguments& arguments, const Settings& settings) {
   for (const Setting& setting : Settings::table()) {
@@ -102,8 +103,8 @@ template <class Settings>
   return flags;
 }
 
-/// Refuses a file that is to be written twice, or over one that is read. Both lists name flags,
-/// whose values are files or `trace:FILE`.
+/// Refuses to write the same file twice, or to overwrite an input file. Both lists hold the names
+/// of flags whose values are files or `trace:FILE`.
 void check_distinct_files(const Arguments& arguments, const std::vector<std::string>& written,
                           std::vector<std::string> read);
 

@@ -76,7 +76,7 @@ void declare(CLI::App& app, const Command& command) {
   sub.add_flag("-v,--verbose")->description("Log to standard error")->group("Options");
 }
 
-/// `name` is the whole of it, as in "plan gradient".
+/// `name` is the command's full name, such as "plan gradient".
 Arguments collect(const CLI::App& sub, const Command& command, const std::string& name) {
   for (const std::string& extra : sub.remaining()) {
     require(extra.starts_with("--"), "unexpected argument '{}'; see laggard {} --help", extra,

@@ -11,7 +11,7 @@ namespace {
 
 constexpr auto default_schemes = "uncoded,replicate,hedge,bacc,letcc,kriging";
 
-/// With no flags: a heavy tail, losses and a tight deadline, in real time.
+/// The defaults of `compare`: a heavy tail, losses and a tight deadline, in real time.
 RunSettings showcase() {
   RunSettings settings;
   settings.delay = "pareto:5ms,1.5";

@@ -20,7 +20,7 @@ namespace {
 
 constexpr auto default_port = "8642";
 
-/// In a process group of its own, so that Ctrl-C here does not close the browser.
+/// Starts the browser in its own process group, so that Ctrl-C here does not close it.
 void open_in_browser(std::string url) {
 #ifdef __APPLE__
   std::string opener = "open";

@@ -24,7 +24,8 @@ class FileCoding {
   /// Reads the file that a flag names, and says what was left out of it.
   [[nodiscard]] Array read(std::string_view flag, Gaps gaps = Gaps::none) const;
 
-  /// Sets `count` to the rows of a file, unless the flag of that name contradicts them.
+  /// Sets `count` to `rows`, the number of rows in `file`. Refuses if `flag` gave a different
+  /// count.
   void take_count(std::size_t& count, std::string_view flag, std::size_t rows,
                   std::string_view file) const;
 

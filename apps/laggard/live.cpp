@@ -20,7 +20,7 @@ std::optional<Screen> screen() {
   const char* kind = std::getenv("TERM");
   winsize size{};
   if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0) return std::nullopt;
-  // With the results in a pipe, its reader may be writing to the same terminal.
+  // Do not animate if standard output is a pipe: its reader may be writing to the same terminal.
   if (isatty(STDOUT_FILENO) == 0 || (kind != nullptr && std::string_view(kind) == "dumb"))
     return std::nullopt;
   return size.ws_col > 0 ? Screen{size.ws_col, size.ws_row} : Screen();

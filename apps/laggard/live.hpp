@@ -7,8 +7,9 @@
 
 namespace laggard::cli {
 
-/// Shows each round on standard error once it is over. On a terminal it replays it in place: the
-/// first over two seconds, and each later one faster. Elsewhere it writes a line.
+/// Shows each round on standard error once it is over. On a terminal, the round is animated in
+/// place: the first takes two seconds, and each later one is faster. Otherwise it writes one line
+/// per round.
 class LiveDisplay {
  public:
   explicit LiveDisplay(std::size_t workers) : workers_(workers) {}

@@ -12,7 +12,8 @@
 namespace laggard::cli {
 namespace {
 
-/// Exact schemes fare the same whatever f is, so with no workload the cheapest stands in.
+/// The base settings if no workload is given. Exact schemes perform the same for any `f`, so use
+/// the cheapest one.
 RunSettings without_workload() {
   RunSettings settings;
   settings.workload = "xsinx";

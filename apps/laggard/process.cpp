@@ -18,7 +18,7 @@
 namespace laggard::cli {
 namespace {
 
-/// A signal handler may do next to nothing, so it writes to a pipe that a thread reads.
+/// Very few calls are safe in a signal handler, so it only writes to a pipe that a thread reads.
 std::array<int, 2> signal_pipe;
 
 extern "C" void on_signal(int /*signal*/) {
@@ -38,7 +38,8 @@ std::stop_token stop_on_interrupt() {
   std::thread([source]() mutable {
     char signal = 0;
     if (read(signal_pipe[0], &signal, 1) == 1) source.request_stop();
-    // Some senders, such as timeout(1), signal the process and then its group.
+    // Some senders, such as timeout(1), signal the process and then its group. So signals within
+    // 100 ms of the first count as the same one.
     const auto first = std::chrono::steady_clock::now();
     while (read(signal_pipe[0], &signal, 1) == 1) {
       if (std::chrono::steady_clock::now() - first > std::chrono::milliseconds(100)) {
@@ -56,7 +57,7 @@ std::size_t core_count() { return tbb::info::default_concurrency(); }
 std::size_t allow_threads(std::optional<std::size_t> threads) {
   static std::optional<tbb::global_control> control;
   const std::size_t count = threads.value_or(core_count());
-  // TBB counts a calling thread that, here, never joins the pool.
+  // Add one, because TBB's limit includes the calling thread, which never joins the pool here.
   control.emplace(tbb::global_control::max_allowed_parallelism, count + 1);
   return count;
 }

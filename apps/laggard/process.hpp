@@ -1,4 +1,4 @@
-// Settings of the whole process, which are the program's to make and not the library's.
+// Settings that affect the whole process, and so belong in the program and not in the library.
 #pragma once
 
 #include <cstddef>
@@ -7,14 +7,15 @@
 
 namespace laggard::cli {
 
-/// Has a write to a closed pipe, or past `ulimit -f`, fail like any other. By default it kills the
-/// program, with no message and with its temporary files left behind.
+/// Makes a write to a closed pipe, or past `ulimit -f`, return an ordinary error. By default it
+/// kills the program, with no message and with its temporary files left behind.
 void survive_failed_writes();
 
-/// From now on a first Ctrl-C or SIGTERM requests this stop, and a second ends the program.
+/// Installs signal handlers. The first Ctrl-C or SIGTERM requests a stop on the returned token, and
+/// a second ends the program.
 [[nodiscard]] std::stop_token stop_on_interrupt();
 
-/// Those that this process may run on.
+/// The number of cores that this process may run on.
 [[nodiscard]] std::size_t core_count();
 
 /// Lets TBB have `threads` pool threads, by default one a core, and returns that number.

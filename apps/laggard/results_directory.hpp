@@ -10,13 +10,13 @@ namespace laggard::cli {
 
 class ResultsDirectory {
  public:
-  /// Makes it, and refuses now what would otherwise fail after all the work.
+  /// Creates the directory. Refuses an unusable one now, rather than after all the work.
   explicit ResultsDirectory(std::filesystem::path path);
 
   /// Writes results.json, the report that is drawn from it, and results.csv. If the disk fills up,
   /// all three stay as they were.
   void write(const std::string& json, const std::string& csv) const;
-  /// A sentence that says where they are.
+  /// A sentence that tells the user where the results are.
   [[nodiscard]] std::string pointer() const;
 
  private:

@@ -14,7 +14,7 @@ ExitStatus run(const Arguments& arguments) {
   const RunPlan plan = PlanMaker().make(arguments.apply_to(RunSettings()));
   warn_of_ignored_flags(arguments, plan.settings);
 
-  // They are opened now, so that a bad path does not cost a whole run.
+  // Open the output files now, so that a bad path does not waste a whole run.
   check_distinct_files(arguments, {"output", "record", "trace-out"}, file_flags<RunSettings>());
   std::optional<Outputs> outputs;
   std::optional<OutputFile> record;
@@ -38,7 +38,7 @@ ExitStatus run(const Arguments& arguments) {
     write_records(*record, runs[0].scores(), plan.settings.clock);
     record->commit();
   }
-  // Half of the outputs must not replace an earlier run's whole.
+  // Partial outputs must not replace the complete outputs of an earlier run.
   if (outputs && status == ExitStatus::done) outputs->commit();
   if (outputs && status != ExitStatus::done) warn(arguments.get("output") + " was not written");
   return status;

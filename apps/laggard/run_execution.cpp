@@ -34,7 +34,7 @@ void log_round(const std::string& scheme, const Outcome& outcome, const RoundSco
 std::vector<Run> execute(std::vector<RunPlan> plans,
                          const std::function<void(const Outcome&)>& observer, bool live) {
   for (const std::string& sentence : plans.front().workload.source.notes) note(sentence);
-  // So many workers' messages would swell the heap of every thread in turn.
+  // With this many workers, their messages would inflate each thread's own heap in turn.
   if (plans.front().settings.workers > 20'000) share_one_heap();
   const std::size_t threads = allow_threads(plans.front().settings.threads);
   const std::stop_token stop_token = stop_on_interrupt();

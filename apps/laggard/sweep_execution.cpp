@@ -40,7 +40,7 @@ void apply_flags(Scenario& scenario, const Arguments& arguments) {
   }
 }
 
-/// From --threads, or else the most that a cell asks for.
+/// The value of --threads, or else the highest thread count that any cell asks for.
 std::optional<std::size_t> wanted_threads(const Scenario& scenario, const Arguments& arguments) {
   const auto& setting = *find_setting<RunSettings>("threads");
   std::vector<std::string> values;

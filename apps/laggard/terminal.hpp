@@ -8,7 +8,7 @@
 
 namespace laggard::cli {
 
-/// Throws Error if standard output does not take it.
+/// Throws Error if writing to standard output fails.
 void print(std::string_view text);
 
 void set_verbose(bool verbose);
@@ -20,7 +20,7 @@ void note(std::string_view message);
 void warn(std::string_view message);
 void report_error(std::string_view message);
 
-/// A bar with the time left, on a terminal; elsewhere nothing. It erases itself.
+/// A progress bar with the time left, shown only on a terminal. It erases itself when destroyed.
 class Progress {
  public:
   Progress();

@@ -36,7 +36,7 @@ ExitStatus train_model(const Arguments& arguments) {
   if (!arguments.has("tolerate") && settings.split >= settings.workers) settings.tolerate = 0;
   settings.threads = allow_threads(settings.threads);
 
-  // They are opened now, so that a bad path does not cost a whole run.
+  // Open the output files now, so that a bad path does not waste a whole run.
   check_distinct_files(arguments, {"output", "record", "trace-out"}, file_flags<TrainSettings>());
   std::optional<OutputFile> output;
   std::optional<OutputFile> record;

@@ -9,7 +9,7 @@
 
 namespace laggard::bench {
 
-/// Does the thing that is measured, for the `i`-th time, and returns its answer.
+/// Runs repetition `i` of the measured operation, and returns its result.
 using Case = std::function<Matrix(std::size_t i)>;
 
 template <class T>
@@ -23,9 +23,9 @@ T next(std::istream& words) {
 
 /// SCHEME POINTS WORKERS INPUTS
 Case encode_case(std::istream& words);
-/// SCHEME POINTS WORKERS LAMBDA REPLIES SURVIVORS, with a row of survivors for each time.
+/// SCHEME POINTS WORKERS LAMBDA REPLIES SURVIVORS, with a row of survivors for each repetition.
 Case decode_case(std::istream& words);
-/// The same with no LAMBDA, by `Code::decode` with its defaults.
+/// The same without LAMBDA, using `Code::decode` with the default options.
 Case checked_decode_case(std::istream& words);
 /// REPLIES: adds up their rows, on as many threads as decoding has.
 Case read_case(std::istream& words);
@@ -36,7 +36,7 @@ Case coding_case(std::istream& words);
 
 /// WORKERS ROUNDS: with no delay, and a task of one number for each worker.
 Case rounds_case(std::istream& words);
-/// TASKS: the same on nothing but Asio and TBB.
+/// TASKS: the same work using only Asio and TBB.
 Case bare_loop_case(std::istream& words);
 /// BUSY: the seconds by which a round's answer misses its deadline.
 Case deadline_case(std::istream& words);

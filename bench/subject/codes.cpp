@@ -93,7 +93,8 @@ Case coding_case(std::istream& words) {
   options.decoder = next<std::string>(words) == "kriging" ? DecoderKind::kriging : DecoderKind::own;
   const Scheme scheme = make_scheme(options);
 
-  // So few survive that nearly every round has an input to predict: the costly case.
+  // Only 40 replies arrive, so nearly every round has an input to predict, which is the costly
+  // case.
   struct Recorded {
     Matrix inputs;
     std::vector<std::size_t> arrived;

@@ -1,12 +1,12 @@
-// Our side of the benchmarks. bench/run.py sends it a request a line, so that it and the peers take
-// turns, and gets a line back:
+// Laggard's side of the benchmarks. bench/run.py drives it, so that it can take turns with the
+// libraries that it is compared with. Each request is one line, and gets one line back:
 //
-//     open CASE ARGS...    its number
-//     time NUMBER COUNT    the mean seconds of so many more times
-//     sample NUMBER COUNT  the first number of each of their answers
-//     save NUMBER PATH     its first answer, as NPY
+//     open CASE ARGS...    returns the new case's number
+//     time NUMBER COUNT    returns the mean seconds of COUNT more repetitions
+//     sample NUMBER COUNT  returns the first value from each of COUNT more repetitions
+//     save NUMBER PATH     writes the result of repetition 0 as NPY
 //     close                forgets all the cases
-//     memory               the most bytes that have been resident
+//     memory               returns the peak resident memory in bytes
 #include <array>
 #include <chrono>
 #include <fstream>
@@ -45,7 +45,8 @@ constexpr std::array makers{
     Maker{"bare-timer", bare_timer_case},
 };
 
-/// Not from getrusage, which counts the parent's memory from before the exec.
+/// The peak resident memory. getrusage is not used, because it includes the parent's memory from
+/// before the exec.
 std::size_t peak_bytes() {
   std::ifstream status("/proc/self/status");
   while (next<std::string>(status) != "VmHWM:") {
@@ -86,7 +87,7 @@ class Subject {
 }  // namespace laggard::bench
 
 int main() {
-  // As the program has it: a heap that keeps its buffers, and a pool thread for each core.
+  // Use the same settings as `laggard`: keep freed memory, and allow one pool thread per core.
   laggard::keep_freed_memory();
   const tbb::global_control threads(tbb::global_control::max_allowed_parallelism,
                                     tbb::info::default_concurrency() + 1);

@@ -27,7 +27,7 @@ std::size_t cores() { return tbb::info::default_concurrency(); }
 double twice(double x) { return 2 * x; }
 Matrix in_seconds(std::chrono::duration<double> time) { return {{time.count()}}; }
 
-/// As on the bare side, the calling thread is the loop.
+/// A Laggard cluster whose event loop runs on the calling thread, as Bare's does.
 struct Ours {
   explicit Ours(const ClusterOptions& options) : cluster(loop, options) {}
 

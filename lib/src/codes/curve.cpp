@@ -20,7 +20,8 @@ Decoding CurveDecoder::decode(std::span<const Reply> replies) const {
   if (decoder_.estimates)
     decoding.estimated_errors = estimate_curve_errors(decoder_, knots, values, points);
 
-  // Every worker gets a lone input itself; otherwise only a worker on the input's node does.
+  // With a single input, every worker computes that input, so any reply is exact. Otherwise an
+  // input is exact only if a worker on its node replied.
   const bool interpolates = encoder_.interpolates && decoder_.interpolates;
   for (std::size_t k = 0, i = 0; k < points.size(); ++k) {
     while (i + 1 < knots.size() && knots[i] < points[k]) ++i;

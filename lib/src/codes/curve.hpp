@@ -23,11 +23,11 @@ struct Curve {
       fit;
   /// Whether the curve passes through its values.
   bool interpolates = true;
-  /// At best, its error falls as this power of the spacing.
+  /// At best, the error is proportional to the knot spacing raised to this power.
   double order = 1;
   /// Whether each point costs a pass over all the knots.
   bool is_dense = false;
-  /// As a decoder, whether it estimates its errors.
+  /// Whether a decoder that uses this curve estimates its errors.
   bool estimates = true;
 };
 
@@ -57,7 +57,7 @@ class CurveDecoder final : public Decoder {
   [[nodiscard]] Decoding decode(std::span<const Reply> replies) const override;
 
   [[nodiscard]] const CurveNodes& nodes() const { return nodes_; }
-  /// The two curves at any points.
+  /// These evaluate the encoder's curve and the decoder's curve at any points.
   [[nodiscard]] Matrix encoder_at(MatrixView inputs, std::span<const double> points) const;
   [[nodiscard]] Matrix decoder_at(std::span<const Reply> replies,
                                   std::span<const double> points) const;

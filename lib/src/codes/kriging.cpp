@@ -13,7 +13,8 @@
 namespace laggard {
 namespace {
 
-/// Deals `count` things out one by one, each to the greatest need. `need(i, had)` falls with `had`.
+/// Distributes `count` items among `takers`, one at a time, each to the taker with the greatest
+/// need. `need(i, had)` must decrease as `had`, the number that taker i already has, grows.
 template <class Need>
 std::vector<std::size_t> deal(std::size_t count, std::size_t takers, const Need& need) {
   std::vector<std::size_t> shares(takers);
@@ -27,13 +28,13 @@ std::vector<std::size_t> deal(std::size_t count, std::size_t takers, const Need&
   return shares;
 }
 
-/// For each point, the log of about how badly its neighbours would predict it: the squared distance
-/// to the nearest three, but within bounds, so that no input takes all the copies or none.
+/// For each point, a rough measure of how badly its neighbours would predict it: the log of the
+/// squared mean distance to the nearest three. It is clamped, so that no input gets all the extra
+/// copies or none.
 std::vector<double> log_isolation(MatrixView points) {
   const Matrix distance = distances(points);
   const double typical = typical_distance(points, points.rows());
-  const std::size_t nearest =
-      std::min<std::size_t>(4, points.rows());  // a point is its own nearest
+  const std::size_t nearest = std::min<std::size_t>(4, points.rows());  // includes the point itself
   std::vector<double> isolation;
   std::vector<double> least(nearest);
   for (std::size_t i = 0; i < points.rows(); ++i) {
@@ -60,7 +61,8 @@ struct Between {
   double share;
 };
 
-/// For inputs on a line: points that cut the gaps between neighbours as evenly as `count` can.
+/// For inputs on a line, places `count` points that divide the gaps between neighbours as evenly as
+/// possible.
 std::vector<Between> fill_gaps(MatrixView line, std::size_t count) {
   const std::vector<std::size_t> path = short_path(line);
   const auto cuts = deal(count, path.size() - 1, [&](std::size_t gap, std::size_t had) {
@@ -76,7 +78,7 @@ std::vector<Between> fill_gaps(MatrixView line, std::size_t count) {
   return points;
 }
 
-/// `rows`, and after them the points between them.
+/// Returns `rows`, followed by one interpolated row for each of `points`.
 Matrix with_points_between(const Rows& rows, const std::vector<Between>& points) {
   Matrix all = Matrix::uninitialized(rows.size() + points.size(), rows.width);
   for (std::size_t i = 0; i < rows.size(); ++i)
@@ -89,8 +91,9 @@ Matrix with_points_between(const Rows& rows, const std::vector<Between>& points)
   return all;
 }
 
-/// The site of each task. A site's copies are spread evenly over the workers, and neighbouring
-/// sites far apart, so that a burst of losses takes little of any one place.
+/// Returns the site of each task. A site's copies are spread evenly over the workers, and
+/// neighbouring sites go to distant workers, so that a burst of losses removes little from any one
+/// region of input space.
 std::vector<std::size_t> spread_over_workers(const std::vector<std::size_t>& copies) {
   constexpr double golden_share = 0.6180339887498949;
   std::vector<std::pair<double, std::size_t>> places;
@@ -118,8 +121,9 @@ Encoding Kriging::encode_batch(MatrixView inputs) const {
   const Rows originals = Rows(inputs).pick(distinct.firsts);
   const Matrix places = InputSpace(originals, kriging_emphasis).batch();
 
-  // On a line, points between pin `f` down all along it, and two a gap are plenty. In more
-  // dimensions they tell of one direction each, and a copy is worth more.
+  // On a line, points between the inputs help to predict `f` everywhere, and two per gap are
+  // enough. In more dimensions, such a point gives information about only one direction, so a copy
+  // is more useful.
   const std::size_t spares = workers() - std::min(workers(), originals.size());
   const std::size_t gaps = originals.size() - 1;
   const std::vector<Between> between = places.cols() == 1

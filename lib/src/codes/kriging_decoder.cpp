@@ -15,7 +15,7 @@
 namespace laggard {
 namespace {
 
-/// The replies by site. Those at one site differ by noise at most, and are averaged.
+/// The replies, grouped by site. Replies at the same site differ only by noise, and are averaged.
 struct Observations {
   Observations(std::span<const Reply> replies, const Sites& all) : row_of(all.coordinates.rows()) {
     for (const Reply& reply : replies) {
@@ -86,7 +86,7 @@ void check_pairwise(std::size_t points) {
 }
 
 double typical_distance(MatrixView coordinates, std::size_t count) {
-  // Of a large batch, the first rows tell as much as all would.
+  // In a large batch, the first 128 rows are a sufficient sample.
   const Matrix distance = distances(coordinates.slice(0, std::min<std::size_t>(count, 128)));
   std::vector<double> apart;
   std::ranges::copy_if(distance.values(), std::back_inserter(apart),

@@ -21,12 +21,12 @@ inline constexpr double kriging_emphasis = 0.4;
 /// Refuses a batch too large for a code that looks at every pair of inputs.
 void check_pairwise(std::size_t points);
 
-/// The median distance between the first `count` rows; 1 if there is none.
+/// The median of the non-zero distances among the first `count` rows, or 1 if there are none.
 [[nodiscard]] double typical_distance(MatrixView coordinates, std::size_t count);
 
 /// Replaces the decoder and the quorum of an encoding whose tasks lie at these sites. An input
-/// whose site has a reply is exact, the others are kriged, and a reply at each input's site is
-/// enough.
+/// whose site has a reply is exact, and the others are predicted by kriging. The quorum is one
+/// reply at each input's site.
 [[nodiscard]] Encoding decoded_by_kriging(Encoding encoding, Sites sites);
 
 }  // namespace laggard

@@ -48,7 +48,8 @@ class LagrangeDecoder final : public Decoder {
           static_cast<double>(replies.size() * values.width);
     }
     for (std::size_t k = 0; k < weights.rows(); ++k) {
-      // A reply is off by a few roundings, and the weights amplify that by their length.
+      // Each reply has a rounding error of a few epsilon, which is amplified by the Euclidean norm
+      // of the weights.
       constexpr double reply_error = 4 * std::numeric_limits<double>::epsilon();
       const auto row = weights.row(k);
       const double relative =

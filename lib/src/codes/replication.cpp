@@ -33,7 +33,7 @@ class CopyDecoder final : public Decoder {
   }
 
  private:
-  /// How far a missing output is likely to be from the mean of those that there are.
+  /// The expected squared error of replacing a missing output with the mean of the other outputs.
   static double spread(const Decoding& decoding) {
     std::vector<std::size_t> answered;
     for (std::size_t k = 0; k < decoding.status.size(); ++k) {
@@ -56,7 +56,7 @@ class CopyDecoder final : public Decoder {
   std::size_t inputs_;
 };
 
-/// The tasks for `inputs` inputs.
+/// The number of tasks for a batch of `inputs` inputs.
 std::size_t count_tasks(std::size_t inputs, std::size_t workers, std::size_t copies) {
   return copies == 0 ? workers : std::min(workers, inputs * std::min(copies, workers));
 }

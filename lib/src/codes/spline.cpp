@@ -10,8 +10,9 @@
 namespace laggard {
 namespace {
 
-/// A high degree swings wildly where it has little to hold on to. So it takes twice as many knots
-/// as its degree, and beyond the end knots the cubic spline's straight line stands in.
+/// A spline of high degree oscillates where it has few knots. So the degree is limited to about
+/// half the number of knots, and points beyond the end knots use the cubic spline's linear
+/// extrapolation.
 Matrix high_order_spline(std::span<const double> knots, const Rows& values,
                          std::span<const double> points) {
   if (knots.size() < 10) return cubic_spline(knots, values, 0, points);

@@ -6,7 +6,8 @@
 
 namespace laggard {
 
-/// Whether no value is NaN or infinite. It has no branch, as it reads every input and every reply.
+/// Whether every value is finite. The loop is branch-free for speed, because it runs on every input
+/// and every reply.
 [[nodiscard]] inline bool all_finite(std::span<const double> values) {
   // Adding one to an exponent of all ones carries into the sign bit.
   constexpr std::uint64_t exponent = 0x7ffULL << 52;

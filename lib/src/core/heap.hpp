@@ -1,4 +1,4 @@
-// Settings of the heap, which are for a program to make and not the library.
+// Heap settings. They affect the whole process, so only programs call them, never the library.
 #pragma once
 
 #include <cstdlib>
@@ -9,8 +9,8 @@
 
 namespace laggard {
 
-/// Makes the heap a pool of buffers. By default glibc hands a large round's memory back to the
-/// system, and the next round faults it all in again.
+/// Keeps freed memory in the heap for reuse. By default glibc returns a large round's memory to the
+/// system, and the next round pays for the page faults again.
 inline void keep_freed_memory() {
 #ifdef __GLIBC__
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
@@ -18,8 +18,8 @@ inline void keep_freed_memory() {
 #endif
 }
 
-/// By default each new thread gets a heap, and each heap stays as large as it ever was. One for all
-/// is smaller, but the threads take turns at it.
+/// Makes all threads share one heap. By default each new thread gets its own, which stays at its
+/// peak size. A shared heap uses less memory, but the threads contend for its lock.
 inline void share_one_heap() {
 #ifdef __GLIBC__
   mallopt(M_ARENA_MAX, 1);

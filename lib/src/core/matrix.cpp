@@ -11,7 +11,7 @@
 namespace laggard {
 namespace {
 
-/// Faulting a large array in, a small page at a time, takes longer than computing it.
+/// With small pages, the page faults for a large array take longer than computing its values.
 void ask_for_huge_pages([[maybe_unused]] std::span<double> values) {
 #ifdef MADV_HUGEPAGE
   constexpr std::size_t huge_page = 2 << 20;

@@ -26,10 +26,10 @@ void for_each_block(std::size_t size, std::size_t block, std::size_t work,
     return;
   }
 #ifdef __SANITIZE_THREAD__
-  // It cannot see into the packaged TBB, but on plain threads it can check the blocks.
+  // ThreadSanitizer cannot see the synchronisation inside a prebuilt TBB, so use plain threads.
   for_each_in_order((size + block - 1) / block, 2, [&](std::size_t i) { run(i * block); });
 #else
-  // Isolated, a waiting caller cannot pick up some long, unrelated task of its arena.
+  // Isolation stops the waiting caller from picking up a long, unrelated task from its arena.
   tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, size, block, run); });
 #endif
 }

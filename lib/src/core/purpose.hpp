@@ -6,7 +6,7 @@
 
 namespace laggard {
 
-/// The values are part of what a seed means, and never change.
+/// What a random stream is used for. Never change the values: that would change every seed's draws.
 enum class Purpose : std::uint64_t {
   delay = 1,
   drop = 2,

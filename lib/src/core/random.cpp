@@ -6,7 +6,7 @@
 namespace laggard {
 
 std::size_t RandomStream::below(std::size_t count) {
-  // The first 2^64 mod count values would make small results likelier.
+  // Reject the first (2^64 mod count) values, which would make small results more likely.
   const std::uint64_t biased = -static_cast<std::uint64_t>(count) % count;
   std::uint64_t value = bits();
   while (value < biased) value = bits();

@@ -17,12 +17,12 @@ namespace laggard {
 /// The trimmed pieces between separators. Empty text has none.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
 
-/// Cuts "name:rest" at its first colon. With none, the rest is empty.
+/// Splits "name:rest" at its first colon. Without a colon, the rest is empty.
 [[nodiscard]] std::pair<std::string_view, std::string_view> split_spec(std::string_view spec);
 
 /// A finite number. Throws InputError.
 [[nodiscard]] double parse_number(std::string_view text);
-/// A whole number from 0 up, also as 1e6. Throws InputError.
+/// Parses a non-negative integer, which may be written like 1e6. Throws InputError.
 [[nodiscard]] std::uint64_t parse_count(std::string_view text);
 
 /// "a, b or c".
@@ -38,11 +38,11 @@ namespace laggard {
   return count == 1 ? "is" : "are";
 }
 
-/// The choice that `name` is likely to be a slip for, or a part of, if there is one.
+/// The choice that `name` is probably a misspelling or a substring of, if there is one.
 [[nodiscard]] std::optional<std::string_view> likely_meant(
     std::string_view name, const std::vector<std::string_view>& choices);
 
-/// Throws an InputError which says that `name` is no `kind`, and lists what is.
+/// Throws an InputError which says that `name` is an unknown `kind`, and lists the choices.
 [[noreturn]] void refuse_name(std::string_view kind, std::string_view name,
                               const std::vector<std::string_view>& choices);
 

@@ -4,8 +4,8 @@
 
 namespace laggard {
 
-/// What `work` threw, or null. The handler is over by then, so if the exception goes to another
-/// thread, only exception_ptrs own it.
+/// Returns the exception that `work` threw, or null. The catch block has ended by then, so only
+/// exception_ptrs own the exception if it is passed to another thread.
 template <class Work>
 [[nodiscard]] std::exception_ptr thrown_by(const Work& work) noexcept {
   try {

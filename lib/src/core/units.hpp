@@ -13,7 +13,7 @@ namespace laggard {
 /// The length of ns, us, ms, s, min or h. Throws InputError.
 [[nodiscard]] Duration time_unit(std::string_view name);
 
-/// `duration` times a `factor` from 0 up, cut to max_duration.
+/// `duration` times a non-negative `factor`, capped at max_duration.
 [[nodiscard]] Duration scaled(Duration duration, double factor);
 
 [[nodiscard]] inline double to_ms(std::chrono::duration<double, std::milli> time) {

@@ -1,4 +1,4 @@
-// Whom the server answers, and how often.
+// Checks on which requests the server accepts, and at what rate.
 #pragma once
 
 #include <chrono>
@@ -8,14 +8,15 @@
 namespace laggard::demo {
 
 /// Whether a Host header names the address and port that the request came to, or localhost on
-/// loopback. Any other name could be a foreign site's that has been pointed at this machine.
+/// loopback. Any other name could belong to another site that resolves to this machine (DNS
+/// rebinding).
 [[nodiscard]] bool is_own_host(std::string_view host, std::string_view address, std::uint16_t port,
                                bool loopback);
 
 /// Whether a request comes from the server's own page, or from no page at all.
 [[nodiscard]] bool is_own_origin(std::string_view origin, std::string_view host);
 
-/// A token bucket that holds two seconds' worth.
+/// A token bucket whose capacity is two seconds' worth of tokens.
 class RateLimit {
  public:
   explicit RateLimit(double per_second) : per_second_(per_second), tokens_(2 * per_second) {}

@@ -1,4 +1,5 @@
-// A gradient code: who holds what, its first iteration, and training beside two baselines.
+// The gradient coding scene: each worker's subsets, the first iteration, and a training run
+// compared with two baselines.
 #include <algorithm>
 #include <array>
 
@@ -15,7 +16,7 @@ Json entry_json(const IterationTimes::Entry& entry) {
   return {{"d", entry.d}, {"s", entry.s}, {"m", entry.m}, {"expected_ms", entry.expected_ms}};
 }
 
-/// It is the same for every request, so that only the delays change with the seed.
+/// Every request uses the same model, so that only the delays change with the seed.
 std::shared_ptr<const Logistic> built_in_model(const TrainSettings& /*settings*/) {
   static const auto model = TrainPlan::load_model({});
   return model;

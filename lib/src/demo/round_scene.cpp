@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::size_t curve_samples = 200;
 
-/// Grey bytes in base64. A blend's pixels may leave [0, 1].
+/// Encodes greyscale pixels as bytes in base64. It clamps them, as a coded image may leave [0, 1].
 std::string picture(std::span<const double> pixels) {
   namespace base64 = boost::beast::detail::base64;
   std::vector<unsigned char> bytes(pixels.size());
@@ -74,8 +74,8 @@ Json blends_json(MatrixView tasks) {
   return blends;
 }
 
-/// A row for each task: its reply, or for one that went without, the value that the page shows as
-/// missing.
+/// Returns each task's reply, one per row. For a task with no reply it computes `f`, so that the
+/// page can draw the missing value.
 Matrix replies_by_task(const Workload& workload, const Outcome& outcome) {
   const Matrix& tasks = outcome.encoding.value().tasks;
   Matrix replies(tasks.rows(), 1, NAN);

@@ -28,13 +28,13 @@ using Json = nlohmann::json;
 /// The settings of `round` and `trend`, for each of their schemes.
 [[nodiscard]] std::vector<RunSettings> take_runs(SceneSettings& given);
 
-/// To five digits, which is all that a picture can use.
+/// Rounds values to five significant digits, which is enough for drawing.
 [[nodiscard]] Json drawn(std::span<const double> values);
 
 /// Each task that started.
 [[nodiscard]] Json tasks_json(const Outcome& outcome);
 
-/// Where a time axis can end and still show nine in ten of these times, with room to spare.
+/// A limit for a time axis that covers 90% of these times, plus a margin.
 [[nodiscard]] double horizon_ms(std::vector<double> times_ms);
 
 void check_not_stopped(const std::stop_token& stop_token);

@@ -24,18 +24,19 @@ struct WorkerChanges {
   std::vector<std::size_t> slowed;
 
   [[nodiscard]] bool is_none() const { return killed.empty() && slowed.empty(); }
-  /// `model`, except that the killed lose their replies and the slowed take longer.
+  /// Wraps `model` so that killed workers lose their replies and slowed workers take longer.
   [[nodiscard]] Delay applied_to(Delay model) const;
 };
 
-/// A client's settings. A scene takes those that it knows by name, so nothing else can be set: no
-/// file, no thread count, no number of rounds. Each member throws InputError.
+/// The settings that a client sent. A scene takes the ones that it knows by name, so a client
+/// cannot set anything else, such as a file, a thread count or a number of rounds. Each member
+/// function throws InputError for bad settings.
 class SceneSettings {
  public:
   explicit SceneSettings(std::map<std::string, std::string> settings)
       : settings_(std::move(settings)) {}
 
-  /// `preset` if the client gave none.
+  /// Takes the value of `key`, or returns `preset` if the client gave none.
   [[nodiscard]] std::string take(const std::string& key, std::string preset = "");
 
   template <class Settings>
@@ -48,10 +49,10 @@ class SceneSettings {
     }
   }
 
-  /// Workers beyond the last are left out, so that a list survives a change of N.
+  /// Worker numbers that are out of range are ignored, so that a list stays valid when N changes.
   [[nodiscard]] WorkerChanges take_worker_changes(std::size_t workers);
 
-  /// Refuses what has not been taken.
+  /// Throws InputError if any setting has not been taken.
   void finish() const;
 
  private:

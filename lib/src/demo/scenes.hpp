@@ -16,7 +16,7 @@ struct Request {
   std::string scene;
   /// Named and written as on the command line.
   std::map<std::string, std::string> settings;
-  /// Why the message is no request, if it is none.
+  /// Why the message is not a valid request; empty if it is valid.
   std::string error;
 };
 
@@ -26,8 +26,8 @@ struct Request {
 /// Whatever the message holds, `scene` is one that exists, or is empty.
 [[nodiscard]] Request parse_request(std::string_view message);
 
-/// The scene as JSON with the request's `id`, or else that and an `error`. It reads no file, and
-/// its limits keep it to about a second.
+/// Returns JSON with the request's `id`, and either the scene or an `error`. It reads no files, and
+/// the limits on the settings keep its running time to about a second.
 [[nodiscard]] std::string answer(const Request& request, const std::stop_token& stop_token);
 
 }  // namespace laggard::demo

@@ -37,8 +37,9 @@ struct Site {
 
 /// One client: a request for the page, or a WebSocket. Its pending operations own it.
 ///
-/// It has at most one scene on the pool or the wire, and one request of each scene waiting. So a
-/// client that asks fast or reads slowly takes no more than its turn, and bounded memory.
+/// At most one of its scenes is being computed or sent at a time, and at most one request per scene
+/// is waiting. So a client that asks quickly or reads slowly cannot starve the others, and uses
+/// bounded memory.
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
   Connection(tcp::socket socket, Site& site)
@@ -62,8 +63,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
  private:
   [[nodiscard]] tcp::socket& wire() { return socket_.next_layer(); }
 
-  /// A handler that goes on with `next`, or on any error closes. One type for all of them keeps
-  /// Beast's templates few.
+  /// A completion handler that calls `next`, or closes the connection on an error. Using one
+  /// handler type everywhere reduces the number of Beast template instantiations.
   struct Then {
     std::shared_ptr<Connection> self;
     void (Connection::*next)();
@@ -114,7 +115,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     respond(http::status::ok, page());
   }
 
-  /// `body` is static.
+  /// `body` is not copied, so it must have static storage duration.
   void respond(http::status status, std::string_view body) {
     response_.result(status);
     response_.keep_alive(false);
@@ -151,7 +152,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void work() {
     if (busy_ || waiting_.empty()) return;
     busy_ = true;
-    // The pool never owns a connection, so one that has vanished is gone at once.
+    // The pool holds only a weak pointer, so a closed connection is destroyed at once.
     asio::post(site_.pool, [weak = weak_from_this(), loop = socket_.get_executor(),
                             stop = stop_.get_token(), request = std::move(waiting_.front())] {
       if (stop.stop_requested()) return;
@@ -219,7 +220,7 @@ class Server::Listener {
   }
 
   ~Listener() {
-    // A scene that ends posts to the loop, so the pool goes first.
+    // A finished scene posts to the loop, so stop the pool before the loop is destroyed.
     site.pool.stop();
     site.pool.join();
   }

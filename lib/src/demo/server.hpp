@@ -11,12 +11,12 @@ namespace laggard::demo {
 
 /// What one client may ask of the server.
 struct Limits {
-  /// Of all clients together. One more is closed at once.
+  /// The limit for all clients together. Further connections are closed at once.
   std::size_t connections = 200;
   std::size_t message_bytes = 16 * 1024;
-  /// On average; twice as many may come at once.
+  /// The average rate. A burst may have twice this many messages.
   double messages_a_second = 60;
-  /// For a request to arrive, an answer to be read, or a ping to be answered.
+  /// The timeout for a request to arrive, an answer to be read, or a ping to be answered.
   std::chrono::milliseconds patience = std::chrono::seconds(20);
 };
 
@@ -41,7 +41,7 @@ class Server {
   [[nodiscard]] std::uint16_t port() const;
   [[nodiscard]] bool is_loopback() const;
 
-  /// On the calling thread, until it is stopped.
+  /// Serves on the calling thread until a stop is requested.
   void run(const std::stop_token& stop_token);
 
  private:

@@ -1,4 +1,5 @@
-// A fixed job on ever more workers. The link that feeds them one after another is its serial part.
+// The speed-up scene: a fixed job on more and more workers. Its serial part is the shared link,
+// which sends them their inputs one after another.
 #include <set>
 
 #include "core/require.hpp"
@@ -48,8 +49,9 @@ Json speedup_scene(SceneSettings& given, const std::stop_token& stop_token) {
 
   const double computing_ms = mean_latency(1);
   require(computing_ms > 0, "the job takes no time; give it a delay");
-  // Sending all the inputs is the serial part. One worker's replies take as long again, and like
-  // the computing that time is divided among the workers.
+  // Choose the bandwidth so that sending all the inputs takes the serial share of the time. With
+  // one worker, returning the replies takes as long again. That time is divided among the workers,
+  // like the computing, so it belongs to the parallel share.
   const double alone_ms = computing_ms / (2 * parallel - 1);
   settings.bandwidth = inputs * sizeof(double) / ((1 - parallel) * alone_ms / 1000);
   settings.shared = true;

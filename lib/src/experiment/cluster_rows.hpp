@@ -1,4 +1,4 @@
-// The rows for ClusterSettings, in the table of any struct that derives from it.
+// The setting rows for ClusterSettings, which any derived struct can add to its table.
 #pragma once
 
 #include "core/setting_rows.hpp"

@@ -34,7 +34,7 @@ void check(const ClusterSettings& settings, std::size_t workers);
 
 [[nodiscard]] std::string_view name_of(Clock clock);
 
-/// A seed for trying things out, whose draws are none of those that `seed` gives.
+/// The seed for pilot runs. Its draws are independent of those of `seed`.
 [[nodiscard]] inline std::uint64_t pilot_seed(std::uint64_t seed) {
   return RandomStream(seed, Purpose::pilot).bits();
 }

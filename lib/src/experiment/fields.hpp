@@ -15,7 +15,7 @@ struct Field {
   double Row::*member;
 };
 
-/// A field of each row that has it, which is to say that it is not NaN.
+/// The values of one field over all rows, leaving out NaNs.
 template <class Rows, class Row>
 [[nodiscard]] std::vector<double> values_of(const Rows& rows, double Row::*field) {
   std::vector<double> values;
@@ -33,7 +33,7 @@ template <class Rows, class Row>
   return sum;
 }
 
-/// A column for each field, and then some `spare` ones.
+/// A matrix with one column per field, followed by `spare` extra columns.
 template <class Row>
 [[nodiscard]] Matrix to_matrix(const std::vector<Row>& rows, std::span<const Field<Row>> fields,
                                std::size_t spare = 0) {

@@ -12,15 +12,15 @@ struct ContextHolder {
   std::shared_ptr<boost::asio::io_context> held_context;
 };
 
-/// A cluster whose event loop is the calling thread, which saves a hand-over in every round.
+/// A cluster whose event loop runs on the calling thread, which saves a thread switch per round.
 class LocalCluster : private ContextHolder, public Cluster {
  public:
-  /// The second argument replaces the option of that name.
+  /// `single_threaded` overrides `options.single_threaded`.
   LocalCluster(ClusterOptions options, bool single_threaded);
 
   /// Runs the loop until no round and no `call_at` is left.
   void run_loop();
-  /// As `compute`.
+  /// Runs one round to its end, like `compute`.
   [[nodiscard]] Outcome run(Scheme scheme, Function f, Matrix inputs, RoundOptions options);
 
  private:

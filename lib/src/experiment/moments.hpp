@@ -15,7 +15,7 @@ class Moments {
 
   /// NaN with no values.
   [[nodiscard]] double mean() const { return count_ > 0 ? mean_ : NAN; }
-  /// NaN with under two.
+  /// NaN with fewer than two values.
   [[nodiscard]] double standard_error() const {
     return count_ > 1 ? std::sqrt(squares_ / (count_ - 1) / count_) : NAN;
   }

@@ -10,14 +10,14 @@
 
 namespace laggard {
 
-/// The file that this value of a setting names, if it names one. It is the end of the value.
+/// The file that this value of a setting names, if any. The file name is a suffix of the value.
 [[nodiscard]] inline std::optional<std::string> named_file(const Setting& setting,
                                                            const std::string& value) {
   if (setting.has(Trait::file) && !value.empty()) return value;
   return setting.has(Trait::delay) ? trace_file(value) : std::nullopt;
 }
 
-/// In the order of the table.
+/// Every file that the settings name, in the order of their table.
 template <class Settings>
 [[nodiscard]] std::vector<std::string> named_files(const Settings& settings) {
   std::vector<std::string> files;

@@ -42,7 +42,7 @@ class CsvRow {
     add("host", csv_text(host.cpu + "; " + counted(host.cores, "core") + "; " + host.system));
   }
 
-  /// With the header, if it is the first.
+  /// Appends the row to `csv`, preceded by the header if `csv` is empty.
   void append_to(std::string& csv) const {
     if (csv.empty()) csv = header_ + '\n';
     csv += cells_ + '\n';

@@ -41,7 +41,7 @@ struct TimeUnit {
   return fmt::format("{:.0f}% {} time than", std::abs(percent), percent < 0 ? "less" : "more");
 }
 
-/// To a tenth, or a dash for NaN.
+/// A percentage with one decimal place, or a dash for NaN.
 [[nodiscard]] inline std::string percent_text(double share) {
   return std::isnan(share) ? "-" : fmt::format("{:.1f}%", 100 * share);
 }

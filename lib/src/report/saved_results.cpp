@@ -10,8 +10,8 @@
 namespace laggard {
 namespace {
 
-// A shape is an example: a list shows one item, a key that ends in '?' may be absent, and a number
-// may be null, as NaN is written.
+// Each shape is an example of valid JSON. A list shows one item, and a key that ends in '?' is
+// optional. A number may also be null, because NaN is written as null.
 constexpr std::string_view results_shape = R"({
   "version": "", "kind": "", "host": {"system": "", "cpu": "", "cores": 0},
   "study": {
@@ -76,7 +76,7 @@ void check_study(const Json& results, const std::string& name) {
   }
 }
 
-/// Reading what the page cannot do without throws if it is missing.
+/// Checks the keys that the report page needs. `at` throws if one is missing.
 void check_sweep(const Json& json, const std::string& name) {
   for (const char* list : {"plot", "warnings", "findings", "differences", "slopes", "cells"}) {
     require(json.at(list).is_array(), "{}: {} is not a list", name, list);

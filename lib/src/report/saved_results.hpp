@@ -8,7 +8,8 @@ namespace laggard {
 
 inline constexpr int results_schema = 1;
 
-/// Its text. Throws InputError if the page cannot draw it, or it is of a later version.
+/// Returns the file's JSON text. Throws InputError if the report page cannot draw it, or if it has
+/// a later format version.
 [[nodiscard]] std::string read_results_json(const std::filesystem::path& path);
 
 }  // namespace laggard

@@ -1,4 +1,4 @@
-// A report that is told as figures and tables, for every result that is not a sweep of rounds.
+// A report made of figures and tables. It is used for every result except a sweep of rounds.
 #pragma once
 
 #include <cmath>
@@ -23,7 +23,7 @@ struct Plot {
     /// The interval of y, if it has one.
     double low = NAN;
     double high = NAN;
-    /// Shown when the point is pointed at.
+    /// Shown when the pointer hovers over the point.
     std::string note;
   };
   enum class Style : std::uint8_t { line, marked_line, marks, dashed };
@@ -39,7 +39,7 @@ struct Plot {
     double at = 0;
     bool vertical = false;
   };
-  /// A ring and a label, for a point that the text speaks of.
+  /// A ring and a label that highlight a point mentioned in the text.
   struct Callout {
     std::string label;
     double x = 0;
@@ -65,7 +65,7 @@ struct HeatMap {
   std::string x_label;
   std::string y_label;
   std::string value_label;
-  /// At whole numbers. Any may be absent.
+  /// The cells have integer coordinates, and the grid may have gaps.
   std::vector<Cell> cells;
 };
 

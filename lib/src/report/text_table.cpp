@@ -11,11 +11,11 @@ using Row = std::vector<std::string>;
 
 struct Column {
   std::size_t width = 0;
-  /// Entries that are numbers, less those that are words.
+  /// The number of numeric entries minus the number of text entries.
   int lead_of_numbers = 0;
 };
 
-/// In characters: UTF-8's continuation bytes take no room.
+/// The width in characters. UTF-8 continuation bytes do not count.
 std::size_t width_of(std::string_view text) {
   return std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xC0U) != 0x80U; });
 }

@@ -6,8 +6,8 @@
 
 namespace laggard {
 
-/// Aligned columns for the terminal. A column goes to the right if most of its entries start as a
-/// number does, as "1.5 ms" and "-3%" do. Rows may be short, and the header empty.
+/// Formats aligned columns for the terminal. A column is right-aligned if most of its entries start
+/// with a number, like "1.5 ms" and "-3%". Rows may be short, and the header may be empty.
 [[nodiscard]] std::string to_text(const TextTable& table);
 
 }  // namespace laggard

@@ -25,7 +25,7 @@ struct WorkloadOptions {
   std::string input;
   std::string labels;
   std::uint64_t max_memory = default_max_memory();
-  /// The caller's own, for which `workload` is then only a name.
+  /// A workload supplied by the caller. If it is set, `workload` is only a label.
   std::shared_ptr<const Workload> own_workload;
 };
 
@@ -33,7 +33,7 @@ struct WorkloadOptions {
 struct Batch {
   Matrix inputs;
   std::vector<int> labels;
-  /// Which rows of their source they are, if it has rows.
+  /// The inputs' row numbers in their source, if the source has rows.
   std::vector<std::size_t> rows;
 };
 
@@ -42,13 +42,13 @@ struct Source {
   /// For people: "images.gz", "uniform on [-3, 3]".
   std::string name;
   std::size_t width = 0;
-  /// The rows of the user's file, if that is the source.
+  /// The number of rows in the user's file, if that is the source.
   std::optional<std::size_t> rows;
   /// Sentences on what was left out of the files, such as an index column.
   std::vector<std::string> notes;
   std::function<Batch(std::uint64_t seed, std::uint64_t round, std::size_t points)> batch;
-  /// Inputs of the same kind for a pilot, which are none of those in a run of `used` inputs,
-  /// provided that the pilot has a seed of its own.
+  /// Returns a source of similar inputs for a pilot. It avoids the inputs of a run that uses `used`
+  /// of them, provided that the pilot has its own seed.
   std::function<Source(std::size_t used)> others;
 };
 

@@ -15,7 +15,7 @@ namespace laggard {
 enum class Status : std::uint8_t { missing, approximate, exact };
 
 struct Decoding {
-  /// A row per input. That of a missing input is NaN.
+  /// One row per input. The row of a missing input is NaN.
   Matrix outputs;
   std::vector<Status> status;
   /// For each input, an estimate of its mean squared error that needs no ground truth; infinite
@@ -34,19 +34,23 @@ class Decoder {
  public:
   virtual ~Decoder() = default;
 
-  /// There is at least one reply. They are finite, of one width, and in increasing task order.
+  /// The caller passes at least one reply. The replies are finite, have the same width, and are in
+  /// increasing task order.
   [[nodiscard]] virtual Decoding decode(std::span<const Reply> replies) const = 0;
 };
 
-/// The replies after which no other can improve the answer. By default that is all of them.
+/// Says which replies are enough, in that further replies cannot improve the answer. By default all
+/// of them are needed.
 struct Quorum {
-  /// Any this many are enough.
+  /// If set, any set of this many replies is enough.
   std::optional<std::size_t> replies;
-  /// But only once decoding them, off the loop, has marked every input exact.
+  /// If true, reaching `replies` is enough only once a decoding, which runs off the event loop, has
+  /// marked every input exact.
   bool verify = false;
-  /// A plain copy of each of this many distinct inputs is enough too, if there are any.
+  /// The number of distinct inputs that are sent as plain copies. If it is above 0, one reply for
+  /// each of them is also enough.
   std::size_t originals = 0;
-  /// For each task, which of those it is a copy of, if any.
+  /// For each task, the index of the original that it is a copy of, if any.
   std::vector<std::optional<std::size_t>> copy_of;
 };
 
@@ -58,9 +62,9 @@ struct Encoding {
 
   /// If above 0, `tasks` has one row, and this many tasks share it.
   std::size_t broadcast = 0;
-  /// For each task, how many times its draw it takes. If empty, all cost 1.
+  /// For each task, the factor by which its drawn delay is multiplied. If empty, every factor is 1.
   std::vector<double> costs;
-  /// A reply takes this many times its draw of the cluster's `comm`.
+  /// The time to send a reply is this factor times the delay drawn from the cluster's `comm`.
   double reply_share = 1;
 
   [[nodiscard]] std::size_t task_count() const { return broadcast > 0 ? broadcast : tasks.rows(); }
@@ -96,7 +100,7 @@ class Code {
   /// Encodes 1 to K finite inputs, a row each. Throws InputError.
   [[nodiscard]] Encoding encode(MatrixView inputs) const;
 
-  /// As `Encoding::decode`, for a full batch whose encoding is no longer at hand.
+  /// Like `Encoding::decode`, for a full batch whose encoding is no longer available.
   [[nodiscard]] Decoding decode(MatrixView replies, std::span<const std::size_t> arrived) const;
 
  protected:
@@ -108,8 +112,8 @@ class Code {
   /// Called with inputs that have been checked.
   [[nodiscard]] virtual Encoding encode_batch(MatrixView inputs) const = 0;
 
-  /// The encoding of a batch of zeros, which `decode` makes once. A copy makes its own, as a
-  /// decoder may refer to its code.
+  /// Caches the encoding of a batch of zeros, which `decode` computes once. A copy of the code gets
+  /// its own cache, because a decoder may refer to the code that made it.
   struct Blank;
 
   std::size_t points_;

@@ -17,11 +17,12 @@ namespace laggard {
 class GradientCode {
  public:
   enum class Construction : std::uint8_t {
-    /// Keeps nearly all its digits at hundreds of workers.
+    /// Loses very little precision, even with hundreds of workers.
     stable,
-    /// The paper's recursive polynomials, which lose half of them at twenty.
+    /// The paper's recursive polynomials, which lose half of the significant digits at 20 workers.
     vandermonde,
-    /// Groups of s + 1 workers that hold the same subsets. It needs m = 1, and whole groups.
+    /// Groups of s + 1 workers that hold the same subsets. It needs m = 1, and n must be a multiple
+    /// of s + 1.
     fractional,
   };
 
@@ -32,7 +33,7 @@ class GradientCode {
     std::size_t tolerate = 0;
     /// m: how many times shorter a message is than the sum.
     std::size_t split = 1;
-    /// k; 0 for one a worker.
+    /// k: the number of vectors, one per subset of the data; 0 for one per worker.
     std::size_t subsets = 0;
     /// d: the most subsets that a worker holds; 0 for the fewest that will do.
     std::size_t load = 0;
@@ -51,9 +52,9 @@ class GradientCode {
   /// Throws InputError, with the nearest feasible choice if this one is not.
   explicit GradientCode(const Options& options);
 
-  /// With `subsets` and `load` filled in.
+  /// The options, with `subsets` and `load` filled in.
   [[nodiscard]] const Options& options() const;
-  /// In increasing order.
+  /// The subsets that a worker holds, in increasing order.
   [[nodiscard]] std::span<const std::size_t> subsets_of(std::size_t worker) const;
   /// `length` over m, rounded up.
   [[nodiscard]] std::size_t message_length(std::size_t length) const;
@@ -63,11 +64,11 @@ class GradientCode {
       std::size_t worker, std::size_t length,
       const std::function<std::vector<double>(std::size_t subset)>& vector_of) const;
 
-  /// Row i of `messages` came from worker `arrived[i]`. With too few of them the sum is the
-  /// least-squares one, and approximate. The solve for a set of workers is kept for its next time.
+  /// Row i of `messages` came from worker `arrived[i]`. With too few messages, the sum is a
+  /// least-squares approximation. The decoding weights for a set of workers are cached for reuse.
   [[nodiscard]] Sum decode(MatrixView messages, std::span<const std::size_t> arrived,
                            std::size_t length) const;
-  /// The same for replies as a Decoder gets them.
+  /// The same, for replies in the form that a Decoder receives.
   [[nodiscard]] Sum decode(std::span<const Reply> replies, std::size_t length) const;
 
  private:

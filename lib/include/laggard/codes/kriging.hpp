@@ -16,7 +16,7 @@ class Kriging final : public Code {
  public:
   struct Options {
     std::size_t points = 0;
-    /// With fewer than `points`, some inputs are always predicted.
+    /// With fewer workers than `points`, some inputs are always predicted.
     std::size_t workers = 0;
   };
 

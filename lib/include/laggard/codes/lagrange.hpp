@@ -7,16 +7,17 @@
 namespace laggard {
 
 /// Lagrange coding, for an `f` that is a polynomial: any `threshold()` replies determine the
-/// outputs, and a round stops there. From fewer it approximates.
+/// outputs, and a round stops there. With fewer replies, the outputs are approximate.
 ///
-/// Wide gaps among the replies amplify their rounding, the more so the higher the threshold. An
-/// output is exact only while that leaves it ten digits, and until all are, the round goes on.
+/// Wide gaps among the replies amplify rounding errors, especially at a high threshold. An output
+/// is marked exact only if it keeps ten significant digits, and the round continues until every
+/// output is exact.
 class Lagrange final : public Code {
  public:
   struct Options {
     std::size_t points = 0;
     std::size_t workers = 0;
-    /// The total degree of `f`. The code takes this on trust.
+    /// The total degree of `f`. The code does not check that this is correct.
     std::size_t degree = 0;
   };
 

@@ -15,12 +15,13 @@ class Letcc final : public Code {
     std::size_t points = 0;
     std::size_t workers = 0;
     Nodes nodes = Nodes::chebyshev;
-    /// Each spline minimises (1/n) Σ ‖g(t_i) - y_i‖² + λ ∫ ‖g''‖² over its n points. Zero
-    /// interpolates, which suits replies that are merely missing; noisy ones want more. A huge λ
-    /// gives the least-squares line.
+    /// Each spline minimises (1/n) Σ ‖g(t_i) - y_i‖² + λ ∫ ‖g''‖² over its n points. λ = 0
+    /// interpolates, which suits replies that are merely missing; noisy replies need a larger λ. A
+    /// huge λ gives the least-squares line.
     double lambda_enc = 0;
     double lambda_dec = 0;
-    /// Instead of `lambda_dec`, choose each round's by generalised cross-validation of its replies.
+    /// Ignores `lambda_dec`, and chooses the decoder's λ in each round by generalised
+    /// cross-validation of the replies.
     bool cross_validate = false;
     /// Leaves out `estimated_errors`, which take longer than the outputs do.
     bool no_estimate = false;

@@ -14,7 +14,7 @@ class Replication final : public Code {
     std::size_t points = 0;
     /// At least `points`.
     std::size_t workers = 0;
-    /// The most copies of an input; 0 for as many as there are workers for. 1 is no code at all.
+    /// The maximum number of copies of an input; 0 uses all the workers, and 1 means no redundancy.
     std::size_t copies = 0;
   };
 

@@ -7,8 +7,9 @@
 namespace laggard {
 
 /// A higher-order code for smooth functions: the encoder is the polynomial through the inputs, and
-/// the decoder a spline of degree 7. Its error falls as N⁻¹⁶ once the workers resolve `f` along the
-/// curve, which takes several times more of them than inputs; until then it is worse than LeTCC.
+/// the decoder is a spline of degree 7. Its error falls as N⁻¹⁶ once the workers sample `f` densely
+/// enough along the curve. That takes several times more workers than inputs; with fewer, it is
+/// worse than LeTCC.
 class Spline final : public Code {
  public:
   struct Options {

@@ -11,8 +11,8 @@
 
 namespace laggard {
 
-/// Names one draw. Schemes that run with the same seed ask for the same keys, and so face the same
-/// stragglers.
+/// Identifies one random draw. Schemes that run with the same seed ask for the same keys, and so
+/// face the same stragglers.
 struct DrawKey {
   std::uint64_t seed = 0;
   std::uint64_t round = 0;
@@ -20,14 +20,14 @@ struct DrawKey {
   /// How many tasks of this round the worker was given before this one.
   std::size_t ordinal = 0;
 
-  /// The numbers to make this draw from.
+  /// The random stream that this draw uses.
   [[nodiscard]] RandomStream stream() const;
 };
 
 struct Draw {
   /// How long a task of cost 1 occupies the worker.
   Duration time{};
-  /// Whether the reply then vanishes.
+  /// Whether the reply is lost.
   bool lost = false;
 };
 
@@ -46,8 +46,9 @@ using Delay = std::shared_ptr<const DelayModel>;
 
 /// How `trace:FILE` reads and replays its file.
 struct TraceOptions {
-  /// The one column to sample from, by name or by position from 1. If empty, every column that is
-  /// no id or time stamp counts: one is sampled from, and several are a column per worker.
+  /// The column to sample from, by name or by position from 1. If empty, every column except ids
+  /// and time stamps is used. A single such column is sampled from; several are read as one column
+  /// per worker.
   std::string column;
   /// The unit of the numbers (ns, us, ms, s, min or h), if the header does not give it.
   std::string unit;

@@ -9,7 +9,7 @@ namespace laggard {
 struct Faults {
   /// Each reply is lost with this probability.
   double drop = 0;
-  /// Instead, exactly this many workers lose their replies in each round.
+  /// An alternative to `drop`: exactly this many workers lose their replies in each round.
   std::size_t stragglers = 0;
   /// The `stragglers` are all neighbours, which is a curve code's worst case.
   bool contiguous = false;

@@ -9,7 +9,7 @@
 namespace laggard {
 namespace {
 
-/// Rounded down.
+/// Rounds down to three significant digits.
 Duration three_digits(Duration time) {
   Duration unit(1);
   while (time / unit >= 1000) unit *= 10;
@@ -23,14 +23,15 @@ std::vector<T> sorted_set(std::vector<T> values) {
   return values;
 }
 
-/// From late to early. A backup is of no use once the time is up.
+/// The hedge delays to try, longest first. Delays at or past the target p99 are useless, and are
+/// left out.
 std::vector<Duration> hedge_delays(const Goal& goal, std::span<const Duration> reply_times) {
   std::vector<Duration> delays;
   for (int quarters = 0; quarters <= 4; ++quarters) {
     delays.push_back(three_digits(reply_times.front() * quarters / 4));
   }
   for (const double share : {0.1, 0.25, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99}) {
-    // Just after the reply, which under equal delays is just after all of them.
+    // Hedge 2% after the quantile. If all delays are equal, every reply has arrived by then.
     delays.push_back(three_digits(scaled(time_within(reply_times, share), 1.02)));
   }
   std::erase_if(delays,
@@ -49,7 +50,7 @@ std::string_view name_of(Approach approach) {
 
 std::vector<std::size_t> worker_counts(std::size_t points, std::size_t most) {
   std::vector<std::size_t> counts{most};
-  // In eighths of the points, so that whole numbers of copies are among them.
+  // Count in eighths of `points`, so that whole multiples of `points` are included.
   for (std::size_t eighths = 8; points * eighths / 8 < most;) {
     counts.push_back(points * eighths / 8);
     eighths += std::bit_floor(eighths) / (eighths < 32 ? 8 : 4);
@@ -63,7 +64,8 @@ std::vector<Family> families(const RunSettings& base, const Goal& goal,
   SchemeSearch search = base.scheme_search();
   search.only_exact_answers = !goal.bounds_error();
   std::vector<SchemeOptions> variants = variants_to_try(base, search);
-  // The first to reach a cost keeps the lead, and a scheme that sends plain inputs is the simpler.
+  // Ties go to the family searched first, so start with the simpler schemes, which send plain
+  // inputs.
   std::ranges::stable_partition(variants, [](const SchemeOptions& variant) {
     return description_of(variant).layout != TaskLayout::curve;
   });

@@ -16,23 +16,23 @@ namespace laggard {
 /// One scheme and its options.
 struct Family {
   Approach approach;
-  /// From little redundancy to much: more workers, or an earlier hedge.
+  /// The configurations in order of increasing redundancy: more workers, or an earlier hedge.
   std::vector<RunSettings> steps;
 };
 
 /// Numbers of workers from `points` to `most`, about an eighth apart.
 [[nodiscard]] std::vector<std::size_t> worker_counts(std::size_t points, std::size_t most);
 
-/// The likely winners come first, so that the others are soon ruled out. `base` has the degree of
-/// `f` if it is known, and `reply_times` is a sorted sample.
+/// The families to search. The likely winners come first, so that the others are ruled out early.
+/// `base` has the degree of `f` if it is known, and `reply_times` is a sorted sample.
 [[nodiscard]] std::vector<Family> families(const RunSettings& base, const Goal& goal,
                                            std::span<const std::size_t> workers,
                                            std::span<const Duration> reply_times);
 
-/// Times from about `first` to `last`, 2% apart, of three digits each.
+/// Times from about `first` to `last`, 2% apart, each rounded to three significant digits.
 [[nodiscard]] std::vector<Duration> deadlines(Duration first, Duration last);
 
-/// The time that this share of a sorted sample stays within.
+/// The quantile of a sorted sample at `share`.
 [[nodiscard]] Duration time_within(std::span<const Duration> times, double share);
 
 }  // namespace laggard

@@ -13,9 +13,9 @@
 namespace laggard {
 namespace {
 
-/// A smaller gain is mostly luck.
+/// A candidate must improve on the best by 1.5%. A smaller gain is mostly noise.
 constexpr double worthwhile = 0.985;
-/// The steps in a row that may be too dear before a family is given up.
+/// The search abandons a family after this many consecutive steps that cost too much.
 constexpr int patience = 3;
 
 /// What timers and the scheduler may add to a round on a host that is not overloaded.
@@ -35,7 +35,7 @@ FamilySearch::FamilySearch(Candidates& candidates, const Goal& goal,
 
 std::optional<Candidate> FamilySearch::best_of(std::vector<Candidate> steps) {
   std::erase_if(steps, [&](const Candidate& step) { return deadlines_of(step).empty(); });
-  // Redundancy buys speed, so then the likely winners are at the top.
+  // More redundancy is faster, so when minimising latency, start with the most redundant steps.
   if (goal_.wants_speed()) std::ranges::reverse(steps);
   int strikes = 0;
   for (const Candidate& step : steps) {
@@ -115,7 +115,7 @@ FamilySearch::Advice FamilySearch::consider(const Candidate& candidate) {
   const Candidate& tried = candidates_.assess(candidate, effort_, bar_);
   if (tried.objective(goal_) > bar_ || !tried.budget.holds()) {
     const bool misses = tried.quality.clear && !tried.quality.holds();
-    // The price of an answer is no guide where there are hardly any.
+    // If many rounds have no answer, the cost per answer is misleading, so allow more time.
     if (misses && unreliability(tried.rounds) > 0) return Advice::loosen;
     return misses ? Advice::give_up : Advice::tighten;
   }
@@ -129,7 +129,7 @@ FamilySearch::Advice FamilySearch::consider(const Candidate& candidate) {
 
 std::vector<Duration> FamilySearch::deadlines_of(const Candidate& step) const {
   const auto& [encode, decode] = step.coding;
-  // By then a backup that had to queue has come too.
+  // Three times the slowest reply is long enough even for a backup task that had to queue.
   Duration last =
       encode + std::max<Duration>(3 * reply_times_.back(), std::chrono::milliseconds(1));
   if (goal_.target_p99) {

@@ -10,35 +10,38 @@
 
 namespace laggard {
 
-/// The search of one family. At each step it looks for the tightest stop that meets the goal.
+/// Searches one family. For each step, it looks for the earliest stop rule that meets the goal.
 ///
-/// It takes a tighter stop to be cheaper, faster and worse, which makes that a bisection. No
-/// deadline is later than the target p99 allows, so the latency needs no verdict.
+/// It assumes that stopping earlier is cheaper, faster and less accurate, so it can bisect. It
+/// tries no deadline later than the target p99 allows, so the latency needs no separate check.
 class FamilySearch {
  public:
-  /// Only a candidate whose objective is under `bar` is of interest.
+  /// Candidates whose objective is not below `bar` are ignored.
   FamilySearch(Candidates& candidates, const Goal& goal, std::span<const Duration> reply_times,
                SearchEffort effort, double bar);
 
-  /// Each step is a candidate with its coding time. Empty if none beats the bar.
+  /// Returns the best candidate, or nothing if none beats `bar`. Each step must have its coding
+  /// time set.
   [[nodiscard]] std::optional<Candidate> best_of(std::vector<Candidate> steps);
 
  private:
   enum class Advice : std::uint8_t { tighten, loosen, give_up };
 
-  /// Whether the step gave a new leader.
+  /// Tunes the deadline and `wait_for` of one step. Returns whether that found a new best
+  /// candidate.
   bool tune(Candidate step);
   /// Tries the numbers of workers between this step and the one before.
   void tune_workers(Candidate step, std::span<const Candidate> steps);
   void tune_tolerance(Candidate step);
-  /// `stop(i)` is ever more lenient as i goes up to `count` - 1.
+  /// Bisects over the candidates `stop(0)` to `stop(count - 1)`, which must be ordered from the
+  /// tightest to the most lenient.
   template <class Stop>
   void bisect(std::size_t count, const Stop& stop);
   Advice consider(const Candidate& candidate);
 
-  /// Empty if coding leaves no time.
+  /// The deadlines to try for a step. Empty if encoding and decoding leave no time for replies.
   [[nodiscard]] std::vector<Duration> deadlines_of(const Candidate& step) const;
-  /// Whether it costs too much even if it stops when only half of the replies have come.
+  /// Whether the step costs too much even if it stops at the median reply time.
   [[nodiscard]] bool is_too_costly(Candidate step);
 
   Candidates& candidates_;

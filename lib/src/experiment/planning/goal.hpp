@@ -16,7 +16,7 @@ struct Goal {
   std::optional<double> target_agreement;
   std::optional<double> target_answered;
   std::optional<Duration> target_p99;
-  /// Worker time a round, or with prices money an answer.
+  /// Worker time per round or, if prices are set, money per answer.
   std::optional<std::variant<Duration, double>> budget;
 
   std::optional<std::size_t> max_workers;
@@ -24,13 +24,15 @@ struct Goal {
 
   [[nodiscard]] static SettingTable<Goal> table();
 
-  /// If nothing bounds the error, only exact answers count: a code makes something of one reply.
+  /// Whether the goal limits the error. If not, only exact answers count as answered, because a
+  /// code can give an approximate answer from a single reply.
   [[nodiscard]] bool bounds_error() const { return target_mse || target_agreement; }
   /// The metric that `target_answered` is about.
   [[nodiscard]] const char* answered_metric() const {
     return bounds_error() ? "answered_share" : "exact_share";
   }
-  /// If nothing bounds the latency, it is what is minimised. Otherwise the cost is.
+  /// Whether the search minimises latency, as it does with no target p99. Otherwise it minimises
+  /// cost.
   [[nodiscard]] bool wants_speed() const { return !target_p99; }
   /// The budget in milliseconds or in money; infinite if there is none.
   [[nodiscard]] double most_cost() const;

@@ -14,8 +14,9 @@
 namespace laggard {
 namespace {
 
-/// A search favours the lucky, so it asks for more than a confirmation does. Each time that one
-/// fails, the family is searched again more strictly.
+/// A search tends to select lucky candidates, so it uses a wider safety margin than the
+/// confirmation does. Each time a confirmation fails, the family is searched again with the next,
+/// stricter effort.
 constexpr auto efforts = std::to_array<SearchEffort>({{3.5, 0.5}, {5, 0.5}, {6, 2}, {8, 4}});
 
 RunSettings uncoded(RunSettings settings, std::size_t workers) {
@@ -25,7 +26,8 @@ RunSettings uncoded(RunSettings settings, std::size_t workers) {
   return settings;
 }
 
-/// Those that the faults, the trace and the memory allow. If there is none, throws the reason.
+/// The worker counts that the faults, the trace and the memory limit allow. If there are none,
+/// throws the InputError that says why.
 std::vector<std::size_t> possible_workers(const RunSettings& base, std::size_t most,
                                           const PlanFactory& make) {
   std::vector<std::size_t> counts;
@@ -78,7 +80,8 @@ class Search {
   }
 
  private:
-  /// From the goal. Giving no answer is no way to come near it.
+  /// A sort key for how far a candidate is from the goal. Candidates that often give no answer come
+  /// last.
   static std::pair<double, double> distance(const Candidate& candidate) {
     return {unreliability(candidate.rounds),
             std::max(candidate.quality.bound, candidate.budget.bound)};

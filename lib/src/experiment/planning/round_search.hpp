@@ -15,7 +15,7 @@ namespace laggard {
 struct RoundSearchOptions {
   std::size_t threads = 1;
   std::stop_token stop_token;
-  /// Told the share of the work that is done, on the calling thread.
+  /// Called on the calling thread with the share of the work that is done.
   std::function<void(double)> progress = [](double /*share*/) {};
 };
 
@@ -24,11 +24,13 @@ struct RoundChoice {
   RunSettings base;
   /// Its `max_workers` is always set.
   Goal goal;
-  /// The best of each approach, or its nearest if none is confirmed. The pick comes first.
+  /// For each approach, its best confirmed candidate, or else the one nearest to the goal. The
+  /// overall pick comes first.
   std::vector<Candidate> leaders;
   std::vector<Candidate> frontier;
   std::size_t tried = 0;
-  /// No reply comes within the target p99, so the leaders are the fastest that meet the rest.
+  /// True if no reply arrives within the target p99. The leaders are then the fastest candidates
+  /// that meet the rest of the goal.
   bool out_of_time = false;
   std::vector<std::string> warnings;
 
@@ -40,7 +42,7 @@ struct RoundChoice {
   [[nodiscard]] bool by_speed() const { return goal.wants_speed() || out_of_time; }
 };
 
-/// Whether a setting of a run is part of the question, and not something that the search chooses.
+/// Whether a run setting is given by the user, rather than chosen by the search.
 [[nodiscard]] bool concerns_round_search(const Setting& setting);
 
 /// Searches scheme, workers, stop rule and hedge delay under the conditions of `base`, whose other

@@ -29,7 +29,7 @@ class Scaler {
     standard_.threads = std::min(options.cores, settings.threads.back());
     standard_.workers = delayed_ ? settings.workers.back()
                                  : std::min(settings.workers.back(), 2 * *standard_.threads);
-    // Otherwise a code's work would grow with the workers.
+    // Fix the number of tasks. Otherwise a code's total work would grow with the workers.
     if (takes<&SchemeOptions::tasks>(base)) standard_.tasks = base.tasks.value_or(2 * base.points);
     const Source source = plans_.make(standard_).workload.source;
     results_.data = source.name;
@@ -70,7 +70,8 @@ class Scaler {
     if (results_.settings.search == ScaleSettings::Search::grid || grid.size() == 1) {
       try_grains(grid);
     } else {
-      // On the sign of the slope, which takes the curve to have one valley.
+      // Bisect on the sign of the slope. This assumes that latency has a single minimum over the
+      // grains.
       for (std::size_t low = 0, high = grid.size() - 1; low < high;) {
         const std::size_t middle = std::midpoint(low, high);
         try_grains({grid[middle], grid[middle + 1]});
@@ -101,7 +102,7 @@ class Scaler {
       if (s.tasks) *s.tasks *= count;
       s.rounds = std::max(*s.rounds / count, std::min<std::size_t>(*s.rounds, 5));
     }
-    // No worker is left idle for want of a batch.
+    // Limit the grain so that every worker gets at least one batch.
     const std::size_t each = std::max<std::size_t>(s.tasks.value_or(s.points) / s.workers, 1);
     s.grain = std::min(results_.best_grain().settings.grain, each);
     return s;
@@ -141,12 +142,12 @@ class Scaler {
     results_.scalings.push_back(std::move(scaling));
   }
 
-  /// The settings take turns round by round.
+  /// Measures each of the settings. Their runs take turns round by round.
   std::vector<Measurement> measure(std::string_view stage, const std::vector<RunSettings>& all) {
     std::vector<Run> runs;
     double turns = 0;
     for (RunSettings settings : all) {
-      turns = std::max(turns, real(++*settings.rounds));  // the first one warms up
+      turns = std::max(turns, real(++*settings.rounds));  // adds a warm-up round
       runs.emplace_back(plans_.make(settings), Run::Options{options_.stop_token});
     }
     double turn = 0;
@@ -184,7 +185,7 @@ class Scaler {
   const ScaleOptions& options_;
   ScaleResults results_;
   bool delayed_;
-  /// What each measurement changes one thing of.
+  /// The baseline settings, from which each measurement is derived.
   RunSettings standard_;
   PlanMaker plans_;
   std::optional<std::size_t> file_rows_;

@@ -17,7 +17,7 @@
 
 namespace laggard {
 
-/// What is varied. An empty list stands for the default one.
+/// The settings that `laggard scale` varies. An empty list means the default list.
 struct ScaleSettings {
   enum class Search : std::uint8_t { grid, bisect };
 
@@ -27,18 +27,18 @@ struct ScaleSettings {
   Search search = Search::grid;
 
   [[nodiscard]] static SettingTable<ScaleSettings> table();
-  /// What it measures by default: real work alone, in real time.
+  /// The run that is measured by default: no injected delay, on the wall clock.
   [[nodiscard]] static RunSettings default_run();
 };
 
 /// The rounds of one setting.
 struct Measurement {
   RunSettings settings;
-  /// The median round, and the quartiles.
+  /// The median latency of the rounds, and its lower and upper quartiles.
   double latency_ms = 0;
   double latency_low_ms = 0;
   double latency_high_ms = 0;
-  /// What the breakdown adds up to.
+  /// The mean latency, which is the sum of the parts of `breakdown`.
   double latency_mean_ms = 0;
   Breakdown breakdown;
   /// The share of the threads' time that went on `f`. NaN on the virtual clock.
@@ -52,7 +52,8 @@ struct Scaling {
     Measurement measurement;
     double speedup = 0;
     double efficiency = 0;
-    /// Karp and Flatt's for strong scaling, and Gustafson's for weak. NaN at a count of 1.
+    /// The Karp-Flatt serial share for strong scaling, and Gustafson's for weak. NaN at a count of
+    /// 1.
     double serial_share = NAN;
   };
 
@@ -62,10 +63,10 @@ struct Scaling {
   bool weak = false;
   /// The first has a count of 1.
   std::vector<Point> points;
-  /// Counts above this are held back by the cores, and left out of the fit.
+  /// Counts above this are limited by the number of cores, and are left out of the fit.
   std::size_t fitted_up_to = 0;
 
-  /// Of strong scaling, and of weak.
+  /// `fit` is set for strong scaling, and `serial_share` for weak scaling.
   ContentionFit fit;
   std::optional<double> serial_share;
 };
@@ -76,7 +77,7 @@ struct ScaleResults {
   std::string data;
   std::size_t cores = 0;
 
-  /// In increasing order.
+  /// In increasing order of grain.
   std::vector<Measurement> grains;
   Measurement adaptive;
   std::vector<Scaling> scalings;
@@ -92,14 +93,15 @@ struct ScaleOptions {
   std::function<void(std::string_view stage, double share)> on_progress = [](auto, auto) {};
 };
 
-/// Whether the workers wait for a timer, and not only for a core.
+/// Whether the settings inject a non-zero delay, so that workers also wait for timers.
 [[nodiscard]] bool has_delay(const RunSettings& settings);
 
-/// With its empty lists filled in, and the others sorted. Throws InputError.
+/// Returns `settings` with defaults for its empty lists, and every list sorted. Throws InputError.
 [[nodiscard]] ScaleSettings complete(ScaleSettings settings, const RunSettings& base,
                                      std::size_t cores);
 
-/// Finds the best grain, and scales at it. Nothing if it was stopped. Throws InputError.
+/// Finds the best grain, and measures scaling at that grain. Returns nothing if it was stopped.
+/// Throws InputError.
 [[nodiscard]] std::optional<ScaleResults> measure_scale(const RunSettings& base,
                                                         const ScaleSettings& completed,
                                                         const ScaleOptions& options);

@@ -35,7 +35,7 @@ struct Spelling<Counts> {
 
 namespace {
 
-/// From 1 to `last` by a factor.
+/// A geometric sequence from 1 with ratio `factor`, plus `last`. It is not sorted.
 Counts geometric(double factor, std::size_t last) {
   Counts counts{last};
   for (double count = 1; count < static_cast<double>(last); count *= factor) {
@@ -102,7 +102,7 @@ ScaleSettings complete(ScaleSettings s, const RunSettings& base, std::size_t cor
   if (s.grain.empty()) {
     s.grain = geometric(s.search == ScaleSettings::Search::grid ? 2 : std::sqrt(2), base.points);
   }
-  // Every speed-up is against one.
+  // Speed-ups are relative to a count of 1, so always measure that.
   s.threads.push_back(1);
   s.workers.push_back(1);
   for (Counts* counts : {&s.threads, &s.workers, &s.grain}) sort_once_each(*counts);

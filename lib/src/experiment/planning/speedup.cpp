@@ -84,7 +84,8 @@ double SpeedupModel::limit() const {
 }
 
 std::optional<std::size_t> SpeedupModel::cheapest() const {
-  // Worker time only grows with N, and time only falls up to the fastest.
+  // Worker time grows with N, so the cheapest N is the smallest that meets the target. The time
+  // decreases up to fastest(), so bisect.
   const auto meets = [&](std::size_t n) { return time_ms(n) <= to_ms(*target_time) * (1 + 1e-12); };
   std::size_t enough = fastest().value_or(max_workers * 1000);
   if (!target_time || !meets(enough)) return std::nullopt;

@@ -1,4 +1,4 @@
-// What more workers buy, in closed form.
+// Closed-form models of the speed-up from more workers.
 #pragma once
 
 #include <cstddef>
@@ -51,7 +51,7 @@ struct SpeedupModel {
 
   /// The N past which more workers are no faster. Nothing if each one helps.
   [[nodiscard]] std::optional<std::size_t> fastest() const;
-  /// The speed-up there, or else the one that is approached. It may be infinite.
+  /// The speed-up at fastest(), or else its limit as N grows. It may be infinite.
   [[nodiscard]] double limit() const;
   /// The N that meets `target_time` in the least worker time, if any does.
   [[nodiscard]] std::optional<std::size_t> cheapest() const;

@@ -14,7 +14,7 @@
 namespace laggard {
 namespace {
 
-/// In the order that settles a tie.
+/// The schemes and options to try. In a tie, the earlier one wins.
 std::vector<RunSettings> candidates(const RunSettings& asked) {
   const SchemeOptions base{
       .points = asked.points, .workers = asked.workers, .degree = asked.degree};
@@ -64,7 +64,8 @@ RunPlan settle_scheme(RunPlan plan, std::size_t threads, const std::stop_token& 
       pilots.push_back(make_plan(settings, workload, plan.delay, plan.trace));
       possible.push_back(candidate);
     } catch (const InputError&) {
-      // It does not fit these sizes, as replication does not fit fewer workers than inputs.
+      // Skip a scheme that does not fit these sizes, such as replication with fewer workers than
+      // inputs.
     }
   }
   require(!pilots.empty(), "auto finds no scheme for {} and {} in this much memory",

@@ -15,7 +15,7 @@ class PlanMaker {
   /// Throws InputError.
   [[nodiscard]] RunPlan make(const RunSettings& settings);
 
-  /// The same on the virtual clock, with the trace resampled for the `number`-th time.
+  /// A copy of `plan` on the virtual clock, with resampling `number` of its trace.
   [[nodiscard]] RunPlan make_resampled(const RunPlan& plan, std::size_t number);
 
  private:

@@ -8,10 +8,11 @@
 
 namespace laggard {
 
-/// One round in full, for showing how its answer got better. It lasts for the call that gets it.
+/// A full record of one round, for showing how its answer improved. Its references are valid only
+/// during the callback that receives it.
 struct RoundReplay {
   struct Frame : Refinement {
-    /// As a RoundScore has it.
+    /// Computed in the same way as RoundScore::mse.
     double mse = 0;
   };
 

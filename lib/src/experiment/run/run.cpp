@@ -24,7 +24,8 @@ class Run::Driver {
   bool advance() {
     if (!has_next()) return false;
     const RunSettings& settings = plan_.settings;
-    // Where rounds overlap in real time, scoring on the loop would make them late.
+    // If rounds overlap in real time, scoring on the event loop would delay them, so use another
+    // thread.
     GrowingPool scorer(settings.clock == Clock::wall && !settings.rounds_are_independent() ? 1 : 0);
     scorer_ = &scorer;
 
@@ -116,7 +117,8 @@ class Run::Driver {
     if (outcome.has_answer()) {
       std::erase_if(replay.frames,
                     [&](const auto& frame) { return frame.replies >= outcome.arrived.size(); });
-      // An estimate on the wall clock is a little later than its reply.
+      // On the wall clock, a frame is computed slightly after its reply arrives. Keep the last
+      // frame in time order.
       const Duration at = std::max(outcome.arrived.back().at,
                                    replay.frames.empty() ? Duration() : replay.frames.back().at);
       replay.frames.push_back({{outcome, std::min(at, outcome.latency), outcome.arrived.size(),

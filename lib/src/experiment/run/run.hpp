@@ -21,7 +21,8 @@ class Run {
     std::function<void(const Outcome&, const RoundScore&)> observer;
     /// Computes `f` and the codes on the calling thread too. Only for the virtual clock.
     bool single_threaded = false;
-    /// Sees each round reply by reply, after the observer. That costs a decoding for most replies.
+    /// Receives a reply-by-reply replay of each round, after the observer. Setting it costs an
+    /// extra decoding for most replies.
     std::function<void(const RoundReplay&)> listener;
   };
 
@@ -29,12 +30,13 @@ class Run {
   Run(Run&&) noexcept;
   ~Run();
 
-  /// Runs the next round, so that several runs can take turns. Rounds that are not independent
-  /// allow no pause between them, so those are all run at once. False once none is left.
+  /// Runs the next round, so that several runs can take turns. If the rounds are not independent,
+  /// there can be no pause between them, so one call runs them all. Returns false once no round is
+  /// left.
   bool advance();
 
   [[nodiscard]] const RunPlan& plan() const;
-  /// In order of their numbers.
+  /// In order of round number.
   [[nodiscard]] const std::vector<RoundScore>& scores() const;
 
  private:

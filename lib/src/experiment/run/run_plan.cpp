@@ -27,8 +27,9 @@ double rounds_at_once(const RunSettings& s) {
   return std::min(most, static_cast<double>(*s.rounds));
 }
 
-/// A task's cost is drawn from a hash of its input, so that copies share it. The input is first
-/// rounded to single precision, so that the cost of a blend does not depend on its last digits.
+/// A task's cost is drawn from a hash of its input, so that copies have the same cost. The input is
+/// first rounded to single precision, so that rounding errors in a coded input do not change its
+/// cost.
 std::function<double(std::span<const double>)> uneven_costs(double sigma, std::uint64_t seed) {
   if (sigma == 0) return nullptr;
   return [=](std::span<const double> input) {
@@ -95,7 +96,7 @@ double Pick::tasks() const {
 
 ClusterOptions RunPlan::cluster_options() const {
   ClusterOptions options = settings.cluster_options(settings.workers, delay);
-  // A run is bounded by its estimate of memory instead.
+  // Do not limit the rounds in flight: the run's memory estimate has already been checked.
   options.max_rounds = rounds();
   const std::size_t tasks = scheme.code().workers();
   if (tasks > settings.workers) options.mailbox = std::max(options.mailbox, tasks);
@@ -127,7 +128,8 @@ double RunPlan::memory_bytes() const {
   constexpr double bytes_per_task = 1000;
   const auto size = [](std::size_t n) { return static_cast<double>(n); };
   const double row = sizeof(double) * size(workload.source.width + workload.output_width);
-  // A code that looks at the data holds the tasks twice for a moment, and each pair of inputs.
+  // A code that depends on the data briefly holds two copies of the tasks, and a number for each
+  // pair of inputs.
   const double copies = scheme.code().needs_inputs() ? 2 : 1;
   const double pairs = (copies - 1) * size(settings.points * settings.points * sizeof(double));
   const double round = pairs + size(scheme.code().workers()) * (copies * row + bytes_per_task) +

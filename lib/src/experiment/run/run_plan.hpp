@@ -15,7 +15,7 @@ namespace laggard {
 /// How `auto` chose.
 struct Pick {
   struct Entry {
-    /// A scheme and its options, as they follow --scheme.
+    /// A scheme and its options, as they would be written after --scheme.
     std::string flags;
     double mse = 0;
     double answered = 0;
@@ -33,17 +33,18 @@ struct Pick {
   [[nodiscard]] double tasks() const;
 };
 
-/// A run's settings, and what they name, built and checked. A PlanMaker makes one from settings.
+/// A run's settings, with the workload, delay model and scheme that they name, all built and
+/// checked. A PlanMaker makes one from settings.
 struct RunPlan {
   /// Its `rounds` is always set.
   RunSettings settings;
   Workload workload;
-  /// What the workers compute. Their answers are judged against the workload's own `f`.
+  /// The function that the workers compute. Answers are scored against the workload's own `f`.
   Function f;
   Delay delay;
   /// What the delay replays, if anything.
   std::shared_ptr<const Trace> trace;
-  /// For `auto`, a stand-in until settle_scheme has run.
+  /// For `auto`, this is a placeholder until settle_scheme has run.
   Scheme scheme;
   std::optional<Pick> pick;
 
@@ -52,15 +53,15 @@ struct RunPlan {
   [[nodiscard]] ClusterOptions cluster_options() const;
   [[nodiscard]] RoundOptions round_options() const;
   [[nodiscard]] std::size_t rounds() const { return *settings.rounds; }
-  /// How many inputs the earlier rounds have between them.
+  /// The total number of inputs in the rounds before `round`.
   [[nodiscard]] std::size_t inputs_before(std::size_t round) const;
 
-  /// Estimates of what the idle cluster holds, and of the most that the whole run does.
+  /// Estimates of the idle cluster's memory, and of the whole run's peak memory.
   [[nodiscard]] double cluster_bytes() const;
   [[nodiscard]] double memory_bytes() const;
 };
 
-/// Throws InputError for what is impossible whatever the files hold.
+/// Throws InputError for settings that are invalid regardless of the files' contents.
 void check(const RunSettings& settings);
 
 /// Throws InputError if anything is impossible or too large, before allocating for it.

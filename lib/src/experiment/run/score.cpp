@@ -22,7 +22,8 @@ std::ptrdiff_t top_class(std::span<const double> outputs) {
 }
 
 std::size_t falsely_exact(const Outcome& outcome, MatrixView exact) {
-  // Single precision, as in LeNet-5, may round differently for an input that was blended back.
+  // Allow a tolerance: an input that went through the encoder may differ by rounding, and a
+  // single-precision `f` such as LeNet-5 may then round differently.
   double slack = 0;
   for (const double value : exact.values()) slack = std::max(slack, 1e-5 * std::abs(value));
   const auto close = [=](double a, double b) { return std::abs(a - b) <= slack; };
@@ -88,7 +89,8 @@ std::span<const Field<RoundScore>> score_fields() {
 
 Matrix exact_outputs(const Workload& workload, MatrixView inputs) {
   Matrix exact = Matrix::uninitialized(inputs.rows(), workload.output_width);
-  // An `f` that works on whole batches tells them apart by their payloads.
+  // An `f` that works on whole batches identifies a batch by its payload pointer, so make a new
+  // one.
   const auto identity = std::make_shared<char>();
   for (std::size_t k = 0; k < inputs.rows(); ++k) {
     const std::vector<double> outputs =

@@ -10,8 +10,8 @@
 
 namespace laggard {
 
-/// One round, judged against the exact `f`. A figure that does not apply is NaN. Counts are
-/// doubles too, so that one table can name every field.
+/// One round, scored against the exact `f`. A figure that does not apply is NaN. Counts are doubles
+/// too, so that one table can name every field.
 struct RoundScore {
   std::uint64_t round = 0;
   StopReason stop_reason = StopReason::all;
@@ -20,43 +20,43 @@ struct RoundScore {
   double encode_ms = 0;
   double collect_ms = 0;
   double decode_ms = 0;
-  // The parts of collecting.
+  // The parts of `collect_ms`.
   double dispatch_ms = 0;
   double queueing_ms = 0;
   double compute_ms = 0;
   double transfer_ms = 0;
   double waiting_ms = 0;
 
-  // Of the tasks.
+  // Counts of tasks.
   double tasks_started = 0;
   double arrived = 0;
   double failed = 0;
   double held_up = 0;
-  /// The most neighbouring tasks without a reply.
+  /// The length of the longest run of consecutive tasks without a reply.
   double longest_run = 0;
   double worker_ms = 0;
   double pool_ms = 0;
   double bytes = 0;
-  /// By the run's Prices.
+  /// Computed from the run's Prices.
   double modelled_money = NAN;
   double modelled_joules = NAN;
 
-  // Of the inputs.
+  // Counts of inputs.
   double inputs = 0;
   double answered = 0;
   double exact = 0;
-  /// Those that are marked exact, and yet differ from the exact f.
+  /// Inputs that are marked exact, but whose outputs differ from the exact `f`.
   double falsely_exact = 0;
-  /// Those whose top class is the exact f's.
+  /// Inputs whose top class is the same as under the exact `f`.
   double agreeing = 0;
-  /// Those whose top class is their label, as decoded and by the exact f.
+  /// Inputs whose top class equals their label: after decoding, and under the exact `f`.
   double correct = 0;
   double exact_correct = 0;
 
-  /// A missing input is scored as the mean of the outputs that there are.
+  /// A missing output is scored as if it were the mean of the other outputs.
   double mse = 0;
   double estimated_mse = 0;
-  /// The workload's own.
+  /// The value of Workload::metric, if the workload has one.
   double metric = NAN;
 };
 

@@ -43,7 +43,7 @@ std::vector<std::string> sample_warnings(std::span<const RoundScore> rounds) {
   return warnings;
 }
 
-/// For a scheme that has a recovery threshold.
+/// Adds the warnings for a scheme that has a recovery threshold.
 void add_threshold_warnings(const SchemeOptions& scheme, std::span<const RoundScore> rounds,
                             std::vector<std::string>& warnings) {
   const auto threshold = [&](const RoundScore& round) {

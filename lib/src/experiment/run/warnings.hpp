@@ -9,7 +9,7 @@
 
 namespace laggard {
 
-/// Sentences about what limits a plan, however its rounds go.
+/// Warnings that follow from the plan alone, before any round has run.
 [[nodiscard]] std::vector<std::string> plan_warnings(const RunPlan& plan);
 
 /// Sentences about rounds that went wrong, or are too few for their figures. Each says what to try.

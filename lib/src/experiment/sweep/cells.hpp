@@ -13,7 +13,7 @@ namespace laggard {
 struct Coordinate {
   std::string axis;
   std::string text;
-  /// A number itself, or a time in ms.
+  /// The value as a number, if it is numeric. Times are in milliseconds.
   std::optional<double> number;
 
   friend bool operator==(const Coordinate&, const Coordinate&) = default;
@@ -32,16 +32,16 @@ template <class Settings>
 struct CellOf {
   /// The scheme, with those of its own options that vary: "letcc, lambda_dec 0.01".
   std::string series;
-  /// On every other axis. Cells at one place face the same stragglers.
+  /// The cell's position on the remaining axes. Cells at the same place face the same stragglers.
   Place place;
-  /// One, or those to choose the best from.
+  /// The cell's settings. If `best_by` is set, there can be several, and the best is chosen.
   std::vector<Settings> candidates;
   std::optional<Metric> best_by;
 };
 using Cell = CellOf<RunSettings>;
 
-/// The product of each case's axes, less the cells that differ only in an option that their scheme
-/// ignores. Throws InputError if there are too many.
+/// Makes a cell for each combination of each case's axes. Cells that differ only in an option that
+/// their scheme ignores are merged. Throws InputError if there are too many.
 template <class Settings = RunSettings>
 [[nodiscard]] std::vector<CellOf<Settings>> make_cells(const Scenario& scenario);
 

@@ -27,7 +27,7 @@ class Checkpoints {
  public:
   using Names = std::vector<std::string_view>;
 
-  /// The directory is made by the first save.
+  /// The directory is created by the first save.
   explicit Checkpoints(std::filesystem::path directory) : directory_(std::move(directory)) {}
 
   /// A matrix for each run, with the given columns; NaN in any that the file lacks. Nothing if
@@ -36,11 +36,12 @@ class Checkpoints {
                                                         const Names& columns) const;
   void save(const std::string& key, const Names& columns, const std::vector<Matrix>& runs) const;
 
-  /// The same for rounds.
+  /// Versions of `load` and `save` for round scores.
   [[nodiscard]] std::optional<Scores> load(const std::string& key) const;
   void save(const std::string& key, const Scores& scores) const;
 
-  /// Removes these, what a killed save left behind, and then the directory if it is empty.
+  /// Removes the checkpoints with these keys and any temporary files from an interrupted save. Then
+  /// removes the directory if it is empty.
   void remove(const std::vector<std::string>& keys) const;
 
  private:
@@ -49,10 +50,11 @@ class Checkpoints {
   std::filesystem::path directory_;
 };
 
-/// For a key, so that a file that has changed since the checkpoint makes another one.
+/// Hashes input files for a checkpoint's key, so that changing a file invalidates the checkpoint.
 class FileFingerprints {
  public:
-  /// It reads each file once, and skips what is no file.
+  /// Returns the files' hashes as text. Each file is read only once, and anything that is not a
+  /// regular file is skipped.
   [[nodiscard]] std::string of(const std::vector<std::string>& files);
 
  private:

@@ -12,7 +12,7 @@ struct Line {
   double intercept;
 };
 
-/// By least squares, through (ln N, ln y(cell)).
+/// Fits a least-squares line to the points (ln N, ln y(cell)).
 template <class Y>
 Line fit(std::span<const CellResult> cells, const std::vector<std::size_t>& members, const Y& y) {
   double sum_x = 0;
@@ -37,7 +37,8 @@ std::optional<Bound> bound(std::span<const CellResult> cells,
   const RunSettings& settings = cells[members.front()].settings;
   const std::optional<ErrorBound>& theorem = description_of(settings).error_bound;
   if (!theorem) return std::nullopt;
-  // The theorems allow for no other losses, such as a deadline's.
+  // The theorems cover only the configured losses. There is no bound if more replies were lost, for
+  // example to the deadline.
   const CellResult& last = cells[members.back()];
   const auto present = static_cast<double>(last.settings.workers - settings.stragglers);
   if (last["arrived_mean"].value < 0.97 * present * (1 - settings.drop)) return std::nullopt;

@@ -1,4 +1,4 @@
-// Cells set against one another.
+// Comparisons between cells.
 #pragma once
 
 #include <cstddef>
@@ -10,14 +10,15 @@
 
 namespace laggard {
 
-/// Paired by round, so the luck that both cells shared cancels.
+/// The cell's metric minus the baseline's. It is paired by round, so shared randomness cancels.
 [[nodiscard]] Interval difference(const CellResult& cell, const CellResult& baseline,
                                   std::string_view metric);
 
-/// Of error, latency and worker time, for each pair of cells at one place.
+/// The differences in error, latency and worker time for each pair of cells at the same place.
 [[nodiscard]] std::vector<Difference> differences(std::span<const CellResult> cells);
 
-/// Of the mean and median error, for each series with errors at three or more numbers of workers.
+/// The log-log slopes of the mean and median error against N, for each series that has errors at
+/// three or more worker counts.
 [[nodiscard]] std::vector<Slope> slopes(std::span<const CellResult> cells);
 
 /// The cells' indices, gathered by `key(cell)` in order of first appearance.

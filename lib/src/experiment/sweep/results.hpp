@@ -22,12 +22,12 @@ struct Timeline {
 struct CellResult {
   std::string series;
   Place place;
-  /// Numbers the places.
+  /// The index of `place` among the sweep's distinct places.
   std::size_t situation = 0;
-  /// With the choices of "best" made.
+  /// The settings, with each "best" key set to its chosen value.
   RunSettings settings;
   std::string data;
-  /// By `auto`; otherwise empty.
+  /// The scheme that `auto` picked; empty for other schemes.
   std::string picked;
 
   std::vector<RoundScore> rounds;
@@ -46,7 +46,7 @@ struct CellResult {
   }
 };
 
-/// A cell's metric less that of another cell at the same place.
+/// A cell's metric minus that of another cell at the same place.
 struct Difference {
   std::size_t cell = 0;
   std::size_t baseline = 0;
@@ -57,7 +57,7 @@ struct Difference {
 /// A published bound on the error, as a function of N.
 struct Bound {
   std::string text;
-  /// Of the line fitted to it over the same N, logarithms included.
+  /// The slope of a log-log line fitted to the bound, including its log factors, over the same N.
   double slope = 0;
 };
 
@@ -81,7 +81,7 @@ struct Results {
   std::vector<Difference> differences;
   std::vector<Slope> slopes;
   std::vector<Finding> findings;
-  /// Those that concern no one cell.
+  /// Warnings that are not specific to one cell.
   std::vector<std::string> warnings;
 };
 

@@ -26,8 +26,9 @@ auto merit(const Metric& by, std::span<const RoundScore> rounds) {
                     metric("latency_mean_ms")(rounds), metric("worker_ms_mean")(rounds));
 }
 
-/// The first of `runs` is the cell's own. If the delay is a trace, a virtual run for each
-/// resampling of it follows. Before those, a run on the wall clock has a twin on the virtual clock.
+/// Computes a cell's metrics and intervals. `runs` starts with the cell's own run. If a trace is
+/// resampled, there follow a virtual-clock copy of that run (only if it was on the wall clock), and
+/// then one virtual-clock run per resampling.
 void measure(CellResult& cell, Runs runs) {
   const RunSettings& settings = cell.settings;
   cell.rounds = runs.front();
@@ -57,7 +58,8 @@ Timeline first_round(RunPlan plan) {
   return timeline;
 }
 
-/// Adds timelines at a dozen places at most, among those that have few enough workers to be drawn.
+/// Adds timelines to the cells of at most 12 places, chosen among those with few enough workers to
+/// draw.
 void add_timelines(std::vector<CellResult>& cells, const std::vector<RunPlan>& plans) {
   constexpr std::size_t most_places = 12;
   const auto workers = [](const CellResult& cell) { return cell.settings.workers; };

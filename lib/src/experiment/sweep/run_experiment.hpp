@@ -34,7 +34,7 @@ class RunExperiment {
                                            const std::vector<RunSettings>& chosen);
 
  private:
-  /// Their plans, with `auto` replaced by its pick.
+  /// Makes a plan for each of the settings, with `auto` replaced by the scheme that it picks.
   [[nodiscard]] std::vector<RunPlan> settled_plans(const std::vector<RunSettings>& all);
   void add_trials(std::vector<Trial>& trials, const RunPlan& plan, std::size_t cell);
 

@@ -149,7 +149,7 @@ class Reader {
   }
 
  private:
-  /// A file without a version is of the first.
+  /// A file without a version is read as version 1.
   static void check_version(const toml::table& table) {
     const toml::node* node = table.get("version");
     if (node == nullptr || node->value<std::int64_t>() == format_version) return;
@@ -204,7 +204,7 @@ class Reader {
     return cases;
   }
 
-  /// Each is named for its scheme.
+  /// Reads the [for.SCHEME] tables. Each becomes a Case named after its scheme.
   [[nodiscard]] std::vector<Case> read_scheme_keys(const toml::node& node) const {
     constexpr auto form = "a scheme's own keys go in a table that starts with [for.SCHEME]";
     require(node.is_table(), form);
@@ -256,7 +256,7 @@ class Reader {
     keys.push_back(std::move(key));
   }
 
-  /// Makes a file that `value` names relative to the scenario.
+  /// If `value` names a file, resolves its path relative to the scenario's directory.
   [[nodiscard]] std::string locate(const Setting& setting, const std::string& value) const {
     const std::optional<std::string> file = named_file(setting, value);
     if (!file) return value;

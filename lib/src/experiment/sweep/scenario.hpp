@@ -17,7 +17,7 @@ struct Key {
   const Setting* setting = nullptr;
   /// As text that the setting reads.
   std::vector<std::string> values;
-  /// A list or a range, even of one value.
+  /// Whether the key was given as a list or a range, even of one value.
   bool is_axis = false;
   /// If set, only the value that does best by this metric is shown.
   std::optional<Metric> best_by;
@@ -37,7 +37,7 @@ struct Case {
 };
 
 struct Scenario {
-  /// What messages call the file, and what it holds.
+  /// The file's name as messages show it, and its contents.
   std::string file;
   std::string text;
 
@@ -53,13 +53,13 @@ struct Scenario {
   std::string output;
   std::string record;
 
-  /// What the keys of `run` change.
+  /// The base settings to which the keys of a `run` scenario are applied.
   RunSettings base;
-  /// At least one. The only case of a scenario with none has no name.
+  /// Never empty. A scenario without [[case]] tables has one unnamed case.
   std::vector<Case> cases;
 
   [[nodiscard]] std::vector<const Setting*> settings() const;
-  /// By either spelling. Null if there is none.
+  /// Finds a setting by its key, with hyphens or underscores. Returns null if there is none.
   [[nodiscard]] const Setting* find(std::string_view key) const;
 };
 
@@ -70,8 +70,8 @@ inline constexpr std::string_view decoding_error_plot = "decoding_error";
 /// Reads TOML. The files that it names are relative to `file`. Throws InputError, with the line.
 [[nodiscard]] Scenario parse_scenario(std::string_view text, const std::filesystem::path& file);
 
-/// Replaces a key in every case, as a flag does. Where some cases run lenet5, `weights`,
-/// `input` and `labels` go to those alone.
+/// Replaces a key in every case, for a command-line flag. If some cases run lenet5, `weights`,
+/// `input` and `labels` apply only to those cases.
 void override_key(Scenario& scenario, const Setting& setting, const std::string& value);
 
 }  // namespace laggard

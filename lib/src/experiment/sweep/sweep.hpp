@@ -39,7 +39,8 @@ class SweepOf {
 
   /// Nothing if it was stopped. Finished cells are then on disk, and a new sweep starts from them.
   [[nodiscard]] std::optional<typename Experiment::Results> run() {
-    // Choosing the best on the rounds that are then shown would reward luck.
+    // Choose the best candidate on a separate seed. Choosing it on the reported rounds would bias
+    // the results.
     std::vector<Settings> candidates;
     for (const CellOf<Settings>& cell : cells_) {
       for (std::size_t i = 0; cell.best_by && i < cell.candidates.size(); ++i) {
@@ -67,7 +68,7 @@ class SweepOf {
   }
 
   [[nodiscard]] std::size_t resumed_runs() const { return runner_.resumed_runs(); }
-  /// For when the results are safely written.
+  /// Call this once the results have been written.
   void remove_checkpoints() const { runner_.remove_checkpoints(); }
 
  private:

@@ -29,7 +29,7 @@ bool SweepRunner::run(std::string_view stage, const std::vector<SweepJob>& jobs)
     if (options.stop_token.stop_requested()) return;
     job->run([&] { options.on_progress(stage, (done += job->step_cost) / total); });
   };
-  // The longest go first, so that no thread is left with one of them at the end.
+  // Start the longest jobs first, so that one of them is not left running alone at the end.
   std::ranges::stable_sort(simulated, std::greater(), cost);
   for_each_in_order(simulated.size(), options.threads,
                     [&](std::size_t i) { run_one(simulated[i]); });

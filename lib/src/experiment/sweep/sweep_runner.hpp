@@ -39,7 +39,7 @@ struct SweepJob {
   /// How many steps it has, and a guess at the time that one takes, in any unit.
   std::size_t steps = 0;
   double step_cost = 1;
-  /// Takes its results from the checkpoint. False if there is none.
+  /// Loads the job's results from its checkpoint. Returns false if there is none.
   std::function<bool()> resume;
   /// Calls its argument after each step, and saves the checkpoint unless it is stopped.
   std::function<void(const std::function<void()>& on_step)> run;

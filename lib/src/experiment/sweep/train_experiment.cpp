@@ -15,7 +15,7 @@
 namespace laggard {
 namespace {
 
-/// Only the timing counts, so the workers add up a single number, on the virtual clock.
+/// Runs a pilot on the virtual clock. Only the timing matters, so the gradient is a single number.
 TrainExperiment::Pilot time_iterations(TrainSettings settings) {
   const std::size_t rounds = std::max<std::size_t>(16'000 / settings.workers, 50);
   settings.clock = Clock::virtual_time;
@@ -31,8 +31,8 @@ TrainExperiment::Pilot time_iterations(TrainSettings settings) {
   return {shortfall(fell_short / static_cast<double>(rounds)), cluster.now()};
 }
 
-/// Adds each setting that varies to the cells' series or places. The series has the scheme and the
-/// sizes of its code already.
+/// Appends each setting that varies to the cells' series or place names. A series name already
+/// includes the scheme and the sizes of its code.
 void name_cells(const std::vector<TrainSettings>& chosen, std::vector<TrainResults::Cell>& cells) {
   for (const auto& setting : TrainSettings::table()) {
     const auto is_as_first = [&](const TrainSettings& other) {

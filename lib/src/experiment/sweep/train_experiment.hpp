@@ -33,18 +33,21 @@ struct TrainResults {
   Scenario scenario;
   std::vector<Cell> cells;
   std::vector<std::string> warnings;
-  /// If the scenario plots them. The times are for the first cell's workers and delays.
+  /// These are set only if the scenario plots them. The times are for the first cell's workers and
+  /// delays.
   std::optional<IterationTimes> times;
   std::vector<Stability> stability;
 };
 
-/// What a sweep does with cells whose keys are those of `train`. Its members are RunExperiment's.
+/// What a sweep does with cells whose keys are those of `train`. It has the same interface as
+/// RunExperiment.
 class TrainExperiment {
  public:
   using Settings = TrainSettings;
   using Results = TrainResults;
   using Cells = std::vector<CellOf<TrainSettings>>;
-  /// The share of iterations that miss the deadline, if that is large, and the time that all take.
+  /// A pilot's result, where lower is better: the share of iterations that miss the deadline (0 if
+  /// at most 1%), and then the total time.
   using Pilot = std::pair<double, Duration>;
 
   TrainExperiment(const Scenario& scenario, SweepRunner& runner)

@@ -15,9 +15,9 @@
 namespace laggard {
 namespace {
 
-/// Equal for trials that run together; empty for one that runs alone.
+/// A grouping key: equal for trials that run together, and empty for a trial that runs alone.
 std::string group_text(const Trial& trial) {
-  // More resamplings together would save little, and lose more to an interruption.
+  // Larger groups of resamplings would save little time, and an interruption would lose more work.
   constexpr std::size_t resamples_together = 7;
   const RunSettings& settings = trial.plan.settings;
   if (!settings.rounds_are_independent()) return {};

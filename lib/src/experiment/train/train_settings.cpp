@@ -6,7 +6,7 @@
 
 namespace laggard {
 
-/// Fractional repetition is a scheme of its own here.
+/// Fractional repetition is not listed, because it is selected as a scheme instead.
 template <>
 struct Spelling<GradientCode::Construction> : Choices<GradientCode::Construction> {
   static constexpr std::array names{"stable", "vandermonde"};

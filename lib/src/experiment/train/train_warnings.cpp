@@ -13,7 +13,7 @@
 namespace laggard {
 namespace {
 
-/// As those of a trace with empty cells do.
+/// Whether the delay models themselves lose replies, as a trace with empty cells does.
 bool delays_lose_replies(const ClusterOptions& cluster) {
   for (std::size_t i = 0; i < 10'000; ++i) {
     const DrawKey key{cluster.seed, i / cluster.workers, i % cluster.workers};
@@ -85,7 +85,7 @@ std::vector<std::string> run_warnings(const TrainPlan& plan,
   if (plan.model->test_rows() > 0 && !std::isnan(summary.loss) && std::isnan(summary.auc)) {
     warnings.emplace_back("the held-out rows are all of one class, so there is no AUC");
   }
-  // Weights of zero have a loss of ln 2.
+  // All-zero weights have a loss of ln 2, so a higher loss means that training diverged.
   if (!iterations.empty() && !(summary.train_loss <= std::log(2) + 1e-9)) {
     warnings.emplace_back(rounded > 0 ? "training diverged"
                                       : "training diverged; try a smaller step");

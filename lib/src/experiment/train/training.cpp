@@ -22,7 +22,7 @@ class Nesterov {
       : step_(step), l2_(l2), weights_(size), ahead_(1, size) {}
 
   [[nodiscard]] const std::vector<double>& weights() const { return weights_; }
-  /// Where the next gradient is wanted.
+  /// The look-ahead point, at which the next gradient is computed.
   [[nodiscard]] const Matrix& ahead() const { return ahead_; }
 
   void descend(std::span<const double> gradient) {
@@ -43,7 +43,8 @@ class Nesterov {
   Matrix ahead_;
 };
 
-/// Without the stragglers' subsets, the mean over the others stands for the mean over all.
+/// Scales up a sum that lacks the stragglers' subsets, so that it estimates the sum over all
+/// subsets.
 void make_up_for_dropped(const GradientCode& code, Outcome& outcome) {
   std::size_t seen = 0;
   for (const Arrival& arrival : outcome.arrived) seen += code.subsets_of(arrival.task).size();

@@ -17,11 +17,13 @@
 
 namespace laggard {
 
-/// A training run's settings, and what they name, built and checked.
+/// A training run's settings, with the scheme, cluster and model that they name, all built and
+/// checked.
 struct TrainPlan {
   using ModelSource = std::function<std::shared_ptr<const Logistic>(const TrainSettings&)>;
 
-  /// The data is read last, so that a mistake elsewhere is told at once. Throws InputError.
+  /// Reads the data last, so that mistakes in other settings are reported at once. Throws
+  /// InputError.
   explicit TrainPlan(TrainSettings asked, const ModelSource& source = load_model);
   [[nodiscard]] static std::shared_ptr<const Logistic> load_model(const TrainSettings& settings);
 
@@ -36,9 +38,9 @@ struct TrainPlan {
 
 /// One step. A figure that was not measured is NaN.
 struct Iteration {
-  /// From 1.
+  /// The iteration's number, counting from 1.
   double iteration = 0;
-  /// Since the start, and for this step alone. Neither counts checking or evaluating.
+  /// The time since the start, and the time of this step. Both exclude checking and evaluation.
   double time_ms = 0;
   double latency_ms = 0;
 
@@ -48,11 +50,11 @@ struct Iteration {
   double bytes = 0;
   /// 1 if the gradient was marked exact.
   double exact = 0;
-  /// The largest error of a coordinate, over the largest entry of a partial gradient.
+  /// The largest error of a coordinate, divided by the largest entry of a partial gradient.
   double gradient_error = NAN;
 
-  // After the step: for the last one, and for about 200 others. All but the first are of the
-  // held-out rows.
+  // These are evaluated after the step, for the last iteration and up to 200 others. All but
+  // `train_loss` are measured on the held-out rows.
   double train_loss = NAN;
   double loss = NAN;
   double accuracy = NAN;

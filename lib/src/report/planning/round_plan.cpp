@@ -60,7 +60,7 @@ struct NamedCell {
   std::string text;
 };
 
-/// The figures that bear on the goal, and the flags.
+/// The table cells for a candidate: the figures relevant to the goal, and its flags.
 std::vector<NamedCell> cells_of(const Candidate& one, const Goal& goal) {
   const auto figure = [&](std::string_view name) { return metric(name)(one.rounds); };
   std::vector<NamedCell> cells;
@@ -113,7 +113,7 @@ std::string verdict(const RoundChoice& choice) {
                      counted(*choice.goal.max_workers, "worker"), what, obstacle);
 }
 
-/// Empty if there is nothing to compare.
+/// A sentence that compares the best hedge with the best code. Empty if neither meets the goal.
 std::string hedge_against_code(const RoundChoice& choice) {
   const auto best = [&](Approach approach) -> const Candidate* {
     const auto found = std::ranges::find(choice.leaders, approach, &Candidate::approach);

@@ -9,10 +9,10 @@
 
 namespace laggard {
 
-/// The flags of `laggard run` for a candidate. They leave the seed and the clock open.
+/// The flags of `laggard run` for a candidate, except for the seed and the clock.
 [[nodiscard]] std::vector<std::string> run_flags(const Candidate& candidate);
 [[nodiscard]] std::string run_line(const Candidate& candidate);
-/// What the search chose, as it follows --scheme.
+/// The scheme and options that the search chose, as they would be written after --scheme.
 [[nodiscard]] std::string chosen_flags(const Candidate& candidate);
 
 /// The goal and the conditions.
@@ -25,7 +25,7 @@ namespace laggard {
 [[nodiscard]] std::string round_plan_text(const RoundChoice& choice, bool with_frontier);
 [[nodiscard]] Study round_plan_study(const RoundChoice& choice);
 [[nodiscard]] std::string round_plan_json(const RoundChoice& choice);
-/// The same with its study, as a results.json.
+/// The same JSON with the study added, in the format of results.json.
 [[nodiscard]] std::string round_plan_results(const RoundChoice& choice);
 /// A row for each point of the frontier.
 [[nodiscard]] std::string round_plan_csv(const RoundChoice& choice);

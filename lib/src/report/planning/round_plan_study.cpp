@@ -9,7 +9,7 @@
 namespace laggard {
 namespace {
 
-/// A figure of a candidate as an axis, and where the goal puts its limit.
+/// One figure of a candidate as a plot axis, with the limit that the goal sets for it.
 struct Measure {
   std::string name;
   Axis axis;

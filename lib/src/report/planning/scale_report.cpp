@@ -45,7 +45,7 @@ std::string fit_sentence(const Scaling& scaling) {
 }
 
 std::string finding(const Scaling& scaling) {
-  // The fewest that come close to the best.
+  // Report the smallest count whose speed-up is within 5% of the best.
   const double best =
       std::ranges::max_element(scaling.points, {}, &Scaling::Point::speedup)->speedup;
   const Scaling::Point& point = *std::ranges::find_if(

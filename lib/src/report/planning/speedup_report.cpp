@@ -11,7 +11,8 @@
 namespace laggard {
 namespace {
 
-/// The powers of two up to the model's N, and the counts that it names.
+/// The worker counts to show: the model's N, the powers of two below it, the fastest and the
+/// cheapest.
 std::set<std::size_t> counts_of(const SpeedupModel& model) {
   std::set<std::size_t> counts{model.workers, model.fastest().value_or(1),
                                model.cheapest().value_or(1)};

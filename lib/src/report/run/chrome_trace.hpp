@@ -34,8 +34,8 @@ class ChromeTrace {
 
   OutputFile file_;
   std::set<std::pair<Process, std::size_t>> named_tracks_;
-  /// Slices of one track must not cross, so overlapping rounds and messages each get a track. These
-  /// hold when each is next free.
+  /// The time at which each track is next free. Slices on a track must not partly overlap, so
+  /// concurrent rounds and messages go on separate tracks.
   std::vector<Duration> round_tracks_;
   std::vector<Duration> link_tracks_;
 };

@@ -31,7 +31,7 @@ std::string state_text(const RoundReplay& replay, Duration now) {
   return text;
 }
 
-/// Time as columns, from 0 to the round's end.
+/// Maps times, from 0 to the round's end, to screen columns.
 struct Ruler {
   [[nodiscard]] std::size_t column(Duration at) const {
     const double share = to_ms(std::min(at, end)) / std::max(to_ms(end), 1e-9);

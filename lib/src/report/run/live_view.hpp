@@ -14,15 +14,15 @@ struct Screen {
   std::size_t rows = 24;
 };
 
-/// Until the last thing that happens, which may be long before the deadline.
+/// The time to display: up to the round's last event, which may be long before the deadline.
 [[nodiscard]] Duration live_span(const RoundReplay& replay);
 
-/// The round's timeline and error up to `now`, in lines that fit the screen. How many there are
-/// depends on the screen and on `workers` alone.
+/// The round's timeline and error up to `now`, in lines that fit the screen. The number of lines
+/// depends only on the screen and on `workers`.
 [[nodiscard]] std::vector<std::string> live_picture(const RoundReplay& replay, std::size_t workers,
                                                     Duration now, Screen screen);
 
-/// One line on how it ended.
+/// A one-line summary of how the round ended.
 [[nodiscard]] std::string live_line(const RoundReplay& replay);
 
 }  // namespace laggard

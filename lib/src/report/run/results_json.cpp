@@ -16,8 +16,8 @@ Json with_interval(Json json, const Interval& interval) {
   return json;
 }
 
-/// Pairs of a latency and the share of rounds that took at least as long: every round in the far
-/// tail, and ever fewer towards the fastest.
+/// Pairs of a latency and the share of rounds that took at least as long. Every round in the far
+/// tail gets a point, and the points get sparser towards the fastest rounds.
 Json latency_tail(const std::vector<RoundScore>& rounds) {
   std::vector<double> latencies = values_of(rounds, &RoundScore::latency_ms);
   std::ranges::sort(latencies);
@@ -25,7 +25,7 @@ Json latency_tail(const std::vector<RoundScore>& rounds) {
   Json points = Json::array();
   for (std::size_t i = 0; i < count;) {
     points.push_back({latencies[i], static_cast<double>(count - i) / static_cast<double>(count)});
-    // The next point is the first round of some slower latency.
+    // Skip about 5% of the remaining rounds, to the first round of a strictly higher latency.
     const double stride_end = latencies[i + (count - i) / 20];
     const auto next = stride_end > latencies[i] ? std::ranges::lower_bound(latencies, stride_end)
                                                 : std::ranges::upper_bound(latencies, stride_end);
@@ -52,7 +52,8 @@ Json timeline_json(const Timeline& timeline, Duration deadline) {
           {"tasks", std::move(tasks)}};
 }
 
-/// log N to the base 1/p: about the longest run of N independent losses of chance p.
+/// log N to the base 1/p: about the longest run of losses among N replies that are each lost
+/// independently with probability p.
 Json longest_run_reference(const RunSettings& settings) {
   if (settings.drop <= 0 || settings.drop >= 1) return nullptr;
   return -std::log(static_cast<double>(settings.workers)) / std::log(settings.drop);

@@ -31,7 +31,7 @@ Json entry_json(const Entry& entry) {
           {"se_ms", entry.se_ms}, {"short_share", entry.short_share}};
 }
 
-/// A grid of m by d for each ten values of d.
+/// The table as grids with a row per m and a column per d, ten columns to a grid.
 std::string grids(const IterationTimes& times, std::size_t workers, const TimeUnit& unit) {
   constexpr std::size_t columns = 10;
   const Entry* best = &times.best();

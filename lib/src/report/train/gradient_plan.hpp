@@ -16,7 +16,7 @@ namespace laggard {
 [[nodiscard]] std::string gradient_plan_json(const TrainSettings& settings,
                                              const IterationTimes& times);
 
-/// Names the best, and what it saves.
+/// A sentence that names the best code, and says how much time it saves.
 [[nodiscard]] std::string gradient_plan_finding(const IterationTimes& times);
 [[nodiscard]] Figure gradient_plan_figure(const TrainSettings& settings,
                                           const IterationTimes& times);

@@ -24,12 +24,13 @@ std::vector<Cells> by_place(const std::vector<Trained>& cells) {
   return places;
 }
 
-/// Weights of zero have a loss of ln 2.
+/// Whether the run did better than all-zero weights, which have a loss of ln 2.
 bool has_learnt(const Trained& cell) {
   return summarize(cell.iterations).train_loss < std::log(2) - 1e-9;
 }
 
-/// The uncoded run that ends with the least training loss, or with no uncoded run, any that does.
+/// The uncoded run with the lowest final training loss. If no uncoded run has learnt anything, the
+/// best of the other runs.
 const Trained& baseline_of(const Cells& cells) {
   return **std::ranges::min_element(cells, {}, [](const Trained* cell) {
     const double loss = summarize(cell->iterations).train_loss;
@@ -38,7 +39,7 @@ const Trained& baseline_of(const Cells& cells) {
   });
 }
 
-/// When a run first got to the training loss that the baseline ends with, rounding aside.
+/// The time at which a run first reached the baseline's final training loss, allowing for rounding.
 std::optional<double> time_to_match(const Trained& cell, const Trained& baseline) {
   const double goal = summarize(baseline.iterations).train_loss * (1 + 1e-6);
   const auto found = std::ranges::find_if(
