@@ -41,7 +41,7 @@ def test_a_forked_child_works_and_exits_after_its_parent_used_every_kind_of_thre
     script = """
         def work():
             laggard.code("bacc", points=20, workers=100).encode(np.ones((20, 20_000)))
-            results = laggard.sweep("xsinx", clock="wall", rounds=2, delay="const:0", deadline="1min")
+            results = laggard.sweep("xsinx", clock="wall", rounds=2, deadline="1min")
             outcome = laggard.run(abs, [-1, 2], scheme="uncoded")
             return results[0]["failed_rounds"], *outcome.outputs.tolist()
 

@@ -6,7 +6,7 @@ import math
 import queue
 import time
 import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor
 from typing import Any
 
@@ -36,7 +36,7 @@ class Cluster:
         if executor and self._flags["clock"] != "wall":
             raise _core.InputError("an executor's stragglers are real, so its clock is the wall's")
         self._couriers = Couriers(self._flags, executor)
-        self._plans = Plans(self._couriers.native, {})
+        self._plans: Plans = {}
         weakref.finalize(self, self._couriers.close)
 
     def run(
@@ -50,20 +50,18 @@ class Cluster:
         **settings: object,
     ) -> Outcome:
         """One round, as `laggard.run`, but with only the keywords of a scheme and a stop rule."""
+        ended: queue.SimpleQueue[None] = queue.SimpleQueue()
         began = time.monotonic()
         problem = Problem.of(f, x, batched, labels, metric)
-        spent = time.monotonic() - began
-        request = self._request(problem, settings)
-        plan = interruptibly(request.build) if request.needs_pilot else request.build(_core.Stop())
-
-        ended: queue.SimpleQueue[None] = queue.SimpleQueue()
-        round = self._couriers.new_round(problem, lambda: ended.put(None))
+        round, plan = self._prepare(problem, began, settings, lambda: ended.put(None))
         try:
-            began = self._submit(round, plan, problem, spent)
+            self._couriers.submit(
+                round, interruptibly(plan.build) if plan.needs_pilot else plan.build(round.stop)
+            )
             ended.get()
         finally:
             round.stop.request()
-        return _scored(round.outcome(began), round, problem)
+        return _scored(round.outcome(), round)
 
     async def run_async(
         self,
@@ -76,30 +74,28 @@ class Cluster:
         **settings: object,
     ) -> Outcome:
         """The same for asyncio. Cancelling it ends the round."""
-        began = time.monotonic()
-        problem = Problem.of(f, x, batched, labels, metric)
-        spent = time.monotonic() - began
-        request = self._request(problem, settings)
         loop, ended = asyncio.get_running_loop(), asyncio.Event()
 
         def wake() -> None:
             with contextlib.suppress(RuntimeError):  # the loop may have been closed
                 loop.call_soon_threadsafe(ended.set)
 
-        round = self._couriers.new_round(problem, wake)
+        began = time.monotonic()
+        round, plan = self._prepare(
+            Problem.of(f, x, batched, labels, metric), began, settings, wake
+        )
         try:
-            if request.needs_pilot:
-                plan = await asyncio.to_thread(request.build, round.stop)
+            if plan.needs_pilot:
+                self._couriers.submit(round, await asyncio.to_thread(plan.build, round.stop))
             else:
-                plan = request.build(round.stop)
-            began = self._submit(round, plan, problem, spent)
+                self._couriers.submit(round, plan.build(round.stop))
             await ended.wait()
         finally:
             round.stop.request()
-        outcome = round.outcome(began)
+        outcome = round.outcome()
         if labels is None and metric is None:
             return outcome
-        return await asyncio.to_thread(_scored, outcome, round, problem)
+        return await asyncio.to_thread(_scored, outcome, round)
 
     def close(self) -> None:
         """Ends the rounds in flight with what they have. It does not wait for stragglers."""
@@ -111,24 +107,23 @@ class Cluster:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _request(self, problem: Problem, settings: dict[str, object]) -> PlanRequest:
+    def _prepare(
+        self,
+        problem: Problem,
+        began: float,
+        settings: dict[str, object],
+        on_end: Callable[[], object],
+    ) -> tuple[Round, PlanRequest]:
+        round = self._couriers.new_round(problem, time.monotonic() - began, on_end)
         _keywords.check(settings, _keywords.ROUND, "a cluster's round")
-        self._couriers.check_usable()
         settings = {"points": len(problem.rows), **self._defaults, **_keywords.stated(settings)}
         scheme = settings.pop("scheme", _core.default_scheme)
-        return PlanRequest(self._plans, problem, scheme, self._flags | _keywords.as_flags(settings))
-
-    def _submit(self, round: Round, plan: _core.RoundPlan, problem: Problem, spent: float) -> float:
-        """Returns the time from which the deadline counts. That includes the seconds `spent` on
-        converting the inputs, but not those on building the scheme, which is done only once."""
-        began = time.monotonic() - spent
-        inputs, couriers = _core.Matrix(problem.rows), self._couriers
-        waited = time.monotonic() - began
-        couriers.native.submit(plan, inputs, waited, round.stop, couriers.rounds, round)
-        return began
+        flags = self._flags | _keywords.as_flags(settings)
+        return round, PlanRequest(self._couriers.native, self._plans, problem, scheme, flags)
 
 
-def _scored(outcome: Outcome, round: Round, problem: Problem) -> Outcome:
+def _scored(outcome: Outcome, round: Round) -> Outcome:
+    problem = round.problem
     if (problem.labels is not None or problem.metric) and len(outcome.arrived) > 0:
         with problem.workload() as workload:
             scores = _core.score(round.decoding, workload)

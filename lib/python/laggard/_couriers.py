@@ -39,14 +39,19 @@ class Couriers:
         self._outcomes_thread.start()
         self._jobs_thread.start()
 
-    def new_round(self, problem: Problem, on_end: Callable[[], object]) -> Round:
-        return Round(problem, self.executor, self._cancellers, on_end)
-
-    def check_usable(self) -> None:
+    def new_round(self, problem: Problem, spent: float, on_end: Callable[[], object]) -> Round:
         if os.getpid() != self._process:
             raise RuntimeError("a cluster does not survive a fork; make one in this process")
         if self.virtual and isinstance(self.executor, Pool) and self.executor.is_calling():
             raise RuntimeError("virtual time waits for f, so f cannot wait for the same cluster")
+        return Round(problem, spent, self.executor, self._cancellers, on_end)
+
+    def submit(self, round: Round, plan: _core.RoundPlan) -> None:
+        # The deadline counts the conversion of the inputs, but not the building of the plan.
+        round.began = time.monotonic() - round.spent
+        inputs = _core.Matrix(round.problem.rows)
+        waited = time.monotonic() - round.began
+        self.native.submit(plan, inputs, waited, round.stop, self.rounds, round)
 
     def close(self, seconds: float = 0) -> None:
         """Starts the shutdown, and waits for the threads for so long at most."""

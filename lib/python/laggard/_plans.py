@@ -2,23 +2,14 @@
 
 import inspect
 from collections.abc import Hashable
-from typing import NamedTuple
 
 from laggard import _core, _keywords, _schemes
 from laggard._function import F, Problem
 
 _KEPT = 64
 
-
-class _Built(NamedTuple):
-    plan: _core.RoundPlan
-    #: For a plan that a pilot picked. Holding it keeps another function from getting its id.
-    f: F | None
-
-
-class Plans(NamedTuple):
-    native: _core.Cluster
-    built: dict[Hashable, _Built]
+#: Beside a plan that a pilot picked is its function, so that no other function can get the same id.
+Plans = dict[Hashable, tuple[_core.RoundPlan, F | None]]
 
 
 class PlanRequest:
@@ -29,9 +20,14 @@ class PlanRequest:
     """
 
     def __init__(
-        self, plans: Plans, problem: Problem, scheme: object, flags: dict[str, str]
+        self,
+        native: _core.Cluster,
+        plans: Plans,
+        problem: Problem,
+        scheme: object,
+        flags: dict[str, str],
     ) -> None:
-        self._plans, self._problem = plans, problem
+        self._native, self._plans, self._problem = native, plans, problem
         self._own: _schemes.OwnSchemes = {}
         name = _schemes.enrol(scheme, problem.shapes, self._own)
         self._flags = {**flags, "scheme": name}
@@ -41,19 +37,19 @@ class PlanRequest:
         self._key = (frozenset(self._flags.items()), problem.shapes.inputs, f)
         # Methods written in Python are bound to one round's shapes, so their plan is never kept.
         self._keeps = not any(encode or decode for _, encode, decode in self._own.values())
-        self._built = plans.built.get(self._key) if self._keeps else None
+        self._built = plans.get(self._key) if self._keeps else None
         self.needs_pilot = self._picks and self._built is None
 
     def build(self, stop: _core.Stop) -> _core.RoundPlan:
         if self._built:
-            return self._built.plan
-        flags, problem, built = self._flags, self._problem, self._plans.built
+            return self._built[0]
+        flags, problem, built = self._flags, self._problem, self._plans
         if self._picks:
             with problem.workload() as workload:
                 flags = flags | _core.pick(flags, workload, stop)
-        plan = self._plans.native.plan(flags, self._own, problem.rows.shape[1])
+        plan = self._native.plan(flags, self._own, problem.rows.shape[1])
         if self._keeps and not stop.requested:
-            built[self._key] = _Built(plan, problem.f if self._picks else None)
+            built[self._key] = (plan, problem.f if self._picks else None)
             for oldest in list(built)[:-_KEPT]:
                 built.pop(oldest, None)
         return plan

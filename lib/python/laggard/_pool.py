@@ -20,8 +20,8 @@ _busy: dict[threading.Thread, "Pool"] = {}
 
 @atexit.register
 def _end_stragglers() -> None:
-    """Each straggler gets an exception, and a second to unwind. One that is still inside native code
-    after that, such as PyTorch's, would crash the exit, so the exit is made safe for it."""
+    """Each straggler gets an exception, and a second to unwind. One that is still inside native
+    code after that, such as PyTorch's, would crash the exit, so the exit is made safe for it."""
     threads = list(_busy)
     for thread in threads:
         ctypes.pythonapi.PyThreadState_SetAsyncExc(

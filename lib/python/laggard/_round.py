@@ -29,12 +29,15 @@ class Round:
     def __init__(
         self,
         problem: Problem,
+        spent: float,
         executor: Executor | Pool,
         cancellers: Pool,
         on_end: Callable[[], object],
     ) -> None:
         self.stop = _core.Stop()
-        self._problem = problem
+        self.problem = problem
+        #: The seconds that converting the inputs took, and the time from which the deadline counts.
+        self.spent, self.began = spent, 0.0
         self._executor = executor
         self._cancellers = cancellers
         self._on_end = on_end
@@ -47,7 +50,7 @@ class Round:
 
     def start(self, jobs: list[_core.Job], together: bool) -> None:
         """Hands jobs to the executor; `together`, in one call of a batched `f`."""
-        for group in [jobs] if together and self._problem.batched else [[job] for job in jobs]:
+        for group in [jobs] if together and self.problem.batched else [[job] for job in jobs]:
             with self._lock:
                 if self._ended:
                     return
@@ -74,8 +77,8 @@ class Round:
     def _submit(self, jobs: list[_core.Job]) -> None:
         inputs = [np.asarray(job.inputs()) for job in jobs]
         ends = np.cumsum([len(rows) for rows in inputs])
-        arguments = self._problem.arguments(np.concatenate(inputs))
-        self._submit_call = self._submit_call or _dask.submitter(self._executor, self._problem.f)
+        arguments = self.problem.arguments(np.concatenate(inputs))
+        self._submit_call = self._submit_call or _dask.submitter(self._executor, self.problem.f)
         calls = [self._submit_call(x) for x in arguments]
         with self._lock:
             self._calls.append(calls)
@@ -86,7 +89,7 @@ class Round:
                 for call in calls:
                     if (error := call.exception()) is not None:
                         return self._fail(jobs, error)
-                rows = self._problem.to_rows([call.result() for call in calls], ends[-1])
+                rows = self.problem.to_rows([call.result() for call in calls], ends[-1])
                 for job, reply in zip(jobs, np.split(rows, ends[:-1]), strict=True):
                     job.reply(reply)
             except BaseException as odd:
@@ -121,8 +124,7 @@ class Round:
                 _tolerate_late_errors(call)
             call.cancel()
 
-    def outcome(self, began: float) -> Outcome:
-        """`began` is when the caller began to wait, by `time.monotonic`."""
+    def outcome(self) -> Outcome:
         assert self._ended
         found = self._ended.take()
         failed = [
@@ -137,10 +139,10 @@ class Round:
                 raise RuntimeError(f"f raised {raised[0]!r}") from raised[0]
             raise raised[0]
         self.decoding: _core.Decoding = found.pop("decoding")
-        outputs = self._problem.shapes.restore_outputs(self.decoding.outputs)
+        outputs = self.problem.shapes.restore_outputs(self.decoding.outputs)
         timeline = [TaskRecord(*task) for task in found.pop("timeline")]
         if found["clock"] == "wall":
-            found["latency"] = time.monotonic() - began
+            found["latency"] = time.monotonic() - self.began
         return Outcome(
             outputs=outputs if outputs.size > 0 else self._no_answer(len(outputs)),
             status=self.decoding.status,
@@ -154,7 +156,7 @@ class Round:
 
     def _no_answer(self, count: int) -> Any:
         """In the shape of a reply that came too late, if there was one."""
-        shapes = [layout.shape for layout in list(self._problem.shapes.outputs.values())]
+        shapes = [layout.shape for layout in list(self.problem.shapes.outputs.values())]
         return np.full((count, *(shapes[0] if shapes else ())), np.nan)
 
 

@@ -15,8 +15,8 @@ Json trend_scene(SceneSettings& given, const std::stop_token& stop_token) {
   given.finish();
   Json json{{"rounds", rounds}};
   PlanMaker maker;
-  require(make_workload(runs.front()).source.width == 1,
-          "a trend of {} takes too long; use laggard sweep", runs.front().workload);
+  require(!reads_images(runs.front().workload), "a trend of {} takes too long; use laggard sweep",
+          runs.front().workload);
   for (RunSettings& settings : runs) {
     require(!together || !make_code({settings.scheme})->needs_inputs(),
             "{} is too slow for so many inputs", settings.scheme);

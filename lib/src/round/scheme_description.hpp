@@ -17,6 +17,8 @@
 
 namespace laggard {
 
+using CodePointer = std::shared_ptr<const Code>;
+
 /// How a scheme meets stragglers. The planner reports the best of each approach, whichever wins.
 enum class Approach : std::uint8_t { uncoded, hedge, code };
 
@@ -50,7 +52,7 @@ struct SchemeDescription {
   std::map<std::string, std::string> fixed_options;
 
   /// The code before `order`, `decoder` and `placement` have wrapped it. Throws InputError.
-  std::function<std::shared_ptr<const Code>(const SchemeOptions&)> make_code;
+  std::function<CodePointer(const SchemeOptions&)> make_code;
   /// For a scheme that hands out its tasks itself. A percentile refers to the given delay.
   Scheme::PolicyFactory (*make_policy)(const SchemeOptions&, const Delay&) = nullptr;
   /// Whether it stands for another scheme, which a pilot must pick first.
@@ -84,7 +86,7 @@ struct SchemeDescription {
 
 /// For `make_code`, with the code's options in braces.
 template <class SomeCode>
-[[nodiscard]] std::shared_ptr<const Code> new_code(const typename SomeCode::Options& options) {
+[[nodiscard]] CodePointer new_code(const typename SomeCode::Options& options) {
   return std::make_shared<SomeCode>(options);
 }
 

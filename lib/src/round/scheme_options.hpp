@@ -48,6 +48,13 @@ struct SchemeOptions {
   std::map<std::string, std::shared_ptr<const SchemeDescription>> own_schemes;
 
   [[nodiscard]] std::size_t task_count() const { return tasks.value_or(workers); }
+  /// A copy with one field changed.
+  template <class T>
+  [[nodiscard]] SchemeOptions with(T SchemeOptions::*field, T value) const {
+    SchemeOptions changed = *this;
+    changed.*field = std::move(value);
+    return changed;
+  }
   [[nodiscard]] static SettingTable<SchemeOptions> table();
 };
 

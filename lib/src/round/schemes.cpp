@@ -11,8 +11,7 @@ namespace laggard {
 
 const SchemeDescription& description_of(const SchemeOptions& options) {
   static const SchemeDescription unknown{
-      .options = balancing_and<>(),
-      .make_code = [](const SchemeOptions& named) -> std::shared_ptr<const Code> {
+      .options = balancing_and<>(), .make_code = [](const SchemeOptions& named) -> CodePointer {
         refuse_name("scheme", named.scheme, scheme_names());
       }};
   const auto all = built_in_schemes();
@@ -36,11 +35,11 @@ bool ignores(const SchemeOptions& options, const Setting& setting) {
   return !scheme.takes(setting.id) || scheme.fixed_options.contains(setting.key());
 }
 
-std::shared_ptr<const Code> make_code(SchemeOptions options) {
+CodePointer make_code(SchemeOptions options) {
   using S = SchemeOptions;
   apply_fixed_options(options);
   if (options.tasks && takes<&S::tasks>(options)) check_count("tasks", *options.tasks);
-  std::shared_ptr<const Code> code = description_of(options).make_code(options);
+  CodePointer code = description_of(options).make_code(options);
   if (options.order == Order::path && takes<&S::order>(options)) {
     code = std::make_shared<Ordered>(code);
   }
@@ -54,7 +53,7 @@ std::shared_ptr<const Code> make_code(SchemeOptions options) {
 }
 
 Scheme make_scheme(const SchemeOptions& options, const Delay& delay) {
-  const std::shared_ptr<const Code> code = make_code(options);
+  const CodePointer code = make_code(options);
   if (const auto make_policy = description_of(options).make_policy) {
     return {code, make_policy(options, delay)};
   }

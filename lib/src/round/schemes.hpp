@@ -27,7 +27,7 @@ template <auto field>
 }
 
 /// These two throw InputError. `delay` is what a percentile refers to.
-[[nodiscard]] std::shared_ptr<const Code> make_code(SchemeOptions options);
+[[nodiscard]] CodePointer make_code(SchemeOptions options);
 [[nodiscard]] Scheme make_scheme(const SchemeOptions& options, const Delay& delay = nullptr);
 
 /// `base` with each variant of each scheme that a search should try, in order of preference. Some

@@ -1,6 +1,7 @@
 // The table of workloads.
 #include "workloads/workload.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numeric>
@@ -70,10 +71,11 @@ Workload lenet5(const WorkloadOptions& options) {
 struct Entry {
   std::string_view name;
   Workload (*make)(const WorkloadOptions&);
+  bool reads_images = false;
 };
 
 constexpr std::array workloads{
-    Entry{"lenet5", lenet5},
+    Entry{"lenet5", lenet5, true},
     Entry{"xsinx", x_sin_x},
     Entry{"quadratic", quadratic},
     Entry{"expr:FORMULA", expression},
@@ -91,6 +93,11 @@ Workload make_workload(const WorkloadOptions& options) {
     }
   }
   refuse_name("workload", options.workload, workload_names());
+}
+
+bool reads_images(std::string_view workload) {
+  const auto* entry = std::ranges::find(workloads, workload, &Entry::name);
+  return entry != workloads.end() && entry->reads_images;
 }
 
 std::vector<std::string_view> workload_names() { return names_of(workloads); }

@@ -69,5 +69,6 @@ struct Workload {
 [[nodiscard]] Workload make_workload(const WorkloadOptions& options);
 
 [[nodiscard]] std::vector<std::string_view> workload_names();
+[[nodiscard]] bool reads_images(std::string_view workload);
 
 }  // namespace laggard

@@ -302,15 +302,16 @@ Scenario parse_scenario(std::string_view text, const std::filesystem::path& file
 
 void override_key(Scenario& scenario, const Setting& setting, const std::string& value) {
   static_cast<void>(setting.value_of(value));
-  const auto runs_lenet5 = [](const Case& one) {
-    const auto key =
-        std::ranges::find(one.keys, find_setting<RunSettings>("workload"), &Key::setting);
-    return key == one.keys.end() || key->values == std::vector<std::string>{"lenet5"};
+  const auto takes_images = [](const Case& one) {
+    const auto key = std::ranges::find(one.keys, field_id<&RunSettings::workload>,
+                                       [](const Key& k) { return k.setting->id; });
+    if (key == one.keys.end()) return reads_images(WorkloadOptions().workload);
+    return std::ranges::all_of(key->values, reads_images);
   };
-  const bool lenet5_only =
-      setting.has(Trait::file) && std::ranges::any_of(scenario.cases, runs_lenet5);
+  const bool names_images =
+      setting.has(Trait::file) && std::ranges::any_of(scenario.cases, takes_images);
   for (Case& one : scenario.cases) {
-    if (lenet5_only && !runs_lenet5(one)) continue;
+    if (names_images && !takes_images(one)) continue;
     std::erase_if(one.keys, [&](const Key& key) { return key.setting == &setting; });
     one.keys.push_back({&setting, {value}});
   }

@@ -1,25 +1,103 @@
-// The table of schemes, in the order in which help lists them. A new scheme needs a function that
-// describes it, and a row here.
-#include <array>
+// The table of schemes, in the order in which help lists them. A scheme with options of its own is
+// described in a file of its own, as LeTCC is.
+#include <laggard/codes/bacc.hpp>
+#include <laggard/codes/kriging.hpp>
+#include <laggard/codes/lagrange.hpp>
+#include <laggard/codes/replication.hpp>
+#include <laggard/codes/spline.hpp>
+#include <laggard/round/hedge.hpp>
 
+#include "core/require.hpp"
+#include "delay/percentile.hpp"
 #include "round/schemes.hpp"
-#include "round/schemes/automatic.hpp"
-#include "round/schemes/copies.hpp"
-#include "round/schemes/curves.hpp"
+#include "round/schemes/letcc.hpp"
 
 namespace laggard {
+namespace {
+
+using S = SchemeOptions;
+
+template <class SomeCode>
+CodePointer make_sized(const S& o) {
+  return new_code<SomeCode>({o.points, o.task_count()});
+}
+CodePointer make_uncoded(const S& o) { return new_code<Replication>({o.points, o.points, 1}); }
+CodePointer make_bacc(const S& o) {
+  return new_code<Bacc>({o.points, o.task_count(), o.nodes, o.no_estimate});
+}
+CodePointer make_lagrange(const S& o) {
+  require(o.degree.has_value(), "lagrange is for a polynomial f; give its degree with --degree");
+  return new_code<Lagrange>({o.points, o.task_count(), *o.degree});
+}
+CodePointer refuse_without_pilot(const S& /*options*/) {
+  refuse("auto picks a scheme by trying them on f, so it needs a run; name a scheme here");
+}
+
+Scheme::PolicyFactory make_hedge(const S& o, const Delay& delay) {
+  return hedge(parse_time_or_percentile(o.hedge_after, delay, o.workers));
+}
+
+std::size_t lagrange_threshold(const S& o, std::size_t k) { return (k - 1) * *o.degree + 1; }
+
+std::vector<S> along_a_path(const S& plain, const SchemeSearch& /*search*/) {
+  return {plain.with(&S::order, Order::path)};
+}
+std::vector<S> kriged_or_plain(const S& plain, const SchemeSearch& search) {
+  if (search.only_exact_answers) return {plain};
+  return {plain.with(&S::decoder, DecoderKind::kriging), plain};
+}
+
+}  // namespace
 
 std::span<const SchemeDescription> built_in_schemes() {
-  static const std::array table{
-      schemes::uncoded(),    // The inputs themselves.
-      schemes::replicate(),  // Copies, sent at once.
-      schemes::hedged(),     // Copies, sent when a reply is late.
-      schemes::bacc(),       // Berrut's rational curve.
-      schemes::letcc(),      // Cubic smoothing splines.
-      schemes::kriging(),    // Copies, and a prediction for what is missing.
-      schemes::spline(),     // A spline of degree 7.
-      schemes::lagrange(),   // Exact for a polynomial f.
-      schemes::automatic(),  // Whichever does best in a pilot.
+  static const std::vector<SchemeDescription> table{
+      {.name = "uncoded",
+       .approach = Approach::uncoded,
+       .options = field_ids<&S::decoder, &S::balance, &S::grain>(),
+       .make_code = make_uncoded,
+       .suits_exact_goals = true,
+       .variants = kriged_or_plain},
+      {.name = "replicate",
+       .options = balancing_and<&S::decoder>(),
+       .make_code = make_sized<Replication>,
+       .preference = 10,
+       .suits_exact_goals = true},
+      {.name = "hedge",
+       .approach = Approach::hedge,
+       .options = field_ids<&S::decoder, &S::hedge_after>(),
+       .make_code = make_uncoded,
+       .make_policy = make_hedge,
+       .suits_exact_goals = true,
+       .variants = kriged_or_plain},
+      {.name = "bacc",
+       .layout = TaskLayout::curve,
+       .options = balancing_and<&S::nodes, &S::decoder, &S::no_estimate>(),
+       .make_code = make_bacc,
+       .preference = 20,
+       .variants = along_a_path,
+       .error_bound = ErrorBound{4, 2, "log⁴N / N²", "S⁴ / N²"}},
+      letcc_scheme(),
+      {.name = "kriging",
+       .options = balancing_and<>(),
+       .make_code = make_sized<Kriging>,
+       .preference = 50},
+      {.name = "spline",
+       .layout = TaskLayout::curve,
+       .options = balancing_and<&S::decoder>(),
+       .make_code = make_sized<Spline>,
+       .preference = 40,
+       .variants = along_a_path},
+      {.name = "lagrange",
+       .layout = TaskLayout::curve,
+       .options = balancing_and<&S::degree>(),
+       .make_code = make_lagrange,
+       .preference = 60,
+       .suits_exact_goals = true,
+       .recovery_threshold = lagrange_threshold},
+      {.name = "auto",
+       .options = field_ids<&S::degree>(),
+       .make_code = refuse_without_pilot,
+       .needs_pilot = true},
   };
   return table;
 }

@@ -1,0 +1,48 @@
+"""A Code that is given as a scheme."""
+
+import numpy as np
+import pytest
+
+import laggard as lg
+
+SCHEMES = [name for name in lg._core.scheme_names() if not lg._core.needs_pilot(name)]
+OPTIONS = {
+    "uncoded": {"decoder": "kriging"},
+    "bacc": {"placement": "spread"},
+    "letcc": {"order": "path", "lambda_dec": 1e-6},
+    "lagrange": {"degree": 2},
+}
+
+
+@pytest.mark.filterwarnings("ignore:.*takes no notice")
+@pytest.mark.parametrize("name", SCHEMES)
+@pytest.mark.parametrize(
+    "how",
+    [
+        {"workers": 24, "drop": 0.2, "hedge_after": "2ms", "deadline": "9ms"},
+        {
+            "workers": 8,
+            "tasks": 64,
+            "balance": "dynamic",
+            "delay": "const:1ms",
+            "deadline": "4.5ms",
+        },
+        {"workers": 3, "tasks": 24, "grain": 2, "noise": 0.1, "tolerance": 0.5},
+    ],
+)
+def test_a_code_answers_as_its_name_does(name, how):
+    x, options = np.linspace(-3, 3, 8), OPTIONS.get(name, {})
+    code = lg.code(name, points=8, workers=24, **options)
+    named = lg.run(np.square, x, scheme=name, **options, **how)
+    given = lg.run(np.square, x, scheme=code, **how)
+    np.testing.assert_array_equal(given.outputs, named.outputs)
+    assert (given.timeline, given.stop_reason) == (named.timeline, named.stop_reason)
+
+    cells = lg.sweep(np.square, x, scheme=[name, code], rounds=3, **options, **how)
+    assert len({(cell["mse"], cell["latency_mean_ms"]) for cell in cells}) == 1 < len(cells)
+
+
+def test_a_code_brings_the_workers_that_it_was_made_for():
+    code = lg.code("hedge", points=4, workers=16)
+    named = lg.run(abs, range(4), scheme="hedge", workers=16, drop=0.5)
+    assert lg.run(abs, range(4), scheme=code, drop=0.5).timeline == named.timeline
