@@ -26,9 +26,8 @@ std::vector<RunSettings> take_runs(SceneSettings& given) {
   settings.points = 8;
   settings.workers = 40;
   settings.deadline = std::chrono::milliseconds(20);
-  given.take(settings,
-             {"workload", "points", "workers", "delay", "drop", "burst", "noise", "deadline",
-              "lambda_enc", "lambda_dec", "order", "placement", "hedge_after", "seed"});
+  given.take(settings, {"workload", "points", "workers", "delay", "drop", "burst", "noise",
+                        "deadline", "lambda_enc", "lambda_dec", "order", "hedge_after", "seed"});
   check_range("points", settings.points, 1, 40);
   check_range("workers", settings.workers, 1, 500);
   check_range("a formula's length", settings.workload.size(), 1, 200);
