@@ -46,3 +46,40 @@ def test_a_code_brings_the_workers_that_it_was_made_for():
     code = lg.code("hedge", points=4, workers=16)
     named = lg.run(abs, range(4), scheme="hedge", workers=16, drop=0.5)
     assert lg.run(abs, range(4), scheme=code, drop=0.5).timeline == named.timeline
+
+
+@pytest.mark.parametrize(
+    "wrapping", [{"placement": "spread"}, {"order": "path"}, {"decoder": "kriging"}]
+)
+@pytest.mark.parametrize("method", ["encode", "decode"])
+def test_half_a_scheme_of_your_own_agrees_with_a_wrapped_base(wrapping, method):
+    plain = lg.code("letcc", points=8, workers=30)
+    methods = {
+        "encode": lambda self, x: plain.encode(x),
+        "decode": lambda self, replies, arrived: plain.decode(replies, arrived),
+    }
+    mine = type("Mine", (), {"base": lg.code("letcc", **wrapping), method: methods[method]})()
+    x, how = np.random.default_rng(1).normal(size=8), {"workers": 30, "drop": 0.2}
+    same_options = {} if method == "decode" and "decoder" in wrapping else wrapping
+    expected = lg.run(np.sin, x, scheme="letcc", **same_options, **how).outputs
+    np.testing.assert_allclose(lg.run(np.sin, x, scheme=mine, **how).outputs, expected)
+
+
+def test_a_kept_scheme_of_your_own_gets_each_rounds_shapes():
+    class Mine:
+        base = "replicate"
+
+        def decode(self, replies, arrived, points):
+            seen.append(replies.shape[1:])
+            return replies[:points]
+
+    seen, shape, mine = [], [2, 3], Mine()
+
+    def f(x):
+        return np.full(shape, x)
+
+    with lg.Cluster(workers=4, scheme=mine) as cluster:
+        first = cluster.run(f, [1, 2]).outputs
+        shape.reverse()
+        second = cluster.run(f, [1, 2]).outputs
+    assert seen == [first.shape[1:], second.shape[1:]] == [(2, 3), (3, 2)]

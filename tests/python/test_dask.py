@@ -40,7 +40,7 @@ def client():
         yield client
 
 
-def test_a_large_f_goes_to_each_worker_once_and_again_when_it_changes(client):
+def test_a_large_f_goes_to_each_worker_once_and_again_when_it_changes(client, monkeypatch):
     model, x = large_model(), np.arange(40.0)
     options = {"scheme": "uncoded", "workers": 40, "deadline": "1min"}
 
@@ -49,14 +49,36 @@ def test_a_large_f_goes_to_each_worker_once_and_again_when_it_changes(client):
         np.testing.assert_array_equal(outcome.outputs[:, 0], factor * x)
         return set(outcome.outputs[:, 1])
 
+    def run(*arguments, workers):
+        uploads.extend(workers)
+        return distributed.Client.run(client, *arguments, workers=workers)
+
+    uploads = []
+    monkeypatch.setattr(client, "run", run)
     first = copies_used(1) | copies_used(1)
-    assert len(first) <= 2
-    # Tasks go to the scheduler by this stream, and together they are smaller than one model.
-    assert client.scheduler_comm.byte_count < model.weights.nbytes
+    assert len(first) <= 2 and len(uploads) == len(set(uploads)) <= 2
     model.weights[0] = 3
     assert not first & copies_used(3)
     client.restart()
-    assert len(copies_used(3)) <= 2
+    assert len(copies_used(3)) <= 2 and len(uploads) <= 6
+    # Tasks go to the scheduler by this stream. With the model, one round's would be 40 times it.
+    assert client.scheduler_comm.byte_count < 10 * model.weights.nbytes
+
+
+@pytest.mark.parametrize("size", [10, 100_000])
+def test_every_round_sees_the_model_as_it_is_then(client, size):
+    class Model:
+        factor = 1
+        weights = np.ones(size)
+
+    model, executor = Model(), client.get_executor(pure=False)
+
+    def f(x):
+        return x * model.factor * model.weights[0]
+
+    with lg.Cluster(executor=executor, workers=8, scheme="uncoded", deadline="1min") as cluster:
+        for Model.factor in (1, 2, 1, 2, 1):
+            assert list(cluster.run(f, np.ones(8)).outputs) == [Model.factor] * 8
 
 
 def test_a_worker_that_hangs_does_not_keep_a_large_f_from_the_others(client):

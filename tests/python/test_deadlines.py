@@ -71,6 +71,17 @@ def test_a_round_is_answered_while_another_is_stuck_in_its_code(gate, stage):
         other.join()
 
 
+def test_an_encoder_that_outlasts_its_rounds_takes_only_two_threads(gate):
+    calls = []
+    stuck = Stuck(lambda: calls.append(1) or gate(), "encode")
+    with lg.Cluster(workers=8, clock="wall", delay="const:0") as cluster:
+        for _ in range(20):
+            assert cluster.run(same, X, scheme=stuck, deadline="5ms").stop_reason == "deadline"
+        assert cluster.run(same, X, scheme="uncoded", deadline="1min").status == ["exact"] * 4
+        assert len(calls) <= 2
+        gate.opened.set()
+
+
 def test_an_executor_that_is_slow_to_cancel_delays_no_round(gate):
     class SlowToCancel(Executor):
         def submit(self, f, x):

@@ -90,18 +90,23 @@ def test_the_exit_survives_a_pytorch_call_that_returns_while_the_interpreter_is_
     assert output_of(script) == (3, "", "")
 
 
-def test_the_exit_waits_for_an_encoder_that_its_round_has_left_behind():
-    script = """
-        class Slow:
-            def encode(self, x, workers):
-                time.sleep(1)
-                print("encoded")
-                return np.resize(x, workers)
+@pytest.mark.parametrize("stuck", ["time.sleep(600)", "np.ones(99).sum()"])
+def test_the_exit_leaves_an_encoder_behind_that_never_returns(stuck):
+    script = f"""
+        class SlowToDie:
+            def __del__(self, sleep=time.sleep):
+                sleep(0.2)
 
-        print(laggard.run(abs, [1], scheme=Slow(), clock="wall", deadline="300ms").stop_reason)
+        class Stuck:
+            def encode(self, x, workers):
+                while True:
+                    {stuck}
+
+        sys.keeps_finalising = SlowToDie()
+        print(laggard.run(abs, [1], scheme=Stuck(), clock="wall", deadline="200ms").stop_reason)
+        sys.exit(3)
     """
-    status, output, errors = output_of(script)
-    assert (status, sorted(output.split()), errors) == (0, ["deadline", "encoded"], "")
+    assert output_of(script) == (3, "deadline\n", "")
 
 
 def test_a_pool_that_breaks_after_its_calls_were_cancelled_lets_the_process_exit():

@@ -181,6 +181,13 @@ TEST_CASE("a policy, an executor or a code may shut its cluster down") {
         StopReason::shutdown);
 }
 
+TEST_CASE("a task's cost may shut down a cluster that has one thread") {
+  Cluster cluster(
+      {.workers = 2, .clock = Clock::virtual_time, .shutdown_wait = 1h, .single_threaded = true});
+  const auto shut_down = [&](auto) { return cluster.shutdown(), 1; };
+  CHECK(submit(cluster, 2, {.task_cost = shut_down}).get().stop_reason == StopReason::shutdown);
+}
+
 TEST_CASE("latency includes the wait for a busy loop") {
   Cluster cluster(one_worker());
   const HookedCode code(Stage::decode, [&] {

@@ -45,11 +45,26 @@ class Borrowed {
 using Shared = std::shared_ptr<const py::object>;
 [[nodiscard]] Shared share(py::object object);
 
+/// Puts its thread to sleep for good if the interpreter is exiting, at either end of its scope. It
+/// goes just inside each scope whose destructors must not run without the GIL.
+struct ParkIfLate {
+  ParkIfLate() { check(); }
+  ParkIfLate(const ParkIfLate&) = delete;
+  ParkIfLate& operator=(const ParkIfLate&) = delete;
+  ~ParkIfLate() { check(); }
+  static void check();
+};
+
 /// Calls a function that returns rows, and copies them. It takes the GIL.
 template <class... Args>
 [[nodiscard]] Matrix call_for_rows(const Shared& function, Args&&... args) {
+  const ParkIfLate before_the_gil;
   const py::gil_scoped_acquire gil;
-  return Matrix(Borrowed((*function)(std::forward<Args>(args)...)));
+  const py::tuple arguments = py::make_tuple(std::forward<Args>(args)...);
+  const ParkIfLate during_the_call;
+  PyObject* rows = PyObject_CallObject(function->ptr(), arguments.ptr());
+  if (rows == nullptr) throw py::error_already_set();
+  return Matrix(Borrowed(py::reinterpret_steal<py::object>(rows)));
 }
 
 void bind_process(py::module_& module);

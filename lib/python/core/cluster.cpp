@@ -89,7 +89,7 @@ class FetchedCluster {
   ~FetchedCluster() {
     close();
     const py::gil_scoped_release released;
-    wait_until_closed();
+    closed_.wait();
   }
 
   /// The keywords include the cluster's own. `width` is the number of values in an input.
@@ -127,7 +127,7 @@ class FetchedCluster {
   void close() {
     if (closed_.valid()) return;
     std::promise<void> promise;
-    closed_ = promise.get_future().share();
+    closed_ = promise.get_future();
     std::thread([this, promise = std::move(promise)]() mutable {
       cluster_.reset();
       jobs_->mailbox.close();
@@ -135,7 +135,6 @@ class FetchedCluster {
       promise.set_value();
     }).detach();
   }
-  void wait_until_closed() const { std::shared_future(closed_).wait(); }
 
  private:
   Delay delay_;
@@ -144,7 +143,7 @@ class FetchedCluster {
   Mailbox<Ended> ended_;
   std::optional<Cluster> cluster_;
   /// Valid from the first call of `close` on. The GIL guards it.
-  std::shared_future<void> closed_;
+  std::future<void> closed_;
 };
 
 double seconds(std::chrono::duration<double> time) { return time.count(); }
@@ -200,8 +199,7 @@ void bind_cluster(py::module_& module) {
       .def("submit", &FetchedCluster::submit)
       .def("next_jobs", &FetchedCluster::next_jobs, WithoutGil())
       .def("next_ended", &FetchedCluster::next_ended, WithoutGil())
-      .def("close", &FetchedCluster::close)
-      .def("wait_until_closed", &FetchedCluster::wait_until_closed, WithoutGil());
+      .def("close", &FetchedCluster::close);
 }
 
 }  // namespace laggard::python

@@ -35,6 +35,7 @@ py::set keys_of(const Wanted& wanted) {
 
 Shared share(py::object object) {
   return {new py::object(std::move(object)), [](const py::object* owned) {
+            ParkIfLate::check();
             const py::gil_scoped_acquire gil;
             delete owned;
           }};

@@ -46,7 +46,7 @@ class OwnCode final : public Code {
  public:
   OwnCode(const SchemeOptions& base, Shared encode, Shared decode)
       : Code(base.points, base.workers), encode_(std::move(encode)), decode_(std::move(decode)) {
-    if (!encode_ || !decode_) base_ = make_code(base);
+    if (!encode_ || !decode_) base_ = description_of(base).make_code(base);
   }
 
   [[nodiscard]] bool needs_inputs() const override { return base_ && base_->needs_inputs(); }
@@ -85,17 +85,28 @@ SchemeDescription with_fixed_options(Keywords keywords) {
   return scheme;
 }
 
-SchemeDescription written_in_python(SchemeOptions base, const py::object& encode,
+/// The base's order, placement and decoder wrap the whole code, and not the base alone. So the
+/// Python methods and the base's always agree on which task is which.
+SchemeDescription written_in_python(const Keywords& keywords, const py::object& encode,
                                     const py::object& decode) {
   const auto or_null = [](const py::object& f) { return f.is_none() ? nullptr : share(f); };
-  return {.options = balancing_and<>(),
-          .make_code = [base = std::move(base), encode = or_null(encode),
-                        decode = or_null(decode)](const SchemeOptions& options) {
-            SchemeOptions sized = base;
-            sized.points = options.points;
-            sized.workers = options.task_count();
-            return std::make_shared<OwnCode>(sized, encode, decode);
-          }};
+  const SchemeOptions base = to_settings(keywords);
+  SchemeDescription scheme{.options = balancing_and<>()};
+  scheme.make_code = [base, encode = or_null(encode),
+                      decode = or_null(decode)](const SchemeOptions& options) {
+    SchemeOptions sized = base;
+    sized.points = options.points;
+    sized.workers = options.task_count();
+    return std::make_shared<OwnCode>(sized, encode, decode);
+  };
+  if (!encode.is_none() && !decode.is_none()) return scheme;
+  scheme.layout = description_of(base).layout;
+  if (decode.is_none() && base.decoder != DecoderKind::own &&
+      takes<&SchemeOptions::decoder>(base)) {
+    scheme.options.push_back(field_id<&SchemeOptions::decoder>);
+  }
+  scheme.fixed_options = with_fixed_options(keywords).fixed_options;
+  return scheme;
 }
 
 }  // namespace
@@ -105,7 +116,7 @@ void add_own_schemes(SchemeOptions& options, const OwnSchemes& schemes) {
     const auto& [keywords, encode, decode] = parts;
     SchemeDescription scheme = encode.is_none() && decode.is_none()
                                    ? with_fixed_options(keywords)
-                                   : written_in_python(to_settings(keywords), encode, decode);
+                                   : written_in_python(keywords, encode, decode);
     scheme.name = name;
     // The planner always tries it, after the built-in schemes.
     scheme.preference = -1;

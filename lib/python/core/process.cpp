@@ -1,6 +1,7 @@
 // Ending a process in which threads are still at work, or whose threads were lost in a fork.
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -12,13 +13,16 @@
 namespace laggard::python {
 namespace {
 
+/// Set when the exit begins.
+std::atomic<std::thread::id> exiting_thread;
+
 /// A dying interpreter ends any thread that asks for the GIL, by unwinding its stack. If that
 /// thread is inside C++, as in PyTorch, the unwinding calls std::terminate. This lets the thread
 /// sleep instead, as Python itself does from 3.14 on.
 void park_late_threads() {
-  static const std::thread::id exiting_thread = std::this_thread::get_id();
+  exiting_thread = std::this_thread::get_id();
   static const std::terminate_handler previous = std::set_terminate([] {
-    while (Py_IsInitialized() == 0 && std::this_thread::get_id() != exiting_thread) pause();
+    ParkIfLate::check();
     previous();
   });
 }
@@ -37,6 +41,10 @@ void skip_native_teardown() {
 }
 
 }  // namespace
+
+void ParkIfLate::check() {
+  while (Py_IsInitialized() == 0 && std::this_thread::get_id() != exiting_thread.load()) pause();
+}
 
 void bind_process(py::module_& module) {
   module.def("can_use_tbb", can_use_tbb);

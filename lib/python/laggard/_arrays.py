@@ -69,6 +69,13 @@ class Shapes:
         self.inputs = inputs
         self.coded = {inputs.size: inputs}
         self.outputs: dict[int, Layout] = {}
+        self._kept_outputs: dict[int, Layout] = {}
+
+    def for_one_round(self) -> "Shapes":
+        """Shapes with outputs of their own. These learn the latest, for a scheme that is kept."""
+        shapes = Shapes(self.inputs)
+        shapes.coded, shapes._kept_outputs = self.coded, self.outputs
+        return shapes
 
     def restore_coded(self, rows: object) -> Array:
         return self._restore(self.coded, rows)
@@ -85,7 +92,7 @@ class Shapes:
 
     def flatten_outputs(self, values: object) -> Rows:
         rows, layout = flatten(values, "the results of f")
-        self.outputs.setdefault(layout.size, layout)
+        self._kept_outputs[layout.size] = self.outputs.setdefault(layout.size, layout)
         return rows
 
     @staticmethod

@@ -86,17 +86,22 @@ class Couriers:
 
 @atexit.register
 def _close_all() -> None:
-    """Threads of the core may be inside a scheme's `encode` or `decode`. They must leave it while
-    there is still an interpreter."""
-    for couriers in list(_running):
-        couriers.close()
-        couriers.native.wait_until_closed()
+    """A thread of the core inside a scheme's `encode` or `decode` gets a second to leave it."""
+    try:
+        until = time.monotonic() + 1
+        for couriers in list(_running):
+            couriers.close(max(until - time.monotonic(), 0))
+    finally:
+        if _running:
+            _forget_all()
+            _core.skip_native_teardown()
 
 
 def _forget_all() -> None:
-    """In a forked child, destroying a cluster would wait for threads that are not there."""
-    while _running:
-        ctypes.pythonapi.Py_IncRef(ctypes.py_object(_running.pop()))
+    """Destroying these would wait for threads that are stuck, or that a fork has left behind."""
+    for couriers in list(_running):
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(couriers))
+    _running.clear()
 
 
 os.register_at_fork(after_in_child=_forget_all)

@@ -1,13 +1,15 @@
 """Sends a large `f` to each Dask worker once, where Dask itself would send it with every task.
 
-Workers keep the function under the digest of its pickle, so a model that has changed since the last
-round is sent again. `Client.scatter` would not do: it waits for a worker that hangs, and Dask drops
-the copies between rounds.
+A task names its function by the digest of its pickle, so a model that has changed since the last
+round is another function. A worker that lacks it says so, gets it, and the task is sent again. That
+also serves workers that join or restart. `Client.scatter` would not do: it waits for a worker that
+hangs, and Dask drops the copies between rounds.
 """
 
 import contextlib
 import functools
 import hashlib
+import math
 import pickle
 import sys
 import threading
@@ -19,43 +21,52 @@ from typing import Any
 
 Submit = Callable[[Any], "Future[Any]"]
 
-#: A smaller pickle costs less to send with each task than the task itself does.
+#: A smaller pickle travels with each task, which costs less than the task itself does.
 _LARGE_BYTES = 100_000
-#: How many functions a worker keeps.
+#: How many large pickles a worker keeps.
 _KEPT = 4
-#: How long after the upload began a task may wait for it to reach the task's worker.
-_UPLOAD_SECONDS = 30
+#: How long a task that is sent again waits at its worker for the upload.
+_PATIENCE_SECONDS = 0.2
 
-#: For each client and digest, until when the upload may still be under way.
-_uploads: "weakref.WeakKeyDictionary[Any, dict[str, float]]" = weakref.WeakKeyDictionary()
+#: For each client: when the upload of a digest to a worker ended, or infinity until it has.
+_uploads: "weakref.WeakKeyDictionary[Any, dict[tuple[str, str], float]]" = (
+    weakref.WeakKeyDictionary()
+)
 _uploads_lock = threading.Lock()
 
 
 def _for_workers() -> tuple[Callable[..., Any], Callable[..., Any]]:
     """Local functions are pickled by value, so the workers do not need Laggard."""
 
-    def store(digest: str, pickled: bytes, dask_worker: Any) -> None:
-        kept = vars(dask_worker).setdefault("laggard_functions", {})
-        kept[digest] = kept.pop(digest, {"pickled": pickled, "lock": threading.Lock()})
-        for oldest in list(kept)[:-_KEPT]:
-            kept.pop(oldest, None)
+    def state_of(worker: Any) -> Any:
+        return vars(worker).setdefault("laggard", {"pickles": {}, "lock": threading.Lock()})
 
-    def laggard_call(digest: str, patience: float, pickled: bytes | None, x: Any) -> list[Any]:
-        """A list of the result, which is empty if this worker does not have the function."""
+    def store(digest: str, pickled: bytes, dask_worker: Any) -> None:
+        pickles = state_of(dask_worker)["pickles"]
+        pickles[digest] = pickled
+        for oldest in list(pickles)[:-_KEPT]:
+            del pickles[oldest]
+
+    def laggard_call(
+        digest: str, pickled: bytes | None, patience: float, x: Any, _sent: float
+    ) -> Any:
+        """Returns the result in a list, or this worker's address if it lacks the function. `_sent`
+        keeps Dask from taking a task that is sent again for the earlier one."""
         from distributed import get_worker
 
-        worker, until = get_worker(), time.monotonic() + patience
-        if pickled:
-            store(digest, pickled, worker)
-        while not (entry := vars(worker).get("laggard_functions", {}).get(digest)):
+        state, until = state_of(get_worker()), time.monotonic() + patience
+        while not (pickled := pickled or state["pickles"].get(digest)):
             if time.monotonic() >= until:
-                return []
+                return get_worker().address
             time.sleep(0.002)
-        with entry["lock"]:
-            if "f" not in entry:
-                entry["f"] = pickle.loads(entry["pickled"])
-                del entry["pickled"]
-        return [entry["f"](x)]
+        with state["lock"]:
+            # Only the latest function stays loaded. Loading one resets the classes that came with
+            # it, which an earlier function may share.
+            if state.get("digest") != digest:
+                state["digest"] = None
+                state["f"], state["digest"] = pickle.loads(pickled), digest
+            f = state["f"]
+        return [f(x)]
 
     return store, laggard_call
 
@@ -63,63 +74,66 @@ def _for_workers() -> tuple[Callable[..., Any], Callable[..., Any]]:
 _store, _call = _for_workers()
 
 
+class _Pickle:
+    """A function's pickle, in pieces. Joining them would hold the GIL, and delay other threads."""
+
+    def __init__(self, f: object) -> None:
+        self.pieces: list[bytes] = []
+        self._hash = hashlib.sha256()
+        sys.modules["cloudpickle"].dump(f, self)
+        self.digest = self._hash.hexdigest()
+
+    def write(self, piece: Any) -> None:
+        self.pieces.append(piece if isinstance(piece, bytes) else memoryview(piece).tobytes("A"))
+        self._hash.update(self.pieces[-1])
+
+
 def submitter(executor: Any, f: Callable[[Any], Any]) -> Submit:
     """What submits `f(x)` to any executor, for one round."""
-    plain = functools.partial(executor.submit, f)
     dask = sys.modules.get("distributed.cfexecutor")
     if dask is None or not isinstance(executor, dask.ClientExecutor):
-        return plain
-    pickled = sys.modules["cloudpickle"].dumps(f)
-    if len(pickled) < _LARGE_BYTES:
-        return plain
-    digest = hashlib.sha256(pickled).hexdigest()
-    until = _upload(executor._client, digest, pickled)
+        return functools.partial(executor.submit, f)
+    # Even a small f is pickled here, because Dask would reuse its pickle from an earlier round.
+    pickled = _Pickle(f)
+    small = b"".join(pickled.pieces) if sum(map(len, pickled.pieces)) < _LARGE_BYTES else None
 
-    def submit(x: Any) -> "Future[Any]":
-        answer: Future[Any] = Future()
-        patience = max(until - time.monotonic(), 0)
-        # A worker that has joined or restarted since the upload gets the function with a task.
-        resend = functools.partial(executor.submit, _call, digest, 0, pickled, x)
-        _forward(executor.submit(_call, digest, patience, None, x), answer, resend)
+    def submit(x: Any, answer: "Future[Any]", patience: float) -> "Future[Any]":
+        def settle(call: "Future[Any]") -> None:
+            with contextlib.suppress(InvalidStateError):  # the answer was cancelled meanwhile
+                try:
+                    if isinstance(found := call.result(), list):
+                        answer.set_result(found[0])
+                    else:
+                        _upload(executor._client, found, pickled, sent)
+                        if not answer.cancelled():
+                            submit(x, answer, _PATIENCE_SECONDS)
+                except Exception as error:
+                    answer.set_exception(error)
+
+        sent = time.monotonic()
+        call = executor.submit(_call, pickled.digest, small, patience, x, sent)
+        answer.add_done_callback(lambda _: call.cancel())
+        call.add_done_callback(settle)
         return answer
 
-    return submit
+    return lambda x: submit(x, Future(), 0)
 
 
-def _upload(client: Any, digest: str, pickled: bytes) -> float:
-    """Starts to send the function to all workers, unless that has been done."""
+def _upload(client: Any, address: str, pickled: _Pickle, sent: float) -> None:
+    """For a task that was `sent` and found no function. An upload that ended later serves it."""
+    key = (pickled.digest, address)
 
     def send() -> None:
-        with contextlib.suppress(Exception):  # the tasks then carry it, and report any error
-            client.run(_store, digest, pickled, on_error="ignore")
+        with contextlib.suppress(Exception):  # if the worker is gone, the task goes elsewhere
+            client.run(_store, pickled.digest, b"".join(pickled.pieces), workers=[address])
         with _uploads_lock:
-            if digest in uploads:
-                uploads[digest] = 0
+            uploads[key] = time.monotonic()
 
     with _uploads_lock:
         uploads = _uploads.setdefault(client, {})
-        if digest not in uploads:
-            uploads[digest] = time.monotonic() + _UPLOAD_SECONDS
-            for oldest in list(uploads)[:-_KEPT]:
-                del uploads[oldest]
-            threading.Thread(target=send, name="laggard-upload", daemon=True).start()
-        return uploads[digest]
-
-
-def _forward(
-    call: "Future[Any]", answer: "Future[Any]", resend: "Callable[[], Future[Any]]"
-) -> None:
-    """Settles `answer` from `call`, and lets it cancel `call`."""
-
-    def settle(_: object) -> None:
-        with contextlib.suppress(InvalidStateError):  # it was cancelled meanwhile
-            try:
-                if found := call.result():
-                    answer.set_result(found[0])
-                elif not answer.cancelled():
-                    _forward(resend(), answer, resend)
-            except Exception as error:
-                answer.set_exception(error)
-
-    answer.add_done_callback(lambda _: call.cancel())
-    call.add_done_callback(settle)
+        if uploads.get(key, -math.inf) > sent:
+            return
+        for old in [old for old, ended in uploads.items() if ended < sent - 600]:
+            del uploads[old]
+        uploads[key] = math.inf
+    threading.Thread(target=send, name="laggard-upload", daemon=True).start()

@@ -2,14 +2,24 @@
 
 import inspect
 from collections.abc import Hashable
+from typing import NamedTuple
 
 from laggard import _core, _keywords, _schemes
-from laggard._function import F, Problem
+from laggard._arrays import Shapes
+from laggard._function import Problem
 
-_KEPT = 64
+_KEPT = 16
 
-#: Beside a plan that a pilot picked is its function, so that no other function can get the same id.
-Plans = dict[Hashable, tuple[_core.RoundPlan, F | None]]
+
+class _Kept(NamedTuple):
+    plan: _core.RoundPlan
+    #: Those that the scheme's own methods are bound to.
+    shapes: Shapes
+    #: The objects whose ids are in the key, so that no others can get the same ids.
+    objects: tuple[object, ...]
+
+
+Plans = dict[Hashable, _Kept]
 
 
 class PlanRequest:
@@ -33,28 +43,37 @@ class PlanRequest:
         self._flags = {**flags, "scheme": name}
         _keywords.warn_of_ignored(self._flags, _core.ignored_keys(name, self._own))
         self._picks = _core.needs_pilot(name)
-        f = _identity(problem.f) if self._picks else None
-        self._key = (frozenset(self._flags.items()), problem.shapes.inputs, f)
-        # Methods written in Python are bound to one round's shapes, so their plan is never kept.
-        self._keeps = not any(encode or decode for _, encode, decode in self._own.values())
-        self._built = plans.get(self._key) if self._keeps else None
-        self.needs_pilot = self._picks and self._built is None
+        # A pilot's pick depends on f, and so do the shapes that a `decode` in Python is given.
+        methods = [method for _, *both in self._own.values() for method in both]
+        decodes = bool(methods and methods[-1])
+        objects = (scheme if any(methods) else None, problem.f if self._picks or decodes else None)
+        bases = tuple(frozenset(base.items()) for base, _, _ in self._own.values())
+        self._key = (
+            frozenset(self._flags.items()),
+            bases,
+            problem.shapes.inputs,
+            *map(_identity, objects),
+        )
+        self._kept = plans.get(self._key)
+        self._shapes, self._objects = self._kept.shapes if self._kept else problem.shapes, objects
+        problem.shapes = self._shapes.for_one_round()
+        self.needs_pilot = self._picks and self._kept is None
 
     def build(self, stop: _core.Stop) -> _core.RoundPlan:
-        if self._built:
-            return self._built[0]
-        flags, problem, built = self._flags, self._problem, self._plans
+        if self._kept:
+            return self._kept.plan
+        flags = self._flags
         if self._picks:
-            with problem.workload() as workload:
+            with self._problem.workload() as workload:
                 flags = flags | _core.pick(flags, workload, stop)
-        plan = self._native.plan(flags, self._own, problem.rows.shape[1])
-        if self._keeps and not stop.requested:
-            built[self._key] = (plan, problem.f if self._picks else None)
-            for oldest in list(built)[:-_KEPT]:
-                built.pop(oldest, None)
+        plan = self._native.plan(flags, self._own, self._problem.rows.shape[1])
+        if not stop.requested:
+            self._plans[self._key] = _Kept(plan, self._shapes, self._objects)
+            for oldest in list(self._plans)[:-_KEPT]:
+                self._plans.pop(oldest, None)
         return plan
 
 
-def _identity(f: F) -> Hashable:
+def _identity(f: object) -> Hashable:
     """`model.predict` is a new object each time that it is looked up, but the same function."""
     return (id(f.__self__), id(f.__func__)) if inspect.ismethod(f) else id(f)

@@ -27,13 +27,15 @@ def _end_stragglers() -> None:
         ctypes.pythonapi.PyThreadState_SetAsyncExc(
             ctypes.c_ulong(thread.ident or 0), ctypes.py_object(SystemExit)
         )
-    until = time.monotonic() + 1
-    for thread in threads:
-        thread.join(max(until - time.monotonic(), 0))
-    _core.park_late_threads()
-    # In a forked child, TBB's teardown would join threads that only the parent has.
-    if _busy or not _core.can_use_tbb():
-        _core.skip_native_teardown()
+    try:
+        until = time.monotonic() + 1
+        for thread in threads:
+            thread.join(max(until - time.monotonic(), 0))
+    finally:
+        _core.park_late_threads()
+        # In a forked child, TBB's teardown would join threads that only the parent has.
+        if _busy or not _core.can_use_tbb():
+            _core.skip_native_teardown()
 
 
 os.register_at_fork(after_in_child=_busy.clear)

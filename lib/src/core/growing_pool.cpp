@@ -6,13 +6,8 @@
 #include "core/prompt_thread.hpp"
 
 namespace laggard {
-namespace {
 
 using std::chrono::steady_clock;
-
-thread_local const GrowingPool* pool_of_this_thread = nullptr;
-
-}  // namespace
 
 void GrowingPool::post(std::function<void()> work, Duration patience) {
   std::unique_lock lock(mutex_);
@@ -40,10 +35,7 @@ void GrowingPool::close() {
   for (std::thread& thread : threads) thread.join();
 }
 
-bool GrowingPool::running_in_this_thread() const { return pool_of_this_thread == this; }
-
 void GrowingPool::serve() {
-  pool_of_this_thread = this;
   ask_for_prompt_wake_ups();
   std::unique_lock lock(mutex_);
   while (max_threads_ > 0 || !queue_.empty()) {

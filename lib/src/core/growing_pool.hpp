@@ -33,7 +33,6 @@ class GrowingPool {
 
   /// Finishes what is queued and ends the threads. Later work runs on the thread that posts it.
   void close();
-  [[nodiscard]] bool running_in_this_thread() const;
 
  private:
   void serve();

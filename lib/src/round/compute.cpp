@@ -2,6 +2,7 @@
 #include <laggard/round/compute.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <future>
 #include <limits>
@@ -82,7 +83,15 @@ class RoundOperation final : public RoundCoder,
   }
 
   RoundWork encode() override {
-    Encoding encoding = request_.scheme.code().encode(request_.inputs);
+    // Virtual time would stand still for the wait, so there the deadline could never end it.
+    AbandonedEncodings& abandoned = runtime_.abandoned_encodings();
+    if (!abandoned.begin(ticket_, runtime_.options().clock == Clock::wall)) return {};
+    Encoding encoding;
+    const std::exception_ptr error =
+        thrown_by([&] { encoding = request_.scheme.code().encode(request_.inputs); });
+    abandoned.end(ticket_);
+    if (error) std::rethrow_exception(error);
+
     require(encoding.decoder != nullptr, "the code returned no decoder");
     std::optional<Encoding> kept = options().keep_replies ? std::optional(encoding) : std::nullopt;
     TaskList tasks = take_tasks(encoding);
@@ -142,9 +151,9 @@ class RoundOperation final : public RoundCoder,
   }
 
   void finish(Collected collected) override {
-    std::unique_lock lock(encoding_mutex_);
     stopped_ = true;
-    lock.unlock();
+    runtime_.abandoned_encodings().stop(ticket_);
+    { const std::scoped_lock no_call_is_under_way(encoding_mutex_); }
     Outcome outcome;
     std::exception_ptr error = std::move(collected.error);
     if (!error) error = thrown_by([&] { outcome = outcome_of(std::move(collected)); });
@@ -206,11 +215,13 @@ class RoundOperation final : public RoundCoder,
   std::shared_ptr<void> keep_running_;
   std::uint64_t round_;
   Duration submitted_;
+  AbandonedEncodings::Ticket ticket_{&request_.scheme.code()};
 
   /// An encoding can outlast its round. It then sets none of these, and calls none of the caller's
-  /// functions, which may refer to objects that are gone.
-  std::mutex encoding_mutex_;
-  bool stopped_ = false;
+  /// functions, which may refer to objects that are gone. The mutex is held during each such call.
+  /// It is recursive because a call may shut down a single-threaded cluster, which runs `finish`.
+  std::recursive_mutex encoding_mutex_;
+  std::atomic<bool> stopped_ = false;
   std::shared_ptr<const Decoder> decoder_;
   std::size_t task_width_ = 0;
   std::optional<Encoding> kept_encoding_;

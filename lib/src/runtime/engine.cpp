@@ -291,7 +291,11 @@ void Engine::stop(RoundState& round) {
       computing |= workers_[record.worker].cancel(&round, now_);
       if (record.fate == late) finish_task(record.worker);
     }
-    computing ? cancel_jobs(round) : void(round.stop_source.request_stop());
+    if (computing || model_.options.executor) {
+      cancel_jobs(round);
+    } else {
+      round.stop_source.request_stop();  // nobody is listening, so this saves waking a thread
+    }
   }
   outbox_.stops.emplace_back(
       [coder = std::move(round.spec.coder), collected = std::move(collected)]() mutable {

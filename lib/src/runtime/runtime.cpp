@@ -1,7 +1,6 @@
 #include "runtime/runtime.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "core/overloaded.hpp"
@@ -16,6 +15,9 @@ namespace {
 
 using namespace std::chrono_literals;
 using Outstanding = Inbox::Outstanding;
+
+/// The runtime whose encoding, estimate or decoding this thread is running, if any.
+thread_local const Runtime* coding_on_this_thread = nullptr;
 
 /// How long a decoding or an estimate waits for earlier ones before it gets a thread of its own.
 constexpr Duration decoding_patience = 500us;
@@ -126,10 +128,9 @@ void Runtime::shutdown() {
   if (has_turn()) return;
   { const Turn ends_the_rounds(*this); }
   // A code that calls this cannot wait for its own thread. The destructor then does the waiting.
-  const std::array pools{&encoders_, &estimators_, &decoders_};
-  if (std::ranges::any_of(pools, &GrowingPool::running_in_this_thread)) return;
+  if (coding_on_this_thread == this) return;
   std::call_once(wait_once_, [&] {
-    for (GrowingPool* pool : pools) pool->close();
+    for (GrowingPool* pool : {&encoders_, &estimators_, &decoders_}) pool->close();
     inbox_->wait_for_work(options_.shutdown_wait);
   });
 }
@@ -278,8 +279,10 @@ void Runtime::empty_outbox() {
 void Runtime::run_off_loop(GrowingPool& pool, Duration patience, std::function<void()> work) {
   inbox_->begin(&Outstanding::coding);
   pool.post(
-      [inbox = inbox_, work = std::move(work)] {
+      [this, inbox = inbox_, work = std::move(work)] {
+        const Runtime* outer = std::exchange(coding_on_this_thread, this);
         work();
+        coding_on_this_thread = outer;
         inbox->end(&Outstanding::coding);
       },
       options_.clock == Clock::wall ? patience : Duration::zero());

@@ -12,6 +12,7 @@
 #include <laggard/runtime/cluster.hpp>
 
 #include "core/growing_pool.hpp"
+#include "runtime/abandoned_encodings.hpp"
 #include "runtime/engine.hpp"
 #include "runtime/event_loop.hpp"
 #include "runtime/inbox.hpp"
@@ -31,6 +32,7 @@ class Runtime : public std::enable_shared_from_this<Runtime> {
 
   [[nodiscard]] const ClusterOptions& options() const { return options_; }
   [[nodiscard]] EventLoop& loop() { return loop_; }
+  [[nodiscard]] AbandonedEncodings& abandoned_encodings() { return abandoned_encodings_; }
   [[nodiscard]] Duration now() const;
   [[nodiscard]] std::uint64_t late_replies() const { return engine_.late_replies(); }
 
@@ -72,6 +74,7 @@ class Runtime : public std::enable_shared_from_this<Runtime> {
   std::atomic<Duration> virtual_now_{};
   std::atomic<bool> paused_ = false;
   std::once_flag wait_once_;
+  AbandonedEncodings abandoned_encodings_;
 
   std::mutex turn_mutex_;
   std::condition_variable turn_ended_;

@@ -83,7 +83,7 @@ class Cluster {
 
   /// Ends every round in flight with what it has, and cancels all work. It waits for the codes that
   /// are running, and a bounded time for `f`. Rounds submitted later end at once, with no answer.
-  /// From a policy, an executor or a code it waits for nothing, and acts when that call returns.
+  /// Inside a call that the cluster makes to a policy, an executor or a code, it waits for no work.
   void shutdown();
 
   /// Hold and release the virtual clock, to submit several rounds at one instant or to step. These
