@@ -66,7 +66,7 @@ std::vector<Family> families(const RunSettings& base, const Goal& goal,
   std::vector<SchemeOptions> variants = variants_to_try(base, search);
   // Ties go to the family searched first, so start with the simpler schemes, which send plain
   // inputs.
-  std::ranges::stable_partition(variants, [](const SchemeOptions& variant) {
+  std::stable_partition(variants.begin(), variants.end(), [](const SchemeOptions& variant) {
     return description_of(variant).layout != TaskLayout::curve;
   });
 

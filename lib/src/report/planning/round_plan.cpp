@@ -15,14 +15,12 @@
 namespace laggard {
 namespace {
 
-using S = RunSettings;
-
 /// The flags for the `always` fields, and for the `wanted` settings that are not at their defaults.
 template <auto... always, class Wanted>
 std::vector<std::string> flags_of(const RunSettings& settings, const Wanted& wanted) {
   std::vector<std::string> words;
   for (const FieldId field : {field_id<always>...}) {
-    const auto& setting = *std::ranges::find(S::table(), field, &Setting::id);
+    const auto& setting = *std::ranges::find(RunSettings::table(), field, &Setting::id);
     if (ignores(settings, setting)) continue;
     words.push_back("--" + std::string(setting.name));
     words.push_back(to_text(setting.get(settings)));
@@ -133,9 +131,11 @@ std::string hedge_against_code(const RoundChoice& choice) {
 }  // namespace
 
 std::vector<std::string> run_flags(const Candidate& candidate) {
-  return flags_of<&S::workload, &S::points, &S::scheme, &S::workers, &S::hedge_after, &S::deadline>(
-      candidate.settings,
-      [](const Setting& setting) { return !setting.is<&S::seed, &S::threads>(); });
+  return flags_of<&RunSettings::workload, &RunSettings::points, &RunSettings::scheme,
+                  &RunSettings::workers, &RunSettings::hedge_after, &RunSettings::deadline>(
+      candidate.settings, [](const Setting& setting) {
+        return !setting.is<&RunSettings::seed, &RunSettings::threads>();
+      });
 }
 
 std::string run_line(const Candidate& candidate) {
@@ -144,18 +144,20 @@ std::string run_line(const Candidate& candidate) {
 
 std::string chosen_flags(const Candidate& candidate) {
   const auto is_chosen = [](const Setting& setting) {
-    return !concerns_round_search(setting) && !setting.is<&S::scheme, &S::rounds>();
+    return !concerns_round_search(setting) &&
+           !setting.is<&RunSettings::scheme, &RunSettings::rounds>();
   };
   return candidate.settings.scheme + ' ' +
          shell_command(
-             flags_of<&S::workers, &S::hedge_after, &S::deadline>(candidate.settings, is_chosen));
+             flags_of<&RunSettings::workers, &RunSettings::hedge_after, &RunSettings::deadline>(
+                 candidate.settings, is_chosen));
 }
 
 std::string round_plan_question(const RoundChoice& choice) {
   const auto is_straggling = [](const Setting& setting) { return setting.has(Trait::stragglers); };
   return fmt::format("Goal: {}.\nFor {}, {}, {}.", goal_text(choice), choice.base.workload,
                      counted(choice.base.points, "point"),
-                     shell_command(flags_of<&S::delay>(choice.base, is_straggling)));
+                     shell_command(flags_of<&RunSettings::delay>(choice.base, is_straggling)));
 }
 
 std::vector<std::string> round_plan_findings(const RoundChoice& choice) {
