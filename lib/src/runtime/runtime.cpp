@@ -163,7 +163,8 @@ bool Runtime::step() {
     const Turn turn(*this);
     if (inbox_->closed()) return false;
     if (deliver_mail().working()) continue;
-    if (!engine_.next_due()) return false;
+    // Delivering the mail may have called an executor, which may have shut the cluster down.
+    if (inbox_->closed() || !engine_.next_due()) return false;
     step_virtual();
     stepped = true;
   }
