@@ -15,7 +15,6 @@
 #include "core/thrown_by.hpp"
 #include "core/units.hpp"
 #include "round/accounting.hpp"
-#include "round/check_options.hpp"
 #include "round/stop_rules.hpp"
 #include "runtime/runtime.hpp"
 
@@ -233,14 +232,6 @@ class RoundOperation final : public RoundCoder,
 };
 
 }  // namespace
-
-void check(const RoundOptions& options, std::size_t tasks) {
-  require(options.deadline >= Duration::zero() && options.deadline <= max_duration,
-          "the deadline must be from 0 to a year, not {} ms", to_ms(options.deadline));
-  require(options.wait_for <= tasks, "wait-for is {}, but a round has only {}", options.wait_for,
-          counted(tasks, "task"));
-  require(options.tolerance.value_or(0) >= 0, "the tolerance must be 0 or more");
-}
 
 void detail::start_round(Cluster& cluster, RoundRequest request, RoundCallback callback) {
   std::make_shared<RoundOperation>(runtime_of(cluster), std::move(request), std::move(callback))

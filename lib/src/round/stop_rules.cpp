@@ -3,6 +3,10 @@
 #include <utility>
 #include <vector>
 
+#include "core/require.hpp"
+#include "core/text.hpp"
+#include "core/units.hpp"
+
 namespace laggard {
 namespace {
 
@@ -64,6 +68,14 @@ class StopRules final : public Policy {
 };
 
 }  // namespace
+
+void check(const RoundOptions& options, std::size_t tasks) {
+  require(options.deadline >= Duration::zero() && options.deadline <= max_duration,
+          "the deadline must be from 0 to a year, not {} ms", to_ms(options.deadline));
+  require(options.wait_for <= tasks, "wait-for is {}, but a round has only {}", options.wait_for,
+          counted(tasks, "task"));
+  require(options.tolerance.value_or(0) >= 0, "the tolerance must be 0 or more");
+}
 
 std::unique_ptr<Policy> with_stop_rules(std::unique_ptr<Policy> policy, Quorum quorum,
                                         const RoundOptions& options) {

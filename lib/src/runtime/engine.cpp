@@ -275,7 +275,9 @@ void Engine::schedule_worker(std::size_t worker, Duration at) {
 void Engine::request_estimate(const RoundState& round) {
   outbox_.estimates.emplace_back([inbox = inbox_, id = round.spec.round, coder = round.spec.coder,
                                   replies = round.master.usable_replies()] {
-    inbox->post(Inbox::Estimated{id, coder->estimate(replies)});
+    inbox->post([id, estimate = coder->estimate(replies)](Engine& engine, Duration now) {
+      engine.estimated(id, estimate, now);
+    });
   });
 }
 

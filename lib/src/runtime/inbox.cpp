@@ -2,10 +2,10 @@
 
 namespace laggard {
 
-bool Inbox::post(Message message) {
+bool Inbox::post(Call call) {
   std::unique_lock lock(mutex_);
   if (closed_) return false;
-  messages_.push_back(std::move(message));
+  messages_.emplace_back(std::move(call));
   announce(std::move(lock));
   return true;
 }

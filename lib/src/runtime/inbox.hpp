@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
-#include <memory>
 #include <mutex>
 #include <utility>
 #include <variant>
@@ -15,40 +14,25 @@
 #include <laggard/runtime/cluster.hpp>
 
 #include "runtime/result.hpp"
-#include "runtime/round_spec.hpp"
 
 namespace laggard {
+
+class Engine;
 
 /// The queue of messages from other threads to the engine. It also counts the work whose messages
 /// are still to come. Jobs share it, so a job that outlives its cluster finds it closed.
 class Inbox {
  public:
-  struct Admit {
-    std::unique_ptr<RoundSpec> spec;
-  };
-  struct Encoded {
-    std::uint64_t round;
-    RoundWork work;
-    std::exception_ptr error;
-  };
   struct Computed {
     std::size_t worker;
     std::uint64_t serial;
     Result result;
     std::chrono::steady_clock::time_point handed_over, began, ended;
   };
-  struct Estimated {
-    std::uint64_t round;
-    Estimate estimate;
-  };
-  struct Cancel {
-    std::uint64_t round;
-  };
-  struct SetAlarm {
-    Duration at;
-    std::function<void()> ring;
-  };
-  using Message = std::variant<Admit, Encoded, Computed, Estimated, Cancel, SetAlarm>;
+  /// Any other news, as a call on the engine. A job's result has a type of its own because there is
+  /// one for every task.
+  using Call = std::function<void(Engine& engine, Duration now)>;
+  using Message = std::variant<Computed, Call>;
   /// A deque gives its memory back as it is read, and a backlog can be a message for every worker.
   using Mail = std::deque<Message>;
 
@@ -70,7 +54,7 @@ class Inbox {
   Inbox(Clock clock, std::function<void()> wake) : clock_(clock), wake_(std::move(wake)) {}
 
   /// False if the inbox is closed.
-  bool post(Message message);
+  bool post(Call call);
   /// Posts a job's result, and counts the job as settled.
   void settle(Computed computed);
 

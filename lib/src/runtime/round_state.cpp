@@ -8,6 +8,7 @@
 #include "core/purpose.hpp"
 #include "core/units.hpp"
 #include "delay/task_draw.hpp"
+#include "runtime/engine.hpp"
 #include "runtime/job.hpp"
 
 namespace laggard {
@@ -16,7 +17,9 @@ using Fate = TaskRecord::Fate;
 
 RoundState::RoundState(RoundSpec admitted, ClusterModel& model, std::shared_ptr<Inbox> inbox)
     : spec(std::move(admitted)), model_(model), inbox_(std::move(inbox)) {
-  on_cancel_.emplace(spec.stop_token, [this] { inbox_->post(Inbox::Cancel{spec.round}); });
+  on_cancel_.emplace(spec.stop_token, [this] {
+    inbox_->post([round = spec.round](Engine& engine, Duration now) { engine.cancel(round, now); });
+  });
 }
 
 void RoundState::set_work(RoundWork work, std::function<std::size_t(std::size_t worker)> load) {

@@ -87,15 +87,18 @@ void Runtime::submit(RoundSpec spec) {
   const Duration patience = encoding_patience(spec);
   // The pointer is weak, so that a round which ends while it is queued frees its inputs.
   auto encode = [inbox = inbox_, round = spec.round, weak = std::weak_ptr(coder)] {
-    Inbox::Encoded encoded{round};
-    if (const auto locked = weak.lock()) {
-      encoded.error = thrown_by([&] { encoded.work = locked->encode(); });
-      inbox->post(std::move(encoded));
-    }
+    const auto locked = weak.lock();
+    if (!locked) return;
+    const auto work = std::make_shared<RoundWork>();
+    inbox->post(
+        [round, work, error = thrown_by([&] { *work = locked->encode(); })](
+            Engine& engine, Duration now) { engine.encoded(round, std::move(*work), error, now); });
   };
   // Virtual time must not run on to the deadline between the admission and the encoding.
   inbox_->begin(&Outstanding::coding);
-  if (inbox_->post(Inbox::Admit{std::make_unique<RoundSpec>(std::move(spec))})) {
+  if (inbox_->post([spec = std::move(spec)](Engine& engine, Duration) mutable {
+        engine.admit(std::move(spec));
+      })) {
     run_off_loop(encoders_, patience, std::move(encode));
   } else {
     coder->finish({{.reason = StopReason::shutdown}});
@@ -119,8 +122,8 @@ void Runtime::call_on_loop(std::function<void()> callback) {
 
 void Runtime::call_at(Duration at, std::function<void()> callback) {
   // On the virtual clock no Asio timer stands for the call, so it keeps the loop running itself.
-  inbox_->post(Inbox::SetAlarm{
-      at, [callback = std::move(callback), guard = loop_.keep_running()] { callback(); }});
+  const auto ring = [callback = std::move(callback), guard = loop_.keep_running()] { callback(); };
+  inbox_->post([at, ring](Engine& engine, Duration) { engine.set_alarm(at, ring); });
 }
 
 void Runtime::shutdown() {
@@ -231,18 +234,12 @@ void Runtime::step_virtual() {
 Outstanding Runtime::deliver_mail() {
   const bool wall = options_.clock == Clock::wall;
   const Overloaded deliver{
-      [&](Inbox::Admit& admit) { engine_.admit(std::move(*admit.spec)); },
-      [&](Inbox::Encoded& news) {
-        engine_.encoded(news.round, std::move(news.work), std::move(news.error), now());
-      },
+      [&](const Inbox::Call& call) { call(engine_, now()); },
       [&](Inbox::Computed& job) {
         std::optional<TaskRecord::Computation> times;
         if (wall) times = {job.handed_over - epoch_, job.began - epoch_, job.ended - epoch_};
         engine_.computed(job.worker, job.serial, std::move(job.result), times);
       },
-      [&](Inbox::Estimated& news) { engine_.estimated(news.round, news.estimate, now()); },
-      [&](Inbox::Cancel& cancel) { engine_.cancel(cancel.round, now()); },
-      [&](Inbox::SetAlarm& alarm) { engine_.set_alarm(alarm.at, std::move(alarm.ring)); },
   };
   const auto job_at = [&](std::size_t i) {
     return i < mail_.size() ? std::get_if<Inbox::Computed>(&mail_[i]) : nullptr;

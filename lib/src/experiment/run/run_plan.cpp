@@ -9,7 +9,7 @@
 #include "core/purpose.hpp"
 #include "core/require.hpp"
 #include "experiment/run/score.hpp"
-#include "round/check_options.hpp"
+#include "round/stop_rules.hpp"
 
 namespace laggard {
 namespace {
