@@ -4,6 +4,7 @@
 #include <numeric>
 #include <vector>
 
+#include "codes/assessing_decoder.hpp"
 #include "codes/kriging_decoder.hpp"
 #include "core/golden_sequence.hpp"
 #include "core/require.hpp"
@@ -36,17 +37,18 @@ Matrix place(MatrixView inputs, const Rows& rows, const std::vector<std::size_t>
   return places.to_matrix();
 }
 
-class ReorderingDecoder final : public Decoder {
+class ReorderingDecoder final : public AssessingDecoder {
  public:
   ReorderingDecoder(std::shared_ptr<const Decoder> decoder, const std::vector<std::size_t>& path)
       : decoder_(std::move(decoder)), step_of_(path.size()) {
     for (std::size_t step = 0; step < path.size(); ++step) step_of_[path[step]] = step;
   }
 
-  [[nodiscard]] Decoding decode(std::span<const Reply> replies) const override {
-    const Decoding along_path = decoder_->decode(replies);
-    return {Rows(along_path.outputs).pick(step_of_).to_matrix(),
-            picked(along_path.status, step_of_), picked(along_path.estimated_errors, step_of_)};
+  [[nodiscard]] Assessment assess(std::span<const Reply> replies) const override {
+    const Assessment along_path = decoder_->assess(replies);
+    return {{Rows(along_path.outputs).pick(step_of_).to_matrix(),
+             picked(along_path.status, step_of_), picked(along_path.estimated_errors, step_of_)},
+            along_path.advice};
   }
 
  private:
@@ -54,16 +56,16 @@ class ReorderingDecoder final : public Decoder {
   std::vector<std::size_t> step_of_;
 };
 
-class RenumberingDecoder final : public Decoder {
+class RenumberingDecoder final : public AssessingDecoder {
  public:
   RenumberingDecoder(std::shared_ptr<const Decoder> decoder, std::vector<std::size_t> inner_task)
       : decoder_(std::move(decoder)), inner_task_(std::move(inner_task)) {}
 
-  [[nodiscard]] Decoding decode(std::span<const Reply> replies) const override {
+  [[nodiscard]] Assessment assess(std::span<const Reply> replies) const override {
     std::vector<Reply> renumbered(replies.begin(), replies.end());
     for (Reply& reply : renumbered) reply.task = inner_task_[reply.task];
     std::ranges::sort(renumbered, {}, &Reply::task);
-    return decoder_->decode(renumbered);
+    return decoder_->assess(renumbered);
   }
 
  private:

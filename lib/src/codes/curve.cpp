@@ -11,6 +11,30 @@
 #include "numerics/nodes.hpp"
 
 namespace laggard {
+namespace {
+
+/// The pairs of indices at which two increasing sequences have the same value.
+std::vector<std::pair<std::size_t, std::size_t>> coincidences(std::span<const double> a,
+                                                              std::span<const double> b) {
+  std::vector<std::pair<std::size_t, std::size_t>> pairs;
+  for (std::size_t i = 0, j = 0; i < a.size(); ++i) {
+    while (j + 1 < b.size() && b[j] < a[i]) ++j;
+    if (a[i] == b[j]) pairs.emplace_back(i, j);
+  }
+  return pairs;
+}
+
+/// A running mean, which leaves equal rows exactly as they are.
+std::vector<double> mean_row(const Rows& rows) {
+  std::vector<double> mean(rows.width);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    for (std::size_t c = 0; c < rows.width; ++c)
+      mean[c] += (rows.starts[i][c] - mean[c]) / static_cast<double>(i + 1);
+  }
+  return mean;
+}
+
+}  // namespace
 
 Decoding CurveDecoder::decode(std::span<const Reply> replies) const {
   const std::vector<double>& points = nodes_.inputs;
@@ -20,16 +44,19 @@ Decoding CurveDecoder::decode(std::span<const Reply> replies) const {
   if (decoder_.estimates)
     decoding.estimated_errors = estimate_curve_errors(decoder_, knots, values, points);
 
-  // With a single input, every worker computes that input, so any reply is exact. Otherwise an
-  // input is exact only if a worker on its node replied.
-  const bool interpolates = encoder_.interpolates && decoder_.interpolates;
-  for (std::size_t k = 0, i = 0; k < points.size(); ++k) {
-    while (i + 1 < knots.size() && knots[i] < points[k]) ++i;
-    const bool on_node = interpolates && knots[i] == points[k];
-    if (on_node) std::ranges::copy(replies[i].values, decoding.outputs.row(k).begin());
-    if (!on_node && points.size() > 1) continue;
+  const auto mark_exact = [&](std::size_t k) {
     decoding.status[k] = Status::exact;
     if (decoder_.estimates) decoding.estimated_errors[k] = 0;
+  };
+  if (points.size() == 1) {
+    // Every worker has computed the one input, so the replies differ only by noise.
+    std::ranges::copy(mean_row(values), decoding.outputs.row(0).begin());
+    mark_exact(0);
+  } else if (encoder_.interpolates && decoder_.interpolates) {
+    for (const auto& [k, reply] : coincidences(points, knots)) {
+      std::ranges::copy(replies[reply].values, decoding.outputs.row(k).begin());
+      mark_exact(k);
+    }
   }
   return decoding;
 }
@@ -85,7 +112,20 @@ std::pair<std::vector<double>, Rows> place_replies(std::span<const Reply> replie
 
 Encoding encode_on_curve(MatrixView inputs, CurveNodes nodes, const Curve& encoder, Curve decoder) {
   auto curves = std::make_shared<CurveDecoder>(std::move(nodes), encoder, std::move(decoder));
-  return {.tasks = curves->encoder_at(inputs, curves->nodes().workers), .decoder = curves};
+  const auto& [of_inputs, of_workers] = curves->nodes();
+  Matrix tasks = curves->encoder_at(inputs, of_workers);
+  // A reply that is taken for an input's own must be for that very input. The fit can miss it by
+  // the rounding error of the batch's largest input.
+  const auto send_as_it_is = [&](std::size_t input, std::size_t task) {
+    std::ranges::copy(inputs.row(input), tasks.row(task).begin());
+  };
+  if (inputs.rows() == 1) {
+    for (std::size_t task = 0; task < tasks.rows(); ++task) send_as_it_is(0, task);
+  } else if (encoder.interpolates) {
+    for (const auto& [input, task] : coincidences(of_inputs, of_workers))
+      send_as_it_is(input, task);
+  }
+  return {.tasks = std::move(tasks), .decoder = curves};
 }
 
 }  // namespace laggard

@@ -73,6 +73,8 @@ HoldOutError log_mean(const std::vector<HoldOutError>& held_out_errors) {
 std::vector<double> cross_validate(const Curve& curve, std::span<const double> knots,
                                    const Rows& values, std::span<const double> points) {
   const Sketch sketch(values);
+  if (Evidence(values, sketch, points.size()).is_flat())
+    return std::vector(points.size(), unknown_error);
   const Rows rows(sketch.values);
   const std::vector<HoldOutError> evens = hold_out(curve, knots, rows, 2, 1);
   const std::vector<HoldOutError> odds = hold_out(curve, knots, rows, 2, 0);

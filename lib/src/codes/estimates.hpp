@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <limits>
 
+#include "numerics/sketch.hpp"
+
 namespace laggard {
 
 inline constexpr double unknown_error = std::numeric_limits<double>::infinity();
@@ -12,16 +14,32 @@ inline constexpr double unknown_error = std::numeric_limits<double>::infinity();
 /// falsely small.
 inline constexpr std::size_t fewest_replies_to_estimate = 8;
 
-/// Turns a variance into an error estimate. The variance was fitted to `seen` distinct replies for
-/// a batch of `inputs` inputs. Returns unknown_error if the replies are too few.
-///
-/// A small batch may never reach fewest_replies_to_estimate. Replies for half of its inputs are
-/// then enough, provided that there are at least four. The variance is inflated by the same factor
-/// as that of Student's t distribution.
-[[nodiscard]] inline double trusted(double variance, std::size_t seen, std::size_t inputs) {
-  if (seen >= fewest_replies_to_estimate) return variance;
-  if (seen < 4 || 2 * seen < inputs) return unknown_error;
-  return variance * static_cast<double>(seen - 1) / static_cast<double>(seen - 3);
-}
+/// What the replies for some distinct points can tell about the errors in a batch of `inputs`.
+class Evidence {
+ public:
+  /// `sketch` is that of `replies`.
+  Evidence(const Rows& replies, const Sketch& sketch, std::size_t inputs);
+
+  /// Whether many of the replies agree, as they do where `f` is flat. They then say nothing
+  /// of how far `f` moves elsewhere, whatever their own scatter is. That ends once enough replies
+  /// stand out, or once there are so many for each input that little can hide between them.
+  [[nodiscard]] bool is_flat() const { return flat_; }
+
+  /// Turns a variance that was fitted to the replies into an error estimate, which is unknown_error
+  /// if they are flat or too few.
+  ///
+  /// A small batch may never reach fewest_replies_to_estimate. Replies for half of its inputs are
+  /// then enough, provided that there are at least four. The variance is inflated by the same
+  /// factor as that of Student's t distribution.
+  [[nodiscard]] double trusted(double variance) const;
+
+ private:
+  std::size_t seen_;
+  std::size_t inputs_;
+  bool flat_;
+};
+
+/// The mean over the columns of the sample variance, for two or more rows.
+[[nodiscard]] double variance_of(const Rows& rows);
 
 }  // namespace laggard

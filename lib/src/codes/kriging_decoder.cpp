@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "codes/assessing_decoder.hpp"
 #include "codes/estimates.hpp"
 #include "core/require.hpp"
 #include "numerics/geometry.hpp"
@@ -40,38 +41,75 @@ struct Observations {
   std::vector<std::optional<std::size_t>> row_of;
 };
 
-class KrigingDecoder final : public Decoder {
+/// Whether the point is outside the smallest box around the rows.
+bool is_outside(const Rows& rows, std::span<const double> point) {
+  for (std::size_t c = 0; c < point.size(); ++c) {
+    const auto below =
+        std::ranges::count_if(rows.starts, [&](const double* row) { return row[c] < point[c]; });
+    const auto above =
+        std::ranges::count_if(rows.starts, [&](const double* row) { return row[c] > point[c]; });
+    if (std::max(below, above) == std::ssize(rows.starts)) return true;
+  }
+  return false;
+}
+
+class KrigingDecoder final : public AssessingDecoder {
  public:
   explicit KrigingDecoder(Sites sites)
       : sites_(std::move(sites)),
         spread_(typical_distance(sites_.coordinates, std::ranges::max(sites_.of_input) + 1)) {}
 
-  [[nodiscard]] Decoding decode(std::span<const Reply> replies) const override {
+  [[nodiscard]] Assessment assess(std::span<const Reply> replies) const override {
     const Observations seen(replies, sites_);
     std::vector<std::size_t> unseen;
     for (const std::size_t site : sites_.of_input) {
       if (!seen.row_of[site]) unseen.push_back(site);
     }
-    const Rows all(sites_.coordinates);
-    const Prediction predicted = unseen.empty()
-                                     ? Prediction()
-                                     : krige(all.pick(seen.sites).to_matrix(), seen.values,
-                                             all.pick(unseen).to_matrix(), spread_);
+    const Prediction predicted = unseen.empty() ? Prediction() : predict(seen, unseen);
 
-    Decoding decoding{.outputs = Matrix::uninitialized(sites_.of_input.size(), seen.values.cols())};
+    Assessment decoding{
+        {.outputs = Matrix::uninitialized(sites_.of_input.size(), seen.values.cols())}};
     for (std::size_t k = 0, next = 0; k < sites_.of_input.size(); ++k) {
       const std::optional<std::size_t> row = seen.row_of[sites_.of_input[k]];
       std::ranges::copy(row ? seen.values.row(*row) : predicted.values.row(next),
                         decoding.outputs.row(k).begin());
       decoding.status.push_back(row ? Status::exact : Status::approximate);
-      decoding.estimated_errors.push_back(
-          row ? 0 : trusted(predicted.variances[next], seen.sites.size(), sites_.of_input.size()));
+      decoding.estimated_errors.push_back(row ? 0 : predicted.variances[next]);
       if (!row) ++next;
     }
+    if (extrapolates_boldly(seen, unseen, predicted)) decoding.advice = Assessment::Advice::wait;
     return decoding;
   }
 
  private:
+  [[nodiscard]] Prediction predict(const Observations& seen,
+                                   const std::vector<std::size_t>& unseen) const {
+    const Rows all(sites_.coordinates);
+    Prediction predicted =
+        krige(all.pick(seen.sites).to_matrix(), seen.values, all.pick(unseen).to_matrix(), spread_);
+    const Evidence evidence(seen.values, Sketch(seen.values), sites_.of_input.size());
+    for (double& variance : predicted.variances) variance = evidence.trusted(variance);
+    return predicted;
+  }
+
+  /// Whether a prediction beyond all the replies claims to be far better than their mean. Replies
+  /// that happen to lie on a straight or a very smooth stretch of `f` give such claims, and cannot
+  /// show a kink that lies further out. It counts only if a task there may yet reply.
+  [[nodiscard]] bool extrapolates_boldly(const Observations& seen,
+                                         const std::vector<std::size_t>& unseen,
+                                         const Prediction& predicted) const {
+    if (unseen.empty()) return false;
+    const double bold = 1e-3 * variance_of(seen.values);
+    const Rows known = Rows(sites_.coordinates).pick(seen.sites);
+    const Rows tasks = Rows(sites_.coordinates).pick(sites_.of_task);
+    for (std::size_t i = 0; i < unseen.size(); ++i) {
+      const auto point = sites_.coordinates.row(unseen[i]);
+      if (predicted.variances[i] < bold && is_outside(known, point) && !is_outside(tasks, point))
+        return true;
+    }
+    return false;
+  }
+
   Sites sites_;
   double spread_;
 };

@@ -1,17 +1,17 @@
 #include <laggard/codes/lagrange.hpp>
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 #include <memory>
-#include <numeric>
 #include <utility>
 
+#include "codes/assessing_decoder.hpp"
 #include "codes/curve.hpp"
+#include "codes/exactness.hpp"
 #include "core/require.hpp"
 #include "numerics/barycentric.hpp"
 #include "numerics/combine.hpp"
 #include "numerics/dense.hpp"
+#include "numerics/precision.hpp"
 
 namespace laggard {
 namespace {
@@ -28,35 +28,36 @@ Matrix chebyshev_basis(std::span<const double> points, std::size_t count) {
   return basis;
 }
 
-class LagrangeDecoder final : public Decoder {
+/// A column that is the same in every input must be so in every task, since nothing tells how much
+/// `f` would make of a rounding error there.
+void keep_constant_columns(MatrixView inputs, Matrix& tasks) {
+  const std::vector<ColumnRange> ranges = column_ranges(inputs);
+  for (std::size_t c = 0; c < ranges.size(); ++c) {
+    if (ranges[c].low != ranges[c].high) continue;
+    for (std::size_t n = 0; n < tasks.rows(); ++n) tasks(n, c) = inputs(0, c);
+  }
+}
+
+/// The replies to check the fit against: none if there are no spare ones, and else an even sample.
+std::vector<std::size_t> replies_to_check(std::size_t replies, std::size_t threshold) {
+  std::vector<std::size_t> chosen(replies > threshold ? std::min<std::size_t>(replies, 64) : 0);
+  for (std::size_t i = 0; i < chosen.size(); ++i) chosen[i] = i * replies / chosen.size();
+  return chosen;
+}
+
+class LagrangeDecoder final : public AssessingDecoder {
  public:
-  LagrangeDecoder(CurveNodes nodes, std::size_t threshold,
+  LagrangeDecoder(CurveNodes nodes, std::size_t threshold, Conditioning conditioning,
                   std::shared_ptr<const Decoder> approximate)
-      : nodes_(std::move(nodes)), threshold_(threshold), approximate_(std::move(approximate)) {}
+      : nodes_(std::move(nodes)),
+        threshold_(threshold),
+        conditioning_(conditioning),
+        approximate_(std::move(approximate)) {}
 
-  [[nodiscard]] Decoding decode(std::span<const Reply> replies) const override {
-    if (replies.size() < threshold_) return approximate_->decode(replies);
-    const auto [knots, values] = place_replies(replies, nodes_);
-    const Matrix weights = least_norm_weights(chebyshev_basis(knots, threshold_),
-                                              chebyshev_basis(nodes_.inputs, threshold_));
-    Decoding decoding{.outputs = combine(weights, values)};
-
-    double size = 0;
-    for (const Reply& reply : replies) {
-      size +=
-          std::inner_product(reply.values.begin(), reply.values.end(), reply.values.begin(), 0.0) /
-          static_cast<double>(replies.size() * values.width);
-    }
-    for (std::size_t k = 0; k < weights.rows(); ++k) {
-      // Each reply has a rounding error of a few epsilon, which is amplified by the Euclidean norm
-      // of the weights.
-      constexpr double reply_error = 4 * std::numeric_limits<double>::epsilon();
-      const auto row = weights.row(k);
-      const double relative =
-          reply_error * std::sqrt(std::inner_product(row.begin(), row.end(), row.begin(), 0.0));
-      decoding.status.push_back(relative <= 1e-10 ? Status::exact : Status::approximate);
-      decoding.estimated_errors.push_back(relative * relative * size);
-    }
+  [[nodiscard]] Assessment assess(std::span<const Reply> replies) const override {
+    if (replies.size() < threshold_ || nodes_.inputs.size() == 1)
+      return approximate_->assess(replies);
+    Assessment decoding = fit_polynomial(replies);
     if (std::ranges::count(decoding.status, Status::approximate) > 0) {
       keep_better(decoding, approximate_->decode(replies));
     }
@@ -64,25 +65,57 @@ class LagrangeDecoder final : public Decoder {
   }
 
  private:
+  [[nodiscard]] Assessment fit_polynomial(std::span<const Reply> replies) const {
+    const auto [knots, values] = place_replies(replies, nodes_);
+    const std::size_t inputs = nodes_.inputs.size();
+    const std::vector<std::size_t> checked = replies_to_check(replies.size(), threshold_);
+    std::vector<double> points = nodes_.inputs;
+    for (const std::size_t reply : checked) points.push_back(knots[reply]);
+    const Matrix weights =
+        least_norm_weights(chebyshev_basis(knots, threshold_), chebyshev_basis(points, threshold_));
+    Matrix outputs = combine(weights.view().slice(0, inputs), values);
+    ReplyNoise noise(values, outputs, conditioning_);
+
+    // The weight of a reply in its own fit is the share of its noise that the fit absorbs.
+    double freedom = 0;
+    for (std::size_t i = 0; i < checked.size(); ++i) freedom += 1 - weights(inputs + i, checked[i]);
+    if (freedom > 0.5) {
+      Matrix residuals = combine(weights.view().slice(inputs, checked.size()), values);
+      for (std::size_t i = 0; i < checked.size(); ++i) {
+        for (std::size_t c = 0; c < values.width; ++c)
+          residuals(i, c) -= values.starts[checked[i]][c];
+      }
+      noise.allow_for(residuals, freedom);
+    }
+    return noise.judge(std::move(outputs), weights);
+  }
+
   static void keep_better(Decoding& decoding, const Decoding& other) {
     for (std::size_t k = 0; k < other.status.size(); ++k) {
-      if (other.estimated_errors[k] >= decoding.estimated_errors[k]) continue;
+      if (decoding.status[k] == Status::exact) continue;
+      if (other.status[k] != Status::exact &&
+          other.estimated_errors[k] >= decoding.estimated_errors[k])
+        continue;
       std::ranges::copy(other.outputs.row(k), decoding.outputs.row(k).begin());
       decoding.estimated_errors[k] = other.estimated_errors[k];
-      if (other.status[k] == Status::exact) decoding.status[k] = Status::exact;
+      decoding.status[k] = other.status[k];
     }
   }
 
   CurveNodes nodes_;
   std::size_t threshold_;
+  Conditioning conditioning_;
   std::shared_ptr<const Decoder> approximate_;
 };
 
 }  // namespace
 
 Lagrange::Lagrange(const Options& options)
-    : Code(options.points, options.workers), degree_(options.degree) {
+    : Code(options.points, options.workers),
+      degree_(options.degree),
+      input_rounding_(options.input_rounding) {
   constexpr std::size_t most = 1024;
+  require(input_rounding_ >= 0, "the inputs' rounding must be 0 or more");
   require(degree_ >= 1, "lagrange needs the degree of the polynomial f, which is 1 or more");
   require(degree_ <= most && threshold() <= most,
           "{} points of degree {} put the recovery threshold over {}; use fewer points", points(),
@@ -93,8 +126,11 @@ Encoding Lagrange::encode_batch(MatrixView inputs) const {
   const CurveNodes nodes = place_nodes(Nodes::chebyshev, inputs.rows(), workers());
   const std::size_t threshold = (inputs.rows() - 1) * degree_ + 1;
   Encoding encoding = encode_on_curve(inputs, nodes, {.fit = chebyshev_polynomial}, cubic_curve(0));
-  encoding.decoder =
-      std::make_shared<LagrangeDecoder>(nodes, threshold, std::move(encoding.decoder));
+  keep_constant_columns(inputs, encoding.tasks);
+  const Conditioning conditioning{input_rounding_, offset_ratio(inputs),
+                                  static_cast<double>(degree_)};
+  encoding.decoder = std::make_shared<LagrangeDecoder>(nodes, threshold, conditioning,
+                                                       std::move(encoding.decoder));
   encoding.quorum = {.replies = threshold, .verify = true};
   return encoding;
 }

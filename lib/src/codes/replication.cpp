@@ -6,7 +6,6 @@
 #include "codes/estimates.hpp"
 #include "core/require.hpp"
 #include "core/text.hpp"
-#include "numerics/geometry.hpp"
 
 namespace laggard {
 namespace {
@@ -41,16 +40,9 @@ class CopyDecoder final : public Decoder {
     }
     if (answered.size() == decoding.status.size()) return 0;
 
-    const auto n = static_cast<double>(answered.size());
-    const Matrix& outputs = decoding.outputs;
-    std::vector<double> mean(outputs.cols());
-    for (const std::size_t k : answered) {
-      for (std::size_t c = 0; c < mean.size(); ++c) mean[c] += outputs(k, c) / n;
-    }
-    double squares = 0;
-    for (const std::size_t k : answered) squares += squared_distance(outputs.row(k), mean);
-    const double variance = squares / static_cast<double>(mean.size()) / (n - 1);
-    return trusted(variance * (1 + 1 / n), answered.size(), decoding.status.size());
+    const Rows known = Rows(decoding.outputs).pick(answered);
+    return Evidence(known, Sketch(known), decoding.status.size())
+        .trusted(variance_of(known) * (1 + 1 / static_cast<double>(known.size())));
   }
 
   std::size_t inputs_;

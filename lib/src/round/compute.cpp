@@ -33,6 +33,13 @@ TaskList take_tasks(Encoding& encoding) {
   return tasks;
 }
 
+std::vector<Reply> listed(const Replies& replies) {
+  std::vector<Reply> list;
+  list.reserve(replies.tasks.size());
+  for (const std::size_t task : replies.tasks) list.push_back({task, (*replies.values)[task]});
+  return list;
+}
+
 std::optional<double> mean(const std::vector<double>& values) {
   if (values.empty()) return std::nullopt;
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
@@ -119,20 +126,23 @@ class RoundOperation final : public RoundCoder,
       return {.outputs = Matrix(inputs, options().output_width, std::nan("")),
               .status = std::vector(inputs, Status::missing)};
     }
-    std::vector<Reply> listed;
-    listed.reserve(replies.tasks.size());
-    for (const std::size_t task : replies.tasks) listed.push_back({task, (*replies.values)[task]});
-    return decoder_->decode(listed);
+    return decoder_->decode(listed(replies));
   }
 
   Estimate estimate(const Replies& replies) noexcept override {
     constexpr double unknown = std::numeric_limits<double>::infinity();
     try {
-      Refinement refinement{decode(replies), runtime_.now() - submitted_, replies.tasks.size()};
+      using enum Assessment::Advice;
+      Assessment assessment =
+          replies.tasks.empty() ? Assessment{decode(replies)} : decoder_->assess(listed(replies));
+      const auto advice = assessment.advice;
+      Refinement refinement{std::move(assessment), runtime_.now() - submitted_,
+                            replies.tasks.size()};
       refinement.estimated_mse = mean(refinement.estimated_errors);
       const Estimate estimate{
-          refinement.estimated_mse.value_or(unknown),
-          std::ranges::count(refinement.status, Status::exact) == std::ssize(refinement.status)};
+          advice == wait ? unknown : refinement.estimated_mse.value_or(unknown),
+          std::ranges::count(refinement.status, Status::exact) == std::ssize(refinement.status),
+          advice == stop};
       if (options().subscriber) publish(std::move(refinement));
       return estimate;
     } catch (...) {

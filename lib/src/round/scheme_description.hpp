@@ -57,6 +57,8 @@ struct SchemeDescription {
   Scheme::PolicyFactory (*make_policy)(const SchemeOptions&, const Delay&) = nullptr;
   /// Whether it stands for another scheme, which a pilot must pick first.
   bool needs_pilot = false;
+  /// Whether task n is input n mod K, and its own decoder only picks among the replies.
+  bool only_copies = false;
 
   /// Searches try the highest first, and it wins a tie. A search can miss a rare loss, so a scheme
   /// should rank above those that such a loss would hurt more.

@@ -41,6 +41,9 @@ struct SchemeOptions {
   Balance::Rule balance = Balance::Rule::in_turn;
   std::size_t grain = 1;
   bool no_estimate = false;
+  /// The relative error of a coded input as `f` gets it. It is no setting, but a fact of the
+  /// workload.
+  double input_rounding = 0;
   /// The values of the options that a scheme declares for itself. Read them through an OwnOption.
   std::map<FieldId, std::any> own_values;
 

@@ -35,6 +35,11 @@ bool ignores(const SchemeOptions& options, const Setting& setting) {
   return !scheme.takes(setting.id) || scheme.fixed_options.contains(setting.key());
 }
 
+bool never_blends(SchemeOptions options) {
+  apply_fixed_options(options);
+  return description_of(options).only_copies && options.decoder == DecoderKind::own;
+}
+
 CodePointer make_code(SchemeOptions options) {
   using S = SchemeOptions;
   apply_fixed_options(options);

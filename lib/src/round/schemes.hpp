@@ -26,6 +26,9 @@ template <auto field>
   return description_of(options).takes(field_id<field>);
 }
 
+/// Whether neither inputs nor replies are ever blended, so that they need not be numbers.
+[[nodiscard]] bool never_blends(SchemeOptions options);
+
 /// These two throw InputError. `delay` is what a percentile refers to.
 [[nodiscard]] CodePointer make_code(SchemeOptions options);
 [[nodiscard]] Scheme make_scheme(const SchemeOptions& options, const Delay& delay = nullptr);

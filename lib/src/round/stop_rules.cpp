@@ -28,7 +28,7 @@ class StopRules final : public Policy {
 
   void on_estimate(Control& round, const Estimate& estimate) override {
     policy_->on_estimate(round, estimate);
-    if (estimate.exact && has_quorum(round)) round.stop(StopReason::enough);
+    if ((estimate.exact || estimate.settled) && has_quorum(round)) round.stop(StopReason::enough);
     if (tolerance_ && estimate.mse <= *tolerance_) round.stop(StopReason::tolerance);
   }
 

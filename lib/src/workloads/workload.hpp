@@ -63,6 +63,8 @@ struct Workload {
   Source source;
   /// The caller's own score for a round that has an answer, if any.
   std::function<double(MatrixView outputs, MatrixView exact, const Batch& batch)> metric;
+  /// The relative error of an input as `f` gets it, if it is rounded to less than a double.
+  double input_rounding = 0;
 };
 
 /// Reads the files that the options name. Throws InputError.

@@ -11,16 +11,36 @@
 
 namespace laggard {
 
-/// How good one input's answer is.
+/// How good one input's answer is. An exact one is either what `f` returned for that very input, or
+/// a weighted sum of replies whose rounding errors are within the bounds below.
 enum class Status : std::uint8_t { missing, approximate, exact };
+
+/// How far each value of an exact output may be from `f`'s, as a share of its own magnitude, when
+/// `f` works in double precision and when it works in single precision or less. A value that is
+/// small for both its output and its column is measured against the output's largest value or the
+/// column's median, whichever is less.
+inline constexpr double exact_within_double = 1e-8;
+inline constexpr double exact_within_single = 1e-4;
 
 struct Decoding {
   /// One row per input. The row of a missing input is NaN.
   Matrix outputs;
   std::vector<Status> status;
   /// For each input, an estimate of its mean squared error that needs no ground truth; infinite
-  /// while the replies are too few to tell. A code of your own may leave it empty.
+  /// while the replies are too few or too alike to tell. A code of your own may leave it empty.
   std::vector<double> estimated_errors;
+};
+
+/// A decoding for a round that is still collecting, and what the round should make of it.
+struct Assessment : Decoding {
+  enum class Advice : std::uint8_t {
+    none,
+    /// The estimate rests on a guess that more replies will check, so it meets no tolerance.
+    wait,
+    /// More replies would make no more outputs exact, which satisfies a quorum that is verified.
+    stop,
+  };
+  Advice advice = Advice::none;
 };
 
 /// What `f` returned for one task.
@@ -37,6 +57,11 @@ class Decoder {
   /// The caller passes at least one reply. The replies are finite, have the same width, and are in
   /// increasing task order.
   [[nodiscard]] virtual Decoding decode(std::span<const Reply> replies) const = 0;
+
+  /// The same with advice, of which there is none by default.
+  [[nodiscard]] virtual Assessment assess(std::span<const Reply> replies) const {
+    return {decode(replies)};
+  }
 };
 
 /// Says which replies are enough, in that further replies cannot improve the answer. By default all
@@ -45,7 +70,7 @@ struct Quorum {
   /// If set, any set of this many replies is enough.
   std::optional<std::size_t> replies;
   /// If true, reaching `replies` is enough only once a decoding, which runs off the event loop, has
-  /// marked every input exact.
+  /// marked every input exact or advised to stop.
   bool verify = false;
   /// The number of distinct inputs that are sent as plain copies. If it is above 0, one reply for
   /// each of them is also enough.

@@ -36,6 +36,8 @@ struct Estimate {
   double mse = 0;
   /// Whether every input's answer is exact.
   bool exact = false;
+  /// Whether more replies would make no more answers exact.
+  bool settled = false;
 };
 
 /// Why collection stopped. Whether the answer is usable is another matter.

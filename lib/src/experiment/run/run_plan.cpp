@@ -72,6 +72,7 @@ RunPlan make_plan(RunSettings settings, Workload workload, Delay delay,
                                 std::chrono::duration<double>(max_duration).count(),
           "at this rate the rounds would take over a year");
 
+  settings.input_rounding = workload.input_rounding;
   if (!settings.degree) settings.degree = workload.degree;
   require(settings.degree >= workload.degree, "{} has degree {}, not {}", settings.workload,
           workload.degree.value_or(0), settings.degree.value_or(0));

@@ -22,13 +22,20 @@ std::ptrdiff_t top_class(std::span<const double> outputs) {
 }
 
 std::size_t falsely_exact(const Outcome& outcome, MatrixView exact) {
-  // Allow a tolerance: an input that went through the encoder may differ by rounding, and a
-  // single-precision `f` such as LeNet-5 may then round differently.
-  double slack = 0;
-  for (const double value : exact.values()) slack = std::max(slack, 1e-5 * std::abs(value));
-  const auto close = [=](double a, double b) { return std::abs(a - b) <= slack; };
+  std::vector<double> sizes(exact.rows());
+  for (std::size_t k = 0; k < exact.rows(); ++k) {
+    for (const double value : exact.row(k)) sizes[k] = std::max(sizes[k], std::abs(value));
+  }
+  // A single-precision `f` may round differently in another call, which shows in an output near 0.
+  std::vector<double> sorted = sizes;
+  const auto median = sorted.begin() + (std::ssize(sorted) - 1) / 2;
+  std::ranges::nth_element(sorted, median);
+  const double jitter = 1e-6 * *median;
+
   std::size_t count = 0;
   for (std::size_t k = 0; k < exact.rows(); ++k) {
+    const double slack = exact_within_single * sizes[k] + jitter;
+    const auto close = [=](double a, double b) { return std::abs(a - b) <= slack; };
     if (outcome.status[k] == Status::exact &&
         !std::ranges::equal(outcome.outputs.row(k), exact.row(k), close))
       ++count;

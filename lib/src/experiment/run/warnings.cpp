@@ -5,6 +5,7 @@
 #include <functional>
 #include <iterator>
 #include <numeric>
+#include <optional>
 
 #include <fmt/format.h>
 
@@ -43,6 +44,36 @@ std::vector<std::string> sample_warnings(std::span<const RoundScore> rounds) {
   return warnings;
 }
 
+std::string_view why_falsely_exact(const RunSettings& settings) {
+  if (settings.noise > 0) {
+    return "the scheme takes noisy replies at their word; try letcc with lambda-dec auto";
+  }
+  return description_of(settings).recovery_threshold != nullptr
+             ? "f is no polynomial of the degree that was given"
+             : "f does not always return the same for the same input";
+}
+
+std::optional<std::string> underestimate_warning(const RunSettings& settings,
+                                                 std::span<const RoundScore> rounds) {
+  double count = 0;
+  double error = 0;
+  double estimate = 0;
+  for (const RoundScore& round : rounds) {
+    if (!std::isfinite(round.estimated_mse) || std::isnan(round.mse)) continue;
+    ++count;
+    error += round.mse;
+    estimate += round.estimated_mse;
+  }
+  // An estimate is right only on average, so a few rounds may be further off by chance.
+  const double far = count >= 30 ? 10 : 100;
+  if (error <= far * estimate || error <= count * rounding_mse) return std::nullopt;
+  return fmt::format(
+      "the true mse of {:.2g} is far above its estimate of {:.2g}, so {} cannot be trusted with "
+      "this scheme and this f; {}",
+      error / count, estimate / count, settings.tolerance ? "the tolerance" : "the estimate",
+      settings.tolerance ? "stop by a deadline or a wait-for instead" : "go by the true mse");
+}
+
 /// Adds the warnings for a scheme that has a recovery threshold.
 void add_threshold_warnings(const SchemeOptions& scheme, std::span<const RoundScore> rounds,
                             std::vector<std::string>& warnings) {
@@ -64,10 +95,12 @@ void add_threshold_warnings(const SchemeOptions& scheme, std::span<const RoundSc
         counted(static_cast<std::size_t>(threshold(rounds.front())), "reply")));
   }
   if (rounded_rounds > 0) {
-    warnings.push_back(fmt::format(
-        "in {} of {}, gaps among the replies left under ten digits, so some answers are "
-        "marked approximate; try more workers or a later deadline",
-        rounded_rounds, counted(rounds.size(), "round")));
+    warnings.push_back(
+        fmt::format("in {} of {}, some answers are marked approximate, because rounding left them "
+                    "too few digits or f is no polynomial of that degree. Gaps among the replies "
+                    "cost digits, so more workers or a later deadline may help; so does being far "
+                    "smaller than the other outputs, as 0 is",
+                    rounded_rounds, counted(rounds.size(), "round")));
   }
 }
 
@@ -132,12 +165,11 @@ std::vector<std::string> run_warnings(const RunPlan& plan, std::span<const Round
   }
   if (const auto wrong = static_cast<std::size_t>(total(rounds, &RoundScore::falsely_exact));
       wrong > 0) {
-    warnings.push_back(fmt::format(
-        "{0} {1} marked exact and {1} not, and the estimated error misses that: {2}",
-        counted(wrong, "answer"), is_or_are(wrong),
-        plan.settings.noise > 0
-            ? "the scheme takes noisy replies at their word; try letcc with lambda-dec auto"
-            : "f is no polynomial of the degree that was given"));
+    warnings.push_back(
+        fmt::format("{0} {1} marked exact and {1} not, and the estimated error misses that: {2}",
+                    counted(wrong, "answer"), is_or_are(wrong), why_falsely_exact(plan.settings)));
+  } else if (const auto warning = underestimate_warning(plan.settings, rounds)) {
+    warnings.push_back(*warning);
   }
   if (const double worth = static_cast<double>(rounds.size()) / autocorrelation_time(rounds);
       !plan.settings.rounds_are_independent() && rounds.size() >= 30 && worth < 30) {
@@ -148,9 +180,10 @@ std::vector<std::string> run_warnings(const RunPlan& plan, std::span<const Round
   }
   if (const auto blind = std::ranges::count(rounds, HUGE_VAL, &RoundScore::estimated_mse);
       blind > 0) {
-    warnings.push_back(fmt::format(
-        "{} of {} had too few replies to estimate the error, so there is no mean estimate", blind,
-        counted(rounds.size(), "round")));
+    warnings.push_back(
+        fmt::format("{} of {} had too few replies to estimate the error, or only replies that "
+                    "agree, so there is no mean estimate",
+                    blind, counted(rounds.size(), "round")));
   }
   if (description_of(plan.settings).recovery_threshold != nullptr) {
     add_threshold_warnings(plan.settings, rounds, warnings);

@@ -27,7 +27,7 @@ CodePointer make_bacc(const S& o) {
 }
 CodePointer make_lagrange(const S& o) {
   require(o.degree.has_value(), "lagrange is for a polynomial f; give its degree with --degree");
-  return new_code<Lagrange>({o.points, o.task_count(), *o.degree});
+  return new_code<Lagrange>({o.points, o.task_count(), *o.degree, o.input_rounding});
 }
 CodePointer refuse_without_pilot(const S& /*options*/) {
   refuse("auto picks a scheme by trying them on f, so it needs a run; name a scheme here");
@@ -55,11 +55,13 @@ std::span<const SchemeDescription> built_in_schemes() {
        .approach = Approach::uncoded,
        .options = field_ids<&S::decoder, &S::balance, &S::grain>(),
        .make_code = make_uncoded,
+       .only_copies = true,
        .suits_exact_goals = true,
        .variants = kriged_or_plain},
       {.name = "replicate",
        .options = balancing_and<&S::decoder>(),
        .make_code = make_sized<Replication>,
+       .only_copies = true,
        .preference = 10,
        .suits_exact_goals = true},
       {.name = "hedge",
@@ -67,6 +69,7 @@ std::span<const SchemeDescription> built_in_schemes() {
        .options = field_ids<&S::decoder, &S::hedge_after>(),
        .make_code = make_uncoded,
        .make_policy = make_hedge,
+       .only_copies = true,
        .suits_exact_goals = true,
        .variants = kriged_or_plain},
       {.name = "bacc",

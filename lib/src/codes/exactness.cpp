@@ -1,0 +1,115 @@
+#include "codes/exactness.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "numerics/precision.hpp"
+
+namespace laggard {
+namespace {
+
+/// The noise is a bound, of about this many standard deviations.
+constexpr double deviations = 3;
+/// Whatever the scales allow, an exact output loses no more than five digits to the weights.
+constexpr double most_gain = 1e5;
+
+double largest_magnitude(std::span<const double> values) {
+  double largest = 0;
+  for (const double value : values) largest = std::max(largest, std::abs(value));
+  return largest;
+}
+
+void copy_column(const Rows& rows, std::size_t column, std::vector<double>& values) {
+  values.resize(rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) values[i] = rows.starts[i][column];
+}
+
+/// The lower median of the magnitudes. It reorders `values`.
+double median_magnitude(std::vector<double>& values) {
+  const auto middle = values.begin() + (std::ssize(values) - 1) / 2;
+  std::ranges::nth_element(values, middle, {}, [](double value) { return std::abs(value); });
+  return std::abs(*middle);
+}
+
+}  // namespace
+
+ReplyNoise::ReplyNoise(const Rows& replies, MatrixView outputs, const Conditioning& conditioning)
+    : columns_(replies.width) {
+  const double input_rounding = std::max(conditioning.input_rounding, double_rounding);
+  const double offset = conditioning.input_offset;
+  const double degree = conditioning.degree;
+  const Rows output_rows(outputs);
+  std::vector<double> roundings(replies.width);
+  std::vector<double> ranges(replies.width);
+  std::vector<double> values;
+  for (std::size_t c = 0; c < replies.width; ++c) {
+    copy_column(replies, c, values);
+    roundings[c] = std::max(binary_rounding(values), decimal_rounding(values));
+    const auto [low, high] = std::ranges::minmax(values);
+    ranges[c] = high - low;
+
+    copy_column(output_rows, c, values);
+    columns_[c].largest = std::max({-low, high, largest_magnitude(values)});
+    columns_[c].typical_output = median_magnitude(values);
+  }
+
+  // Replies that do not vary, for inputs that even bfloat16 tells apart, are those of a constant f.
+  const bool f_is_constant = std::ranges::max(ranges) == 0 && offset < 16;
+  const double finest = f_is_constant ? double_rounding : std::ranges::min(roundings);
+  // Taking a large offset off the inputs also leaves short replies, but f then works in doubles.
+  if (input_rounding >= single_rounding || (finest >= single_rounding && offset < 1e6)) {
+    allowed_ = exact_within_single;
+  }
+  for (std::size_t c = 0; c < replies.width; ++c) {
+    // A constant such as 1 has few digits in any format, so its column shows nothing.
+    const bool constant = ranges[c] == 0;
+    const double rounding = std::max(constant ? finest : roundings[c], input_rounding);
+    // The terms are for rounding the reply, for rounding within f, and for rounding its input.
+    columns_[c].noise =
+        rounding * ((1 + degree) * columns_[c].largest + degree * offset * ranges[c]);
+    // It may be constant only because rounding has made different inputs the same.
+    if (constant && rounding * offset > 1e-3) columns_[c].noise = HUGE_VAL;
+  }
+}
+
+void ReplyNoise::allow_for(MatrixView residuals, double freedom) {
+  for (std::size_t c = 0; c < columns_.size(); ++c) {
+    double length = 0;
+    for (std::size_t i = 0; i < residuals.rows(); ++i) length = std::hypot(length, residuals(i, c));
+    columns_[c].noise = std::max(columns_[c].noise, deviations * length / std::sqrt(freedom));
+  }
+}
+
+Assessment ReplyNoise::judge(Matrix outputs, MatrixView weights) const {
+  using Advice = Assessment::Advice;
+  Assessment decoding{{.outputs = std::move(outputs)}, Advice::stop};
+  for (std::size_t k = 0; k < decoding.outputs.rows(); ++k) {
+    const auto output = decoding.outputs.row(k);
+    const auto row = weights.row(k);
+    const double gain = std::sqrt(std::inner_product(row.begin(), row.end(), row.begin(), 0.0));
+    const double largest = largest_magnitude(output);
+
+    bool exact = gain <= most_gain;
+    if (!exact) decoding.advice = Advice::none;
+    double squares = 0;
+    for (std::size_t c = 0; c < columns_.size(); ++c) {
+      const Column& column = columns_[c];
+      const double error = 2 * gain * column.noise;
+      const double scale = std::max(std::abs(output[c]), std::min(largest, column.typical_output));
+      squares += std::pow(gain * column.noise / deviations, 2);
+      if (std::isfinite(error) && error <= allowed_ * scale) continue;
+      exact = false;
+      // More replies lower the gain, but hardly below 1. That cannot make a value such as 0 exact,
+      // so it is not waited for once it is as good as the largest ones must be.
+      const bool beyond_reach = 2 * column.noise > allowed_ * scale;
+      if (!beyond_reach || error > allowed_ * column.largest) decoding.advice = Advice::none;
+    }
+    decoding.status.push_back(exact ? Status::exact : Status::approximate);
+    decoding.estimated_errors.push_back(squares / static_cast<double>(columns_.size()));
+  }
+  return decoding;
+}
+
+}  // namespace laggard

@@ -1,0 +1,32 @@
+// How precise numbers are. A *rounding* is the largest relative error of rounding to some format.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include <laggard/core/matrix.hpp>
+
+namespace laggard {
+
+inline constexpr double double_rounding = 0x1p-53;
+inline constexpr double single_rounding = 0x1p-24;
+
+/// The rounding of the coarsest binary format that holds all of `values`. Numbers that were once
+/// float32 or bfloat16 show it by the zeros at the end of their mantissas.
+[[nodiscard]] double binary_rounding(std::span<const double> values);
+
+/// The same for decimal digits, which is what text such as "%.6g" leaves.
+[[nodiscard]] double decimal_rounding(std::span<const double> values);
+
+struct ColumnRange {
+  double low, high;
+};
+
+[[nodiscard]] std::vector<ColumnRange> column_ranges(MatrixView rows);
+
+/// The largest ratio of a column's magnitude to its range, or 1 if that is more. Rounding changes
+/// the differences within a column by this many times as much as it changes the values. Constant
+/// columns are left out.
+[[nodiscard]] double offset_ratio(MatrixView rows);
+
+}  // namespace laggard
