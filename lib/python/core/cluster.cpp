@@ -93,13 +93,15 @@ class FetchedCluster {
   }
 
   /// The keywords include the cluster's own. `width` is the number of values in an input.
-  [[nodiscard]] RoundPlan plan(const Keywords& keywords, const OwnSchemes& own,
-                               std::size_t width) const {
+  [[nodiscard]] RoundPlan plan(const Keywords& keywords, const OwnSchemes& own, std::size_t width,
+                               double input_rounding) const {
     RunSettings settings = to_settings(keywords);
     add_own_schemes(settings, own);
     const py::gil_scoped_release released;
-    const RunPlan plan =
-        make_plan(settings, {.f = unused_function, .source = {.width = width}}, delay_, nullptr);
+    const RunPlan plan = make_plan(
+        settings,
+        {.f = unused_function, .source = {.width = width}, .input_rounding = input_rounding},
+        delay_, nullptr);
     return {plan.scheme, plan.round_options()};
   }
 
@@ -159,7 +161,8 @@ py::dict to_dict(Ended& ended) {
   py::list arrived;
   py::list failed;
   py::list timeline;
-  for (const Arrival& arrival : outcome.arrived) arrived.append(arrival.task);
+  for (const Arrival& arrival : outcome.arrived)
+    arrived.append(py::make_tuple(arrival.task, arrival.worker));
   for (const Failure& f : outcome.failed)
     failed.append(py::make_tuple(f.task, f.worker, f.message));
   for (const TaskRecord& t : outcome.timeline) {

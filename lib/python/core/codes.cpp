@@ -40,8 +40,9 @@ void bind_approximate_codes(py::module_& module) {
       .def("decode", decode<Encoding>);
 
   py::class_<Scheme>(module, "Code")
-      .def(py::init([](const Keywords& keywords, const OwnSchemes& own) {
+      .def(py::init([](const Keywords& keywords, const OwnSchemes& own, double input_rounding) {
         RunSettings settings = to_settings(keywords);
+        settings.input_rounding = input_rounding;
         add_own_schemes(settings, own);
         return make_scheme(settings, parse_delay(settings.delay));
       }))

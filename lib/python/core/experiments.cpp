@@ -83,9 +83,9 @@ void bind_experiments(py::module_& module) {
   py::class_<OwnWorkload>(module, "Workload")
       .def(py::init([](std::string name, py::object f, bool whole_rounds, const py::buffer& inputs,
                        std::size_t output_width, bool classifier, std::vector<int> labels,
-                       py::object metric) {
+                       py::object metric, double input_rounding) {
         return OwnWorkload({std::move(name), std::move(f), whole_rounds, output_width, classifier,
-                            std::move(labels), std::move(metric)},
+                            std::move(labels), std::move(metric), input_rounding},
                            Borrowed(inputs));
       }))
       .def("close", &OwnWorkload::close, WithoutGil());

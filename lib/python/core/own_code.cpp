@@ -1,6 +1,9 @@
 // A code of which Python supplies the encoder, the decoder or both.
 #include <algorithm>
+#include <cmath>
 #include <vector>
+
+#include <laggard/codes/adapters.hpp>
 
 #include "bindings.hpp"
 #include "core/finite.hpp"
@@ -42,6 +45,28 @@ class OwnDecoder final : public Decoder {
   Matrix tasks_;
 };
 
+/// A built-in decoder for tasks that are not its own encoder's, so that it can promise nothing.
+class NeverExact final : public Decoder {
+ public:
+  explicit NeverExact(std::shared_ptr<const Decoder> decoder) : decoder_(std::move(decoder)) {}
+
+  [[nodiscard]] Decoding decode(std::span<const Reply> replies) const override {
+    Decoding decoding = decoder_->decode(replies);
+    std::vector<double>& errors = decoding.estimated_errors;
+    const bool estimates_some = std::ranges::count(decoding.status, Status::approximate) > 0;
+    const double worst = estimates_some && !errors.empty() ? std::ranges::max(errors) : HUGE_VAL;
+    for (std::size_t k = 0; k < decoding.status.size(); ++k) {
+      if (decoding.status[k] != Status::exact) continue;
+      decoding.status[k] = Status::approximate;
+      if (!errors.empty()) errors[k] = worst;
+    }
+    return decoding;
+  }
+
+ private:
+  std::shared_ptr<const Decoder> decoder_;
+};
+
 class OwnCode final : public Code {
  public:
   OwnCode(const SchemeOptions& base, Shared encode, Shared decode)
@@ -63,6 +88,9 @@ class OwnCode final : public Code {
       require(fits, "encode returned {} for {}; give it a parameter `workers`",
               counted(tasks.rows(), "coded input"), counted(workers(), "worker"));
       require(all_finite(tasks.values()), "encode returned NaN or infinity");
+      if (!decode_ && !std::ranges::equal(tasks.values(), encoding.tasks.values())) {
+        encoding.decoder = std::make_shared<NeverExact>(std::move(encoding.decoder));
+      }
       encoding.tasks = std::move(tasks);
     }
     if (decode_) encoding.decoder = std::make_shared<OwnDecoder>(decode_, inputs, encoding.tasks);
@@ -93,11 +121,15 @@ SchemeDescription written_in_python(const Keywords& keywords, const py::object& 
   const SchemeOptions base = to_settings(keywords);
   SchemeDescription scheme{.options = balancing_and<>()};
   scheme.make_code = [base, encode = or_null(encode),
-                      decode = or_null(decode)](const SchemeOptions& options) {
+                      decode = or_null(decode)](const SchemeOptions& options) -> CodePointer {
     SchemeOptions sized = base;
     sized.points = options.points;
     sized.workers = options.task_count();
-    return std::make_shared<OwnCode>(sized, encode, decode);
+    sized.input_rounding = options.input_rounding;
+    CodePointer code = std::make_shared<OwnCode>(sized, encode, decode);
+    // A base that needs the inputs decodes by kriging, which must know the real tasks.
+    if (!decode && code->needs_inputs()) code = std::make_shared<Kriged>(code);
+    return code;
   };
   if (!encode.is_none() && !decode.is_none()) return scheme;
   scheme.layout = description_of(base).layout;

@@ -66,7 +66,8 @@ OwnWorkload::OwnWorkload(const Options& options, MatrixView inputs)
                                             const Task& task) { return (*caller)(task); },
                     .output_width = options.output_width,
                     .classifier = options.classifier,
-                    .source = from_rows(options.name, {Matrix(inputs), options.labels})};
+                    .source = from_rows(options.name, {Matrix(inputs), options.labels}),
+                    .input_rounding = options.input_rounding};
   if (!options.metric.is_none()) {
     workload.metric = [metric = share(options.metric)](MatrixView outputs, MatrixView exact,
                                                        const Batch& batch) {

@@ -24,6 +24,7 @@ class OwnWorkload {
     std::vector<int> labels;
     /// None, or from a round's outputs, its exact outputs and its rows' numbers to a number.
     py::object metric;
+    double input_rounding = 0;
   };
 
   OwnWorkload(const Options& options, MatrixView inputs);

@@ -1,45 +1,52 @@
 """Arrays of any trailing shape, to and from the rows of doubles that the core works on."""
 
+import itertools
 import math
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from laggard._core import InputError
+from laggard._numbers import (
+    Array,
+    check_fits_float64,
+    ma,
+    precision_of,
+    to_array,
+    to_masked_array,
+    to_precision,
+)
 
-Array = NDArray[Any]
 Rows = NDArray[np.float64]
 
 
-def to_array(values: object, what: str) -> Array:
-    """A tensor that is on a device or tracks gradients is taken too."""
-    if hasattr(values, "detach"):
-        values = values.detach().cpu()
-    try:
-        array = np.asarray(values)
-    except ValueError as error:
-        raise InputError(f"{what} must all have one shape") from error
-    if array.dtype.kind not in "biuf":
-        raise InputError(f"{what} must be real numbers, not {array.dtype}")
-    return array
+def squeezed(shape: tuple[int, ...]) -> tuple[int, ...]:
+    """Axes of length 1 say nothing about which value is which."""
+    return tuple(length for length in shape if length != 1)
 
 
 @dataclass(frozen=True)
 class Layout:
-    """What one row is as an array."""
+    """What one row is as an array, and the `precision_of` its values."""
 
     shape: tuple[int, ...]
-    single: bool = False
+    precision: Any = field(default_factory=lambda: np.dtype(np.float64))
 
     @property
     def size(self) -> int:
         return math.prod(self.shape)
 
+    @property
+    def single(self) -> bool:
+        return isinstance(self.precision, np.dtype) and self.precision == np.float32
+
     def restore(self, rows: object) -> Array:
-        """A view, if it is float64."""
+        """Float32 if that is its precision, and otherwise a view of the float64."""
         array = np.asarray(rows)
+        array = array[:, : self.size] if self.size > 0 else array
         return (array.astype(np.float32) if self.single else array).reshape(len(array), *self.shape)
 
 
@@ -48,9 +55,15 @@ def flatten(values: object, what: str) -> tuple[Rows, Layout]:
     array = to_array(values, what)
     if array.ndim == 0:
         raise InputError(f"{what} need a first axis, with an entry for each")
-    layout = Layout(array.shape[1:], single=array.dtype == np.float32)
+    check_fits_float64(array, what)
+    layout = Layout(array.shape[1:], precision_of(values, array))
     rows = np.require(array, np.float64, ["C", "A"]).reshape(len(array), layout.size)
     return rows, layout
+
+
+def widen(rows: Rows, width: int) -> Rows:
+    """Repeats columns to reach that width. `Layout.restore` drops them again."""
+    return rows if rows.shape[1] == width else np.take(rows, range(width), axis=1, mode="wrap")
 
 
 def to_indices(values: object, what: str) -> list[int]:
@@ -62,8 +75,25 @@ def to_indices(values: object, what: str) -> list[int]:
     return list(array.tolist())
 
 
+def without_masked(replies: Any, arrived: object) -> tuple[Any, list[int]]:
+    """A reply with a masked value has not arrived."""
+    workers = to_indices(arrived, "arrived")
+    try:
+        array = to_masked_array(replies, "the replies")
+    except InputError:
+        return replies, workers
+    if not ma.is_masked(array) or array.shape[:1] != (len(workers),):
+        return replies, workers
+    whole = ~ma.getmaskarray(array).reshape(len(array), -1).any(axis=1)
+    return np.asarray(array)[whole], list(itertools.compress(workers, whole))
+
+
 class Shapes:
-    """The layouts of an experiment's rows. Those of what `f` and `encode` return are learnt."""
+    """The layouts of an experiment's rows. Those of what `f` and `encode` return are learnt.
+
+    The core knows only a reply's width, and keeps the replies of the commonest one. So each shape
+    of result gets a width of its own, which is more than its size if another shape has taken that.
+    """
 
     def __init__(self, inputs: Layout) -> None:
         self.inputs = inputs
@@ -80,22 +110,44 @@ class Shapes:
     def restore_coded(self, rows: object) -> Array:
         return self._restore(self.coded, rows)
 
+    def coded_for_f(self, rows: object) -> Any:
+        """At the precision of the inputs, however low that is."""
+        return to_precision(self.restore_coded(rows), self.inputs.precision)
+
     def restore_outputs(self, rows: object) -> Array:
         return self._restore(self.outputs, rows)
 
     def flatten_coded(self, values: object) -> Rows:
         rows, layout = flatten(values, "the coded inputs")
-        known = self.coded.setdefault(layout.size, Layout(layout.shape, self.inputs.single))
+        known = self.coded.setdefault(layout.size, Layout(layout.shape, self.inputs.precision))
         if known.shape != layout.shape:
             raise InputError(f"encode returned inputs of shape {layout.shape}, not {known.shape}")
         return rows
 
     def flatten_outputs(self, values: object) -> Rows:
         rows, layout = flatten(values, "the results of f")
-        self._kept_outputs[layout.size] = self.outputs.setdefault(layout.size, layout)
-        return rows
+        width = layout.size
+        while squeezed(self.outputs.setdefault(width, layout).shape) != squeezed(layout.shape):
+            width += 1
+        if self.outputs[width].single and not layout.single:
+            self.outputs[width] = Layout(self.outputs[width].shape)
+        self._kept_outputs[width] = self.outputs[width]
+        return widen(rows, width)
+
+    def explain(self, failure: str) -> str:
+        """Names the shapes, if the core has said that a reply has the wrong width."""
+        match = re.fullmatch(r"f returned (\d+) values? instead of (\d+)", failure)
+        layouts = [self.outputs.get(int(width)) for width in match.groups()] if match else []
+        shapes = [layout.shape for layout in layouts if layout]
+        return (
+            other_shape(*shapes) if len(shapes) == 2 and len(max(shapes, key=len)) > 1 else failure
+        )
 
     @staticmethod
     def _restore(known: dict[int, Layout], rows: object) -> Array:
         array = np.asarray(rows)
         return known[array.shape[1]].restore(array) if array.shape[1] in known else array
+
+
+def other_shape(shape: tuple[int, ...], expected: tuple[int, ...]) -> str:
+    return f"f returned an array of shape {shape} instead of {expected}"

@@ -42,7 +42,7 @@ class Cluster:
     def run(
         self,
         f: F,
-        x: ArrayLike,
+        x: Any,
         *,
         batched: bool = False,
         labels: ArrayLike | None = None,
@@ -51,9 +51,9 @@ class Cluster:
     ) -> Outcome:
         """One round, as `laggard.run`, but with only the keywords of a scheme and a stop rule."""
         ended: queue.SimpleQueue[None] = queue.SimpleQueue()
-        began = time.monotonic()
-        problem = Problem.of(f, x, batched, labels, metric)
-        round, plan = self._prepare(problem, began, settings, lambda: ended.put(None))
+        round, plan = self._prepare(
+            f, x, batched, labels, metric, settings, lambda: ended.put(None)
+        )
         try:
             self._couriers.submit(
                 round, interruptibly(plan.build) if plan.needs_pilot else plan.build(round.stop)
@@ -66,7 +66,7 @@ class Cluster:
     async def run_async(
         self,
         f: F,
-        x: ArrayLike,
+        x: Any,
         *,
         batched: bool = False,
         labels: ArrayLike | None = None,
@@ -80,10 +80,7 @@ class Cluster:
             with contextlib.suppress(RuntimeError):  # the loop may have been closed
                 loop.call_soon_threadsafe(ended.set)
 
-        began = time.monotonic()
-        round, plan = self._prepare(
-            Problem.of(f, x, batched, labels, metric), began, settings, wake
-        )
+        round, plan = self._prepare(f, x, batched, labels, metric, settings, wake)
         try:
             if plan.needs_pilot:
                 self._couriers.submit(round, await asyncio.to_thread(plan.build, round.stop))
@@ -109,25 +106,39 @@ class Cluster:
 
     def _prepare(
         self,
-        problem: Problem,
-        began: float,
+        f: F,
+        x: Any,
+        batched: bool,
+        labels: ArrayLike | None,
+        metric: Metric | None,
         settings: dict[str, object],
         on_end: Callable[[], object],
     ) -> tuple[Round, PlanRequest]:
-        round = self._couriers.new_round(problem, time.monotonic() - began, on_end)
+        began = time.monotonic()
         _keywords.check(settings, _keywords.ROUND, "a cluster's round")
-        settings = {"points": len(problem.rows), **self._defaults, **_keywords.stated(settings)}
+        settings = self._defaults | _keywords.stated(settings)
         scheme = settings.pop("scheme", _core.default_scheme)
         flags = self._flags | _keywords.as_flags(settings)
+        passes = _schemes.never_blends(scheme, flags)
+        problem = Problem.of(f, x, batched, labels, metric, passes=passes)
+        flags.setdefault("points", str(len(problem.rows)))
+        round = self._couriers.new_round(problem, time.monotonic() - began, on_end)
         return round, PlanRequest(self._couriers.native, self._plans, problem, scheme, flags)
 
 
 def _scored(outcome: Outcome, round: Round) -> Outcome:
     problem = round.problem
-    if (problem.labels is not None or problem.metric) and len(outcome.arrived) > 0:
+    if (problem.labels is None and not problem.metric) or len(outcome.arrived) == 0:
+        return outcome
+    if round.decoding is not None:
         with problem.workload() as workload:
             scores = _core.score(round.decoding, workload)
         outcome.scores.update({key: one for key, one in scores.items() if not math.isnan(one)})
+    elif problem.metric:
+        targets = problem.exact_outputs() if problem.labels is None else problem.labels
+        outcome.scores["metric"] = float(problem.metric(outcome.outputs, targets))
+    else:
+        raise _core.InputError("these results are not scores of classes, so labels need a metric")
     return outcome
 
 
@@ -153,7 +164,7 @@ def _cluster_for(given: Mapping[str, Any], caller: str) -> Iterator[tuple[Cluste
         cluster._couriers.close()  # with no wait, which would come on top of the deadline
 
 
-def run(f: F, x: ArrayLike, **settings: Any) -> Outcome:
+def run(f: F, x: Any, **settings: Any) -> Outcome:
     """Computes `f` on each entry of `x` in one round, and answers from the replies that make it.
 
     A worker whose `f` raises, or returns NaN or an odd shape, is a straggler, and is listed in the
@@ -161,7 +172,8 @@ def run(f: F, x: ArrayLike, **settings: Any) -> Outcome:
 
     Args:
         f: From one coded input to a number or an array. It runs on other threads.
-        x: The inputs, along the first axis. If they are float32, so is what `f` gets.
+        x: The inputs, along the first axis. `f` gets their precision. Under "uncoded", "replicate"
+            and "hedge" they, and the results, may be objects of any kind.
         **settings: The flags of `laggard run` for the scheme, the stragglers and stopping, with
             `clock`, `seed` and `threads`; and those below.
 
@@ -178,7 +190,7 @@ def run(f: F, x: ArrayLike, **settings: Any) -> Outcome:
         return cluster.run(f, x, **rest)
 
 
-async def run_async(f: F, x: ArrayLike, **settings: Any) -> Outcome:
+async def run_async(f: F, x: Any, **settings: Any) -> Outcome:
     """`run` for asyncio. Cancelling it ends the round."""
     with _cluster_for(settings, "run_async") as (cluster, rest):
         return await cluster.run_async(f, x, **rest)

@@ -10,7 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from laggard import _core, _keywords, _schemes
-from laggard._arrays import Array, Layout, Shapes, flatten, to_indices
+from laggard._arrays import Layout, Shapes, flatten, to_indices, without_masked
+from laggard._numbers import Array, rounding_of
+from laggard._passing import Entries, Results, entries_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +20,7 @@ class Decoding:
     """An answer.
 
     Attributes:
-        outputs: An entry for each input. That of a missing one is NaN.
+        outputs: An entry for each input. That of a missing one is NaN, or None among objects.
         status: For each input, "exact", "approximate" or "missing".
         estimated_errors: For each input, its mean squared error as the decoder sees it, with no
             ground truth. It is empty for a scheme that has no estimate.
@@ -34,7 +36,11 @@ class Code(_schemes.Named):
 
     An array has an entry for each input, task or reply, of any shape. The result is float32 if the
     argument is, and otherwise float64. Make one with `code`. It also serves as a `scheme`.
+    The codes that only copy also take entries that are not floats, and leave them as they are.
     """
+
+    #: That of the coded inputs that `encode` last returned, which their replies may not show.
+    _rounding = 0.0
 
     def __init__(self, scheme: object, flags: dict[str, str]) -> None:
         self._scheme = scheme
@@ -43,59 +49,72 @@ class Code(_schemes.Named):
             "scheme": scheme if isinstance(scheme, str) else _core.default_scheme,
             **flags,
         }
-        self._built: dict[bool, _core.Code] = {}
-        native = self._native(Shapes(Layout(())))
+        self._built: dict[tuple[bool, float], _core.Code] = {}
+        native = self._native(Shapes(Layout(())), 0)
         self.points = native.points
         self.workers = native.workers
         #: Whether `decode` needs the inputs too.
         self.needs_inputs = native.needs_inputs or _schemes.wants_inputs(scheme)
 
-    def encode(self, x: ArrayLike) -> Array:
+    def encode(self, x: Any) -> Any:
         """A coded input for each worker."""
-        rows, layout = flatten(x, "the inputs")
+        entries = self._entries(x, "the inputs")
+        rows, layout = flatten(x if entries is None else entries.rows, "the inputs")
         shapes = Shapes(layout)
-        return shapes.restore_coded(self._native(shapes).encode(rows).tasks)
+        self._rounding = _rounding_of_coded(layout)
+        tasks = self._native(shapes, self._rounding).encode(rows).tasks
+        return shapes.restore_coded(tasks) if entries is None else entries.batch(tasks)
 
-    def decode(
-        self, replies: ArrayLike, arrived: ArrayLike, inputs: ArrayLike | None = None
-    ) -> Array:
-        """The outputs, where `replies[i]` came from worker `arrived[i]`.
+    def decode(self, replies: Any, arrived: ArrayLike, inputs: Any = None) -> Array:
+        """The outputs, where `replies[i]` came from worker `arrived[i]`. A masked reply is missing.
 
         `inputs` is what was encoded. It is needed if `needs_inputs`, and for a short batch.
         """
-        found, shapes = self._decode(replies, arrived, inputs, estimates=False)
-        return shapes.restore_outputs(found.outputs)
+        return self._decode(replies, arrived, inputs, estimates=False).outputs
 
-    def decoding(
-        self, replies: ArrayLike, arrived: ArrayLike, inputs: ArrayLike | None = None
-    ) -> Decoding:
+    def decoding(self, replies: Any, arrived: ArrayLike, inputs: Any = None) -> Decoding:
         """As `decode`, with each output's status and estimated error."""
-        found, shapes = self._decode(replies, arrived, inputs, estimates=True)
-        return Decoding(
-            shapes.restore_outputs(found.outputs), found.status, np.array(found.estimated_errors)
-        )
+        return self._decode(replies, arrived, inputs, estimates=True)
 
-    def _decode(
-        self, replies: ArrayLike, arrived: ArrayLike, inputs: ArrayLike | None, estimates: bool
-    ) -> tuple[_core.Decoding, Shapes]:
+    def _entries(self, values: Any, what: str) -> Entries | None:
+        passes = _schemes.never_blends(self, {})
+        return Entries.unless_floats(values, what) if passes else None
+
+    def _decode(self, replies: Any, arrived: ArrayLike, inputs: Any, estimates: bool) -> Decoding:
         if inputs is None and self.needs_inputs:
             raise _core.InputError("this scheme's decoder depends on the data; pass inputs=x")
+        if inputs is not None and (entries := self._entries(inputs, "the inputs")) is not None:
+            inputs = entries.rows
         rows, layout = flatten(np.zeros(self.points) if inputs is None else inputs, "the inputs")
         shapes = Shapes(layout)
-        values, workers = shapes.flatten_outputs(replies), to_indices(arrived, "arrived")
-        native = self._native(shapes, estimates)
+        rounding = self._rounding if inputs is None else _rounding_of_coded(layout)
+        native = self._native(shapes, rounding, estimates)
         decode = native.decode if inputs is None else native.encode(rows).decode
-        return decode(values, workers), shapes
 
-    def _native(self, shapes: Shapes, estimates: bool = True) -> _core.Code:
+        replies, workers = without_masked(replies, arrived)
+        if (
+            workers
+            and (each := self._entries(replies, "the replies")) is not None
+            and len(each) == len(workers)
+        ):
+            results = Results()
+            found = decode(results.add(workers, entries_of(replies, "the replies")), workers)
+            return Decoding(*results.answer(workers, len(rows), found.estimated_errors)[:3])
+        found = decode(shapes.flatten_outputs(replies), workers)
+        outputs = shapes.restore_outputs(found.outputs)
+        if not estimates:
+            return Decoding(outputs, [], np.empty(0))
+        return Decoding(outputs, found.status, np.array(found.estimated_errors))
+
+    def _native(self, shapes: Shapes, rounding: float, estimates: bool = True) -> _core.Code:
         """A built-in scheme is made once. One of the user's is tied to this call's shapes."""
-        if estimates in self._built:
-            return self._built[estimates]
+        if (estimates, rounding) in self._built:
+            return self._built[estimates, rounding]
         own: _schemes.OwnSchemes = {}
         flags = {**self._flags, **self._sizes, "scheme": _schemes.enrol(self._scheme, shapes, own)}
-        native = _core.Code(flags if estimates else {**flags, "no_estimate": "true"}, own)
+        native = _core.Code(flags if estimates else {**flags, "no_estimate": "true"}, own, rounding)
         if not own:
-            self._built[estimates] = native
+            self._built[estimates, rounding] = native
         return native
 
     def __getstate__(self) -> dict[str, object]:
@@ -105,6 +124,10 @@ class Code(_schemes.Named):
         options = {"points": str(self.points), "workers": str(self.workers), **self._flags}
         listed = ", ".join(f"{key}={value}" for key, value in options.items() if key != "scheme")
         return f"<Code {self._scheme!r}: {listed}>"
+
+
+def _rounding_of_coded(inputs: Layout) -> float:
+    return rounding_of("float32") if inputs.single else 0
 
 
 def code(scheme: object, **options: object) -> Code:
@@ -175,10 +198,9 @@ class GradientCode:
         With too few messages it is the least-squares one, and not `exact`.
         """
         sizes = to_indices(np.atleast_1d(shape), "shape")
-        rows, layout = flatten(messages, "the messages")
-        values, exact, bound = self._native.decode(
-            rows, to_indices(arrived, "arrived"), math.prod(sizes)
-        )
-        if layout.single:
+        whole, workers = without_masked(messages, arrived)
+        rows, layout = flatten(whole, "the messages")
+        values, exact, bound = self._native.decode(rows, workers, math.prod(sizes))
+        if rounding_of(layout.precision) > rounding_of("float64"):
             exact, bound = False, math.inf
         return Sum(np.asarray(values).reshape(sizes), exact, bound)

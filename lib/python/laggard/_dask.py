@@ -16,8 +16,10 @@ import threading
 import time
 import weakref
 from collections.abc import Callable
-from concurrent.futures import Future, InvalidStateError
+from concurrent.futures import Future, InvalidStateError, ProcessPoolExecutor
 from typing import Any
+
+from laggard._snapshot import Keeping, call_and_keep, snapshot
 
 Submit = Callable[[Any], "Future[Any]"]
 
@@ -66,7 +68,7 @@ def _for_workers() -> tuple[Callable[..., Any], Callable[..., Any]]:
                 state["digest"] = None
                 state["f"], state["digest"] = pickle.loads(pickled), digest
             f = state["f"]
-        return [f(x)]
+        return [snapshot(f(x))]
 
     return store, laggard_call
 
@@ -90,9 +92,12 @@ class _Pickle:
 
 def submitter(executor: Any, f: Callable[[Any], Any]) -> Submit:
     """What submits `f(x)` to any executor, for one round."""
+    if isinstance(executor, ProcessPoolExecutor):
+        # Pickling is no snapshot there, because PyTorch shares a tensor's memory instead.
+        return functools.partial(executor.submit, functools.partial(call_and_keep, f))
     dask = sys.modules.get("distributed.cfexecutor")
     if dask is None or not isinstance(executor, dask.ClientExecutor):
-        return functools.partial(executor.submit, f)
+        return functools.partial(executor.submit, Keeping(f))
     # Even a small f is pickled here, because Dask would reuse its pickle from an earlier round.
     pickled = _Pickle(f)
     small = b"".join(pickled.pieces) if sum(map(len, pickled.pieces)) < _LARGE_BYTES else None

@@ -118,6 +118,12 @@ def _toml(value: object) -> str:
     return json.dumps(_keywords.to_text(value), ensure_ascii=False)
 
 
+def _none_blends(schemes: object) -> bool:
+    if isinstance(schemes, list | tuple | np.ndarray):
+        return all(map(_none_blends, schemes))
+    return _schemes.never_blends(schemes, {})
+
+
 class _Experiment:
     """What a sweep and a plan share."""
 
@@ -129,6 +135,7 @@ class _Experiment:
         labels: ArrayLike | None,
         metric: Metric | None,
         settings: dict[str, Any],
+        passes: bool = False,
     ) -> None:
         self.settings = _keywords.stated(settings)
         self.own: _schemes.OwnSchemes = {}
@@ -141,7 +148,7 @@ class _Experiment:
         if not isinstance(f, str):
             if x is None:
                 raise TypeError("a function of your own needs its inputs, x")
-            self.problem = Problem.of(f, x, batched, labels, metric)
+            self.problem = Problem.of(f, x, batched, labels, metric, passes=passes)
             self.settings.setdefault("points", min(len(self.problem.rows), 20))
         elif x is not None or metric:
             raise TypeError("a built-in workload takes no x and no metric; input= names a file")
@@ -165,7 +172,7 @@ class _Experiment:
 
 def sweep(
     f: F | str,
-    x: ArrayLike | None = None,
+    x: Any = None,
     *,
     batched: bool = False,
     labels: ArrayLike | None = None,
@@ -187,7 +194,8 @@ def sweep(
         **settings: The keys of a scenario. A list is an axis, and a dict is a range or a `best`.
     """
     _keywords.check(settings, _keywords.SWEEP, "sweep")
-    experiment = _Experiment(f, x, batched, labels, metric, settings)
+    passes = settings.get("decoder") is None and _none_blends(settings.get("scheme"))
+    experiment = _Experiment(f, x, batched, labels, metric, settings, passes)
     keys: dict[str, object] = {
         "name": f"A sweep of {experiment.settings['workload']}",
         **experiment.settings,

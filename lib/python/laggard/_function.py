@@ -11,7 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from laggard import _core
-from laggard._arrays import Array, Rows, Shapes, flatten, to_array
+from laggard._arrays import Rows, Shapes, flatten
+from laggard._numbers import Array, ma, rounding_of
+from laggard._passing import Entries, Results, entries_of
+from laggard._snapshot import call_and_keep
 
 F = Callable[[Any], Any]
 Metric = Callable[[Array, Array], float]
@@ -20,7 +23,12 @@ T = TypeVar("T")
 
 @dataclass
 class Problem:
-    """A function, its inputs, and how to judge an answer."""
+    """A function, its inputs, and how to judge an answer.
+
+    Attributes:
+        passes: Whether the scheme never blends, so that inputs and results may be anything.
+        entries: The inputs, if `rows` only stands in for them.
+    """
 
     f: F
     rows: Rows
@@ -28,46 +36,80 @@ class Problem:
     batched: bool
     labels: Array | None
     metric: Metric | None
+    passes: bool
+    entries: Entries | None
     _raised: Exception | None = None
 
     @classmethod
     def of(
-        cls, f: F, x: ArrayLike, batched: bool, labels: ArrayLike | None, metric: Metric | None
+        cls,
+        f: F,
+        x: Any,
+        batched: bool,
+        labels: ArrayLike | None,
+        metric: Metric | None,
+        *,
+        passes: bool,
     ) -> "Problem":
         if not callable(f):
             raise TypeError(f"f must be callable, not {f!r}")
-        rows, layout = flatten(x, "the inputs")
+        entries = Entries.unless_floats(x, "the inputs") if passes else None
+        rows, layout = flatten(x if entries is None else entries.rows, "the inputs")
         if rows.size == 0 or not np.isfinite(rows).all():
             raise _core.InputError("the inputs must be finite numbers, and at least one")
+        if ma.is_masked(labels):
+            raise _core.InputError("the labels hold a masked value")
         targets = None if labels is None else np.asarray(labels)
         if targets is not None and targets.shape[:1] != (len(rows),):
             raise _core.InputError(
                 f"the labels have shape {targets.shape}, but x has length {len(rows)}"
             )
-        return cls(f, rows, Shapes(layout), batched, targets, metric)
+        return cls(f, rows, Shapes(layout), batched, targets, metric, passes, entries)
 
     @property
     def name(self) -> str:
         return str(getattr(self.f, "__name__", type(self.f).__name__))
 
-    def to_rows(self, results: list[object], count: int) -> Rows:
-        """What the calls of `f` for `count` inputs returned."""
-        arrays = [to_array(result, "the results of f") for result in results]
-        rows = self.shapes.flatten_outputs(arrays[0] if self.batched else arrays)
-        if len(rows) != count:
-            raise _core.InputError(
-                f"a batched f must return a result for each input: {count}, not {len(rows)}"
-            )
-        return rows
+    @property
+    def input_rounding(self) -> float:
+        return rounding_of(self.shapes.inputs.precision)
 
     def arguments(self, rows: object) -> list[Any]:
         """One for each call of `f`."""
-        x = self.shapes.restore_coded(rows)
+        if self.entries is not None:
+            return [self.entries.batch(rows)] if self.batched else self.entries.each(rows)
+        x = self.shapes.coded_for_f(rows)
         return [x] if self.batched else list(x)
+
+    def to_rows(self, results: list[Any], count: int) -> Rows:
+        """What the calls of `f` for `count` inputs returned."""
+        rows = self.shapes.flatten_outputs(results[0] if self.batched else results)
+        _check_count(len(rows), count)
+        return rows
+
+    def to_each(self, results: list[Any], count: int) -> list[Any]:
+        """The same as a result for each input, of any kind."""
+        if not self.batched:
+            return results
+        each = entries_of(results[0], "the results of f")
+        _check_count(len(each), count)
+        return each
+
+    def results(self, rows: object) -> list[Any]:
+        return [call_and_keep(self.f, x) for x in self.arguments(rows)]
+
+    def exact_outputs(self) -> Array:
+        """For results of any kind, as a round that loses nothing would give them."""
+        results, tasks = Results(), range(len(self.rows))
+        if not np.isfinite(
+            results.add(tasks, self.to_each(self.results(self.rows.copy()), len(tasks)))
+        ).all():
+            raise _core.InputError("f is not finite at an input, so there is no exact output")
+        return results.answer(tasks, len(tasks), []).outputs
 
     def __call__(self, rows: object) -> Rows:
         try:
-            return self.to_rows([self.f(x) for x in self.arguments(rows)], len(np.asarray(rows)))
+            return self.to_rows(self.results(rows), len(np.asarray(rows)))
         except Exception as error:
             self._raised = error
             raise
@@ -85,6 +127,7 @@ class Problem:
             classifier or bool(classes),
             classes,
             self._measure if self.metric else None,
+            self.input_rounding,
         )
         try:
             yield native
@@ -115,6 +158,13 @@ class Problem:
         restore = self.shapes.restore_outputs
         targets = self.labels[rows] if self.labels is not None and rows else restore(exact)
         return float(self.metric(restore(outputs), targets))
+
+
+def _check_count(results: int, inputs: int) -> None:
+    if results != inputs:
+        raise _core.InputError(
+            f"a batched f must return a result for each input: {inputs}, not {results}"
+        )
 
 
 def interruptibly(work: Callable[[_core.Stop], T]) -> T:

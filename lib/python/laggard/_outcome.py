@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from laggard import _core
-from laggard._arrays import Array
 from laggard._codes import Decoding
+from laggard._numbers import Array
 
 
 class Failure(NamedTuple):

@@ -66,7 +66,9 @@ class PlanRequest:
         if self._picks:
             with self._problem.workload() as workload:
                 flags = flags | _core.pick(flags, workload, stop)
-        plan = self._native.plan(flags, self._own, self._problem.rows.shape[1])
+        plan = self._native.plan(
+            flags, self._own, self._problem.rows.shape[1], self._problem.input_rounding
+        )
         if not stop.requested:
             self._plans[self._key] = _Kept(plan, self._shapes, self._objects)
             for oldest in list(self._plans)[:-_KEPT]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import itertools
 import sys
 import threading
 import time
@@ -19,7 +20,9 @@ import numpy as np
 
 from laggard import _core, _dask
 from laggard._function import Problem
+from laggard._numbers import MaskedError, ma
 from laggard._outcome import Failure, Outcome, TaskRecord
+from laggard._passing import Results
 from laggard._pool import Pool
 
 
@@ -47,6 +50,9 @@ class Round:
         self._jobs: list[_core.Job] = []
         self._calls: list[list[Future[Any]]] = []
         self._exceptions: dict[tuple[int, int], BaseException] = {}
+        self._results = Results()
+        #: The core's answer, once there is an outcome, unless the outputs are more than it knows.
+        self.decoding: _core.Decoding | None = None
 
     def start(self, jobs: list[_core.Job], together: bool) -> None:
         """Hands jobs to the executor; `together`, in one call of a batched `f`."""
@@ -76,7 +82,7 @@ class Round:
 
     def _submit(self, jobs: list[_core.Job]) -> None:
         inputs = [np.asarray(job.inputs()) for job in jobs]
-        ends = np.cumsum([len(rows) for rows in inputs])
+        sizes = [len(rows) for rows in inputs]
         arguments = self.problem.arguments(np.concatenate(inputs))
         self._submit_call = self._submit_call or _dask.submitter(self._executor, self.problem.f)
         calls = [self._submit_call(x) for x in arguments]
@@ -89,15 +95,34 @@ class Round:
                 for call in calls:
                     if (error := call.exception()) is not None:
                         return self._fail(jobs, error)
-                rows = self.problem.to_rows([call.result() for call in calls], ends[-1])
-                for job, reply in zip(jobs, np.split(rows, ends[:-1]), strict=True):
-                    job.reply(reply)
+                self._reply(jobs, sizes, [call.result() for call in calls])
             except BaseException as odd:
                 self._fail(jobs, odd)
 
         _after_all(calls, lambda: None if self._ended else settle())
         if too_late:
             self._cancel(calls)
+
+    def _reply(self, jobs: list[_core.Job], sizes: list[int], results: list[Any]) -> None:
+        """A masked value in a batch's results costs only the job that it belongs to."""
+        problem = self.problem
+        if problem.passes or (problem.batched and ma.is_masked(results[0])):
+            each = problem.to_each(results, sum(sizes))
+        else:
+            rows = problem.to_rows(results, sum(sizes))
+            for job, reply in zip(jobs, np.split(rows, np.cumsum(sizes)[:-1]), strict=True):
+                job.reply(reply)
+            return
+        for job, size, end in zip(jobs, sizes, itertools.accumulate(sizes), strict=True):
+            tasks, own = range(job.task, job.task + size), each[end - size : end]
+            try:
+                job.reply(
+                    self._results.add(tasks, own)
+                    if problem.passes
+                    else problem.shapes.flatten_outputs(own)
+                )
+            except MaskedError as error:
+                self._fail([job], error)
 
     def _fail(self, jobs: list[_core.Job], error: BaseException) -> None:
         if isinstance(error, CancelledError | asyncio.CancelledError):
@@ -128,25 +153,40 @@ class Round:
         assert self._ended
         found = self._ended.take()
         failed = [
-            Failure(task, worker, message, self._exceptions.get((task, worker)))
+            Failure(
+                task,
+                worker,
+                self.problem.shapes.explain(message),
+                self._exceptions.get((task, worker)),
+            )
             for task, worker, message in found.pop("failed")
         ]
-        arrived = np.array(found.pop("arrived"), dtype=int)
+        worker_of = dict(found.pop("arrived"))
+        arrived = np.array(list(worker_of), dtype=int)
         raised = [failure.exception for failure in failed if failure.exception is not None]
         if raised and len(arrived) == 0:
             # An asyncio future cannot carry a StopIteration, or an exception that is falsy.
             if isinstance(raised[0], StopIteration) or not raised[0]:
                 raise RuntimeError(f"f raised {raised[0]!r}") from raised[0]
             raise raised[0]
-        self.decoding: _core.Decoding = found.pop("decoding")
-        outputs = self.problem.shapes.restore_outputs(self.decoding.outputs)
+        self.decoding = decoding = found.pop("decoding")
         timeline = [TaskRecord(*task) for task in found.pop("timeline")]
+        points, estimates = len(decoding.status), decoding.estimated_errors
+        if self.problem.passes and len(arrived) > 0:
+            answer = self._results.answer(arrived.tolist(), points, estimates)
+            outputs, status, estimates = answer.outputs, answer.status, answer.estimated_errors
+            failed += [Failure(n, worker_of[n], why, None) for n, why in answer.rejected.items()]
+            arrived = arrived[~np.isin(arrived, list(answer.rejected))]
+            if not answer.known_to_the_core:
+                self.decoding, found["estimated_mse"] = None, float(np.mean(estimates))
+        else:
+            outputs, status = self.problem.shapes.restore_outputs(decoding.outputs), decoding.status
         if found["clock"] == "wall":
             found["latency"] = time.monotonic() - self.began
         return Outcome(
-            outputs=outputs if outputs.size > 0 else self._no_answer(len(outputs)),
-            status=self.decoding.status,
-            estimated_errors=np.array(self.decoding.estimated_errors),
+            outputs=outputs if len(arrived) > 0 else self._no_answer(points),
+            status=status,
+            estimated_errors=np.array(estimates),
             arrived=arrived,
             failed=failed,
             timeline=timeline,
@@ -157,7 +197,7 @@ class Round:
     def _no_answer(self, count: int) -> Any:
         """In the shape of a reply that came too late, if there was one."""
         shapes = [layout.shape for layout in list(self.problem.shapes.outputs.values())]
-        return np.full((count, *(shapes[0] if shapes else ())), np.nan)
+        return np.full((count, *(shapes[0] if shapes else self._results.shape)), np.nan)
 
 
 def _tolerate_late_errors(call: "Future[Any]") -> None:

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from laggard import _core
-from laggard._arrays import Rows, Shapes, flatten
+from laggard._arrays import Rows, Shapes, flatten, squeezed, widen
+from laggard._numbers import ma
 
 Half = Callable[..., Rows] | None
 OwnSchemes = dict[str, tuple[Mapping[str, str], Half, Half]]
@@ -42,16 +43,26 @@ def _decoder(scheme: Any, shapes: Shapes) -> Half:
         replies: _core.Matrix, arrived: list[int], inputs: _core.Matrix, tasks: _core.Matrix
     ) -> Rows:
         x, coded = shapes.inputs.restore(inputs), shapes.restore_coded(tasks)
+        values = shapes.restore_outputs(replies)
         outputs = _call(
             scheme.decode,
-            shapes.restore_outputs(replies),
+            values,
             np.array(arrived),
             points=len(x),
             workers=len(coded),
             inputs=x,
             coded=coded,
         )
-        return flatten(outputs, "the decoded outputs")[0]
+        if ma.isMaskedArray(outputs):
+            outputs = ma.filled(ma.array(outputs, dtype=float), np.nan)
+        rows, layout = flatten(outputs, "the decoded outputs")
+        if layout.size != values[0].size:
+            return rows  # for the core to refuse
+        if squeezed(layout.shape) not in (squeezed(values.shape[1:]), (layout.size,)):
+            raise _core.InputError(
+                f"decode returned outputs of shape {layout.shape}, not {values.shape[1:]}"
+            )
+        return widen(rows, np.asarray(replies).shape[1])
 
     return decode if hasattr(scheme, "decode") else None
 
@@ -62,6 +73,13 @@ def wants_inputs(scheme: object) -> bool:
     if (decode := getattr(scheme, "decode", None)) is None:
         return False
     return not {"inputs", "coded"}.isdisjoint(inspect.signature(decode).parameters)
+
+
+def never_blends(scheme: object, flags: Mapping[str, str]) -> bool:
+    """Whether it only copies inputs and picks among replies, with these options."""
+    if isinstance(scheme, Named):
+        return never_blends(scheme._scheme, {**flags, **scheme._flags})
+    return isinstance(scheme, str) and _core.never_blends(scheme, flags.get("decoder", "own"))
 
 
 def enrol(scheme: object, shapes: Shapes, own: OwnSchemes) -> str:
