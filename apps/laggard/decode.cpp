@@ -1,10 +1,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "codes/copy_check.hpp"
+#include "codes/replies.hpp"
 #include "core/require.hpp"
 #include "core/text.hpp"
 #include "file_coding.hpp"
 #include "io/array.hpp"
+#include "record_choice.hpp"
 #include "terminal.hpp"
 
 namespace laggard::cli {
@@ -22,33 +25,62 @@ std::vector<std::size_t> gather_arrived(Matrix& rows) {
   return arrived;
 }
 
+/// Stands in for the inputs of a code that does not need them: only their offset matters to it.
+Matrix inputs_with_offset(std::size_t points, double offset) {
+  Matrix inputs(points, 1, 1);
+  inputs(0, 0) -= 1 / offset;
+  return inputs;
+}
+
+void check_copies(const Quorum& quorum, std::span<const Reply> replies,
+                  const RunSettings& settings) {
+  const auto conflict = find_copy_conflict(quorum, replies);
+  if (!conflict) return;
+  const std::string fact =
+      fmt::format("{}: {} gives workers {} and {} the same input, but their replies differ",
+                  settings.input, settings.scheme, conflict->first_task, conflict->second_task);
+  require(
+      conflict->may_be_noise,
+      "{}. Check that row n is the reply of worker n, counting from 0, and that the scheme, its "
+      "options and --inputs are exactly what was encoded; make a faulty worker's row NaN",
+      fact);
+  warn(fact + "; if that is noise, the answers that are marked exact have it too");
+}
+
 ExitStatus decode(const Arguments& arguments) {
   FileCoding coding(arguments);
   RunSettings& settings = coding.settings;
-  require(arguments.has("points") || arguments.has("inputs"),
-          "decode needs --points, the number of inputs that were encoded");
-
   Array file = coding.read("input", Gaps::rows);
   coding.take_count(settings.workers, "workers", file.values.rows(), settings.input);
-  const std::vector<std::size_t> arrived = gather_arrived(file.values);
-  require(!arrived.empty(), "{}: every reply is missing, so there is no answer", settings.input);
-  const MatrixView replies = file.values.view().slice(0, arrived.size());
-
   Matrix inputs;
   if (arguments.has("inputs")) {
     inputs = coding.read("inputs").values;
     coding.take_count(settings.points, "points", inputs.rows(), arguments.get("inputs"));
   }
-  const Scheme scheme = coding.make_scheme(replies.cols() + inputs.cols());
+  const std::optional<CodingRecord> record = follow_record(arguments, inputs, settings);
+  require(record || arguments.has("points") || arguments.has("inputs"),
+          "decode needs --points, the number of inputs that were encoded, or --coded with the file "
+          "that encode wrote");
+  warn_of_ignored_flags(arguments, settings);
+
+  const std::vector<std::size_t> arrived = gather_arrived(file.values);
+  require(!arrived.empty(), "{}: every reply is missing, so there is no answer", settings.input);
+  const Scheme scheme = coding.make_scheme(file.values.cols() + inputs.cols());
   const Code& code = scheme.code();
   require(code.workers() == settings.workers, "{} has {}, but {} makes {} of {}", settings.input,
           counted(settings.workers, "row"), settings.scheme, counted(code.workers(), "task"),
           counted(code.points(), "point"));
-  require(arguments.has("inputs") || !code.needs_inputs(),
-          "{} depends on the data here; add --inputs with the file that was encoded",
-          settings.scheme);
-  const Decoding decoding = arguments.has("inputs") ? code.encode(inputs).decode(replies, arrived)
-                                                    : code.decode(replies, arrived);
+  if (!arguments.has("inputs")) {
+    require(!code.needs_inputs(),
+            "{} depends on the data here; add --inputs with the file that was encoded{}",
+            settings.scheme, record ? ", " + record->settings.input : "");
+    inputs = inputs_with_offset(settings.points, record ? record->input_offset : 1);
+  }
+  const Encoding encoding = code.encode(inputs);
+  const std::vector<Reply> replies =
+      checked_replies(file.values.view().slice(0, arrived.size()), arrived, settings.workers);
+  check_copies(encoding.quorum, replies, settings);
+  const Decoding decoding = encoding.decoder->decode(replies);
 
   if (const auto missing = std::ranges::count(decoding.status, Status::missing); missing > 0) {
     warn(fmt::format("{} of {} got no answer, which the output shows as a row of NaN", missing,
@@ -64,12 +96,17 @@ Command decode_command() {
   std::vector<Flag> flags = FileCoding::flags(
       "The replies, a row per worker; a row of NaN or of empty cells is missing", "The K outputs");
   flags.push_back({"inputs", "FILE", "What was encoded, for a scheme that depends on it", "Files"});
-  return {
-      .name = "decode",
-      .summary = "Decode a file of replies, some of them missing",
-      .examples = "  laggard decode --scheme letcc --points 20 --input replies.npy --output y.npy",
-      .flags = std::move(flags),
-      .run = decode};
+  flags.push_back({"coded", "FILE",
+                   "What encode wrote, if the replies are in another directory or it\nwrote "
+                   "several files; its record gives the scheme and the options",
+                   "Files"});
+  flags.push_back({"no-record", "", "Ignore the records that encode has left", "Files"});
+  return {.name = "decode",
+          .summary = "Decode a file of replies, some of them missing",
+          .examples = R"(  laggard decode --coded coded.npy --input replies.npy --output y.npy
+  laggard decode --scheme letcc --points 20 --input replies.npy --output y.npy)",
+          .flags = std::move(flags),
+          .run = decode};
 }
 
 }  // namespace laggard::cli

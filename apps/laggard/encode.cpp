@@ -1,4 +1,8 @@
+#include <optional>
+
 #include "file_coding.hpp"
+#include "numerics/precision.hpp"
+#include "report/run/coding_record.hpp"
 
 namespace laggard::cli {
 namespace {
@@ -6,11 +10,22 @@ namespace {
 ExitStatus encode(const Arguments& arguments) {
   FileCoding coding(arguments);
   RunSettings& settings = coding.settings;
+  warn_of_ignored_flags(arguments, settings);
+  std::optional<OutputFile> record;
+  if (!is_stream(arguments.get("output")))
+    record.emplace(CodingRecord::beside(arguments.get("output")));
   const Array inputs = coding.read("input");
   coding.take_count(settings.points, "points", inputs.values.rows(), settings.input);
 
   const Encoding encoding = coding.make_scheme(inputs.values.cols()).code().encode(inputs.values);
+  if (record) {
+    record->write(CodingRecord{settings, offset_ratio(inputs.values),
+                               TaskFingerprint::of(inputs.values, encoding.tasks)}
+                      .json());
+    record->flush();
+  }
   coding.finish(encoding.tasks, inputs, {});
+  if (record) record->commit();
   return ExitStatus::done;
 }
 

@@ -10,7 +10,7 @@ namespace laggard::cli {
 namespace {
 
 std::string checked_output(const Arguments& arguments) {
-  check_distinct_files(arguments, {"output"}, {"input", "inputs"});
+  check_distinct_files(arguments, {"output"}, {"input", "inputs", "coded"});
   check_array_path(arguments.get("output"));
   return arguments.get("output");
 }
@@ -41,9 +41,7 @@ std::vector<Flag> FileCoding::flags(const std::string& input_help, const std::st
 FileCoding::FileCoding(const Arguments& arguments)
     : settings(arguments.apply_to(RunSettings())),
       arguments_(arguments),
-      output_(checked_output(arguments)) {
-  warn_of_ignored_flags(arguments, settings);
-}
+      output_(checked_output(arguments)) {}
 
 Array FileCoding::read(std::string_view flag, Gaps gaps) const {
   Array array = read_array(arguments_.get(flag), {gaps, settings.max_memory});

@@ -1,0 +1,149 @@
+"""What encode records, and how decode uses it. Also what run says of estimates."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+X = np.random.default_rng(3).uniform(1, 2, (10, 1))
+
+
+def encode(laggard, flags, coded="coded.npy", x=X):
+    np.save("x.npy", x)
+    laggard(f"encode {flags} --workers 25 --input x.npy --output {coded}")
+    np.save("replies.npy", np.load(coded) ** 2)
+
+
+def decode(laggard, flags=""):
+    errors = laggard(f"decode {flags} --input replies.npy --output y.npy").stderr
+    return np.load("y.npy"), errors
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--scheme bacc --nodes equispaced",
+        "--placement spread --lambda-dec 1e-7",
+        "--scheme lagrange --degree 2",
+        "--scheme replicate",
+    ],
+)
+def test_decode_needs_no_flags(laggard, flags):
+    encode(laggard, flags)
+    expected, errors = decode(laggard, f"{flags} --points 10 --no-record")
+    assert errors == ""
+    for given in "", "--points 10", "--coded coded.npy":
+        outputs, errors = decode(laggard, given)
+        np.testing.assert_array_equal(outputs, expected)
+        assert "as recorded for coded.npy" in errors
+    assert decode(laggard, f"{flags} --points 10")[1] == ""
+
+
+def test_a_record_elsewhere_is_named(laggard):
+    Path("tasks").mkdir()
+    encode(laggard, "--scheme kriging", "tasks/coded.npy")
+    assert "encoded, x.npy" in laggard.refusal(
+        "decode --coded tasks/coded.npy --input replies.npy --output y.npy"
+    )
+    outputs, _ = decode(laggard, "--coded tasks/coded.npy --inputs x.npy")
+    np.testing.assert_array_equal(outputs, X**2)
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--points 10 --placement given", "encoded with --scheme letcc --placement spread"),
+        ("--points 10 --scheme replicate", "not those of --scheme replicate"),
+        ("--coded coded.npy --scheme bacc", "not those of --scheme bacc"),
+        ("--coded coded.npy --points 9", "from 10 inputs, not 9"),
+        ("--inputs other.npy", "other.npy does not give the tasks"),
+        ("--coded x.npy", "there is no x.npy.laggard.json"),
+    ],
+)
+def test_what_contradicts_the_record_is_refused(laggard, flags, cause):
+    encode(laggard, "--placement spread")
+    np.save("other.npy", X[::-1])
+    assert cause in laggard.refusal(f"decode {flags} --input replies.npy --output y.npy")
+
+
+def test_what_still_decodes_rightly_is_allowed(laggard):
+    encode(laggard, "--scheme letcc")
+    np.savetxt("rounded.csv", X, fmt="%.7g")
+    assert decode(laggard, "--points 10 --lambda-dec 1e-9")[1] == ""
+    outputs, errors = decode(laggard, "--inputs rounded.csv --decoder kriging")
+    assert errors == "" and np.abs(outputs - X**2).max() < 1e-3
+    assert "warning" in decode(laggard, "--points 10 --scheme bacc")[1]
+    # Replies that are older than a record are not its own.
+    os.utime("replies.npy", (0, 0))
+    assert decode(laggard, "--points 10 --nodes equispaced")[1] == ""
+
+
+def test_two_records_or_a_broken_one_need_a_flag(laggard):
+    encode(laggard, "--scheme bacc", "a.npy")
+    encode(laggard, "--scheme spline", "b.npy")
+    assert "--coded" in laggard.refusal("decode --input replies.npy --output y.npy")
+    Path("b.npy.laggard.json").write_text('{"schema": 1}')
+    assert "--no-record" in laggard.refusal("decode --input replies.npy --output y.npy")
+
+
+@pytest.mark.parametrize("record", ["", "--no-record"])
+def test_inputs_with_fewer_digits_give_the_outputs_or_a_refusal(laggard, record):
+    x = np.linspace(0, 1, 10)[:, None]
+    encode(laggard, "--scheme kriging", x=x)
+    np.savetxt("x15.csv", x, fmt="%.15g")
+    process = laggard.start(
+        f"decode --scheme kriging {record} --inputs x15.csv --input replies.npy --output y.npy"
+    )
+    errors = process.communicate()[1]
+    if process.returncode == 0:
+        np.testing.assert_allclose(np.load("y.npy"), x**2)
+    else:
+        assert process.returncode == 2 and "--inputs" in errors
+
+
+def test_copies_that_disagree_are_refused_unless_it_is_noise(laggard):
+    encode(laggard, "--scheme replicate")
+    replies, flags = np.load("replies.npy"), "--scheme replicate --points 10 --no-record"
+    rng = np.random.default_rng(0)
+    for wrong in rng.permutation(replies), replies[[1, 0, *range(2, 25)]]:
+        np.save("replies.npy", wrong)
+        assert "replies differ" in laggard.refusal(
+            f"decode {flags} --input replies.npy --output y.npy"
+        )
+    np.save("replies.npy", replies + rng.normal(0, 0.05, (25, 1)))
+    assert "if that is noise" in decode(laggard, flags)[1]
+
+
+def test_the_record_carries_the_offset_of_the_inputs(laggard):
+    encode(laggard, "--scheme lagrange --degree 2", x=1e10 + X)
+    replies = (np.load("coded.npy") - 1e10) ** 2 / 3
+    replies[[1, 5, 9, 13, 17, 21]] = np.nan
+    np.save("replies.npy", replies)
+    exact = np.array(laggard.json("decode --input replies.npy --output y.npy")["status"]) == "exact"
+    wrong = np.abs(np.load("y.npy") / ((1e10 + X - 1e10) ** 2 / 3) - 1)[:, 0] > 1e-8
+    assert wrong.any() and not (exact & wrong).any()
+
+
+def test_an_outlier_spoils_no_answer_that_is_marked_exact(laggard):
+    x = np.array([1.5, 1.2, 1e6, 1.8, 1.1, 1.9, 1.3, 1.6])
+    np.save("x.npy", x)
+    figures = laggard.json(
+        "run --workload expr:x^3 --scheme lagrange --degree 3 --points 8 --workers 40 --input x.npy"
+    )
+    assert figures["exact_share"] == 1 / 8
+
+
+@pytest.mark.parametrize("scheme", ["kriging", "replicate"])
+@pytest.mark.parametrize("f", ["tanh(10*(x-2.5))", "max(0,x-2.6)", "min(x,1.3)"])
+def test_a_flat_stretch_does_not_meet_a_tolerance(laggard, scheme, f):
+    flags = f"--scheme {scheme} --tolerance 1e-6 --rounds 100 --seed 11"
+    assert laggard.json(f"run --workload expr:{f} {flags}")["mse"] < 1e-4
+
+
+def test_a_run_warns_of_an_estimate_far_below_the_error(laggard):
+    def warns(flags):
+        figures = laggard.json(f"run --workload xsinx --points 8 --tolerance 0.1 {flags}")
+        return any("far above its estimate" in warning for warning in figures["warnings"])
+
+    assert warns("--scheme spline") and not warns("--scheme kriging")
