@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <limits>
 #include <string>
 
 #include "io/contents.hpp"
@@ -40,6 +41,7 @@ TEST_CASE("NPY holds every real type in both byte orders") {
            Case{"i8", "\xfe\xff\xff\xff\xff\xff\xff\xff", "-2"},
            Case{"f2", "\0\xc1"s, "-2.5"},
            Case{"f2", "\x01\0"s, "5.96046447754e-08"},
+           Case{"V2", "\x20\xc0", "-2.5"},
            Case{"f4", "\0\0\x20\xc0"s, "-2.5"},
            Case{"f8", "\0\0\0\0\0\0\x04\xc0"s, "-2.5"},
            Case{"f12", "\0\0\0\0\0\0\0\xa0\0\xc0??"s, "-2.5"},
@@ -51,6 +53,17 @@ TEST_CASE("NPY holds every real type in both byte orders") {
     std::ranges::reverse(bytes);
     CHECK(contents(npy("'>" + sample.type + "'", "(1,)", bytes)) == sample.value);
   }
+}
+
+TEST_CASE("an array knows the precision of its file") {
+  const auto rounding = [](const std::string& type, std::size_t size) {
+    return parse_array(npy(type, "(1,)", std::string(size, '\0')), "f").rounding;
+  };
+  CHECK(rounding("'<f8'", 8) == std::numeric_limits<double>::epsilon() / 2);
+  CHECK(rounding("'<i2'", 2) == std::numeric_limits<double>::epsilon() / 2);
+  CHECK(rounding("'>f4'", 4) == std::numeric_limits<float>::epsilon() / 2);
+  CHECK(rounding("'<f2'", 2) == 1.0 / 2048);
+  CHECK(rounding("'|V2'", 2) == 1.0 / 256);
 }
 
 TEST_CASE("NPY of any version, rank and order gives a row per first index") {

@@ -44,7 +44,8 @@ Array parse_array(std::string_view bytes, std::string_view name, const ReadOptio
   const PackedArray packed = parse_packed_array(bytes, name);
   const std::size_t size = bytes.size() + packed.rows() * packed.cols() * sizeof(double);
   check_memory(name, static_cast<double>(size), options.max_memory);
-  Array array{Matrix::uninitialized(packed.rows(), packed.cols()), packed.shape()};
+  Array array{Matrix::uninitialized(packed.rows(), packed.cols()), packed.shape(),
+              packed.notes(name), packed.element().rounding()};
   for (std::size_t i = 0; i < packed.rows(); ++i) {
     packed.read_row(i, array.values.row(i));
     check_gaps(array.values.row(i), i, name, options.gaps);

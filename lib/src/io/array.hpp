@@ -24,6 +24,9 @@ struct Array {
   /// A sentence for each part of a table that was left out, such as an index or a row of totals.
   /// They are for the user to see.
   std::vector<std::string> notes;
+  /// The largest relative rounding error of a value as the file stores it, such as 2^-24 for
+  /// float32. Text does not state its precision, so it has that of a double.
+  double rounding = 0x1p-53;
 };
 
 /// Which missing values an array may have.

@@ -52,6 +52,13 @@ class Header {
     if (kind == 'f' && ((is_word && size > 1) || size == 12 || size == 16)) {
       return {real, size, order};
     }
+    // NPY has no name for the types of ml_dtypes, which JAX and TensorFlow use, so they are saved
+    // as raw bytes. Only bfloat16 has two.
+    if (kind == 'V' && size == 2) return {bfloat, size, order};
+    require((kind != 'V' && kind != 'f') || size != 1,
+            "{} holds bytes that do not say which 8-bit type they are, such as float8_e4m3fn; save "
+            "the original array with .astype('float32')",
+            name_);
     refuse_kind(kind);
   }
 

@@ -81,6 +81,9 @@ double decode(std::string_view bytes, ElementType element) {
     const std::size_t spare = 64 - 8 * element.size;
     return static_cast<double>(static_cast<std::int64_t>(bits << spare) >> spare);
   }
+  if (element.kind == ElementType::Kind::bfloat) {
+    return std::bit_cast<float>(static_cast<std::uint32_t>(bits << 16));  // a float's upper half
+  }
   if (element.size == 2) return from_half(bits);
   if (element.size == 4) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
   return std::bit_cast<double>(bits);
@@ -101,6 +104,13 @@ std::string describe(std::span<const std::size_t> shape) {
 }
 
 }  // namespace
+
+double ElementType::rounding() const {
+  if (kind == Kind::bfloat) return 0x1p-8;
+  if (kind == Kind::real && size == 2) return 0x1p-11;
+  if (kind == Kind::real && size == 4) return 0x1p-24;
+  return 0x1p-53;
+}
 
 PackedArray::PackedArray(std::string_view data, ArrayLayout layout, std::string_view name)
     : data_(data), layout_(std::move(layout)) {
@@ -135,6 +145,11 @@ void PackedArray::read_row(std::size_t row, std::span<double> values) const {
     const std::size_t position = fortran_order ? fortran_position(first + j, shape) : first + j;
     values[j] = decode(data_.substr(position * element.size, element.size), element);
   }
+}
+
+std::vector<std::string> PackedArray::notes(std::string_view name) const {
+  if (layout_.element.kind != ElementType::Kind::bfloat) return {};
+  return {fmt::format("{}: read its untyped two-byte elements ('V2') as bfloat16", name)};
 }
 
 }  // namespace laggard

@@ -5,18 +5,22 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
 namespace laggard {
 
 struct ElementType {
-  enum class Kind { unsigned_integer, signed_integer, real };
+  enum class Kind { unsigned_integer, signed_integer, real, bfloat };
 
   Kind kind = Kind::real;
   /// In bytes: 1, 2, 4 or 8. Reals of 12 and 16 are x86's long double.
   std::size_t size = 8;
   std::endian order = std::endian::little;
+
+  /// The largest relative rounding error of a value that was stored so and read as a double.
+  [[nodiscard]] double rounding() const;
 };
 
 struct ArrayLayout {
@@ -43,11 +47,15 @@ class PackedArray {
   /// `data` must be exactly as long as `layout` says. Throws InputError.
   PackedArray(std::string_view data, ArrayLayout layout, std::string_view name);
 
+  [[nodiscard]] ElementType element() const { return layout_.element; }
   [[nodiscard]] const std::vector<std::size_t>& shape() const { return layout_.shape; }
   [[nodiscard]] std::size_t rows() const { return shape().empty() ? 1 : shape().front(); }
   [[nodiscard]] std::size_t cols() const { return data_.size() / layout_.element.size / rows(); }
 
   void read_row(std::size_t row, std::span<double> values) const;
+
+  /// Sentences for the user on what the file `name` left to be assumed.
+  [[nodiscard]] std::vector<std::string> notes(std::string_view name) const;
 
  private:
   std::string_view data_;
