@@ -15,6 +15,7 @@ dependencies:
   - spdlog>=1.11
   - libhwy
   - zlib
+  - icu
   - cli11
   - nlohmann_json
   - tomlplusplus

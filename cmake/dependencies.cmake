@@ -44,6 +44,7 @@ need_package(libtbb-dev TBB CONFIG)
 need_package(libfmt-dev fmt CONFIG)
 need_package(libhwy-dev hwy CONFIG)
 need_package(zlib1g-dev ZLIB)
+need_package(libicu-dev ICU COMPONENTS uc i18n)
 # Debian's muparser has no CMake package.
 find_path(LAGGARD_MUPARSER_INCLUDE_DIR muParser.h)
 find_library(LAGGARD_MUPARSER_LIBRARY muparser)

@@ -7,6 +7,7 @@ find_dependency(TBB CONFIG)
 find_dependency(fmt CONFIG)
 find_dependency(hwy CONFIG)
 find_dependency(ZLIB)
+find_dependency(ICU COMPONENTS uc i18n)
 # Only laggard::eigen needs it.
 find_package(Eigen3 CONFIG QUIET)
 

@@ -14,7 +14,7 @@ if(LAGGARD_SHLIBDEPS AND NOT DEFINED ENV{CONDA_PREFIX})
   set(CPACK_DEBIAN_PACKAGE_SECTION science)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   # For building against the library.
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libboost-dev, libtbb-dev, libfmt-dev, libhwy-dev, zlib1g-dev")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libboost-dev, libtbb-dev, libfmt-dev, libhwy-dev, zlib1g-dev, libicu-dev")
 endif()
 
 include(CPack)

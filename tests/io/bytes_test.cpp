@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "io/contents.hpp"
+#include "io/encoding.hpp"
 #include "support/catch.hpp"
 #include "support/scratch.hpp"
 
@@ -51,6 +52,22 @@ TEST_CASE("no input grows beyond the memory limit") {
   CHECK_REFUSED(parse_array("1,2\n3,4\n", "f", {.max_memory = 50}), "--max-memory");
 }
 
+TEST_CASE("the memory limit counts all that is held at once") {
+  const Scratch scratch;
+  const auto path = scratch.write("f", std::string(1000, '1'));
+  CHECK(read_bytes(path, 1500).size() == 1000);
+  CHECK_REFUSED(read_bytes(path, MemoryBudget(1500).holding(600)), "--max-memory");
+
+  std::string wide = "\xff\xfe";
+  for (int i = 0; i < 1000; ++i) wide += "\x22\x6f";  // three bytes each in UTF-8
+  CHECK(decode_text(wide, "f", 5100).size() == 3000);
+  CHECK_REFUSED(decode_text(wide, "f", 4900), "--max-memory");
+
+  std::string long_row = "1";
+  for (int i = 0; i < 10'000; ++i) long_row += ",1";
+  CHECK_REFUSED(parse_array(long_row, "f", {.max_memory = 1'000'000}), "--max-memory");
+}
+
 TEST_CASE("a pipe is read like a file") {
   const Scratch scratch;
   REQUIRE(mkfifo((scratch / "pipe").c_str(), 0600) == 0);
@@ -66,5 +83,6 @@ TEST_CASE("a path that holds no array says what it is") {
   CHECK_REFUSED(contents("PK\3\4 xl/workbook.xml"), "save the sheet as CSV");
   CHECK_REFUSED(contents("PK\3\4 arr_0.npy"), ".npz");
   CHECK_REFUSED(contents("\x80\x04\x95"), "pickle");
+  CHECK_REFUSED(contents("[1.5, 2]\n"), "f is JSON");
   CHECK_REFUSED(contents("\1\2\3\4\5\6"), "not text");
 }

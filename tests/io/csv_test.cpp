@@ -38,8 +38,43 @@ TEST_CASE("encodings and line ends make no difference") {
                                          widen(plain, "", "\0"s),
                                          "\xb5,\xe9\n" + plain + "\x1a",
                                      });
-  CHECK(Table("\xb5s\n1\n", "f").columns().front().name == "µs");
+  CHECK(Table("latency (\xb5s)\n1\n", "f").columns().front().name == "latency (µs)");
+  CHECK_REFUSED(Table("\xb5s\n1\n", "f"), "save it as CSV in UTF-8");
   CHECK(Table("\xff\xfe\x3d\xd8\x00\xde\n\0\x31\0"s, "f").columns().front().name == "\U0001f600");
+}
+
+TEST_CASE("a lone character decides the encoding, wherever it stands") {
+  CHECK(contents("a,b\r\n\x96"
+                 "1.5,2\r\n\x96"
+                 "3,4.25\r\n") == "-1.5 2; -3 4.25");
+  std::string text;
+  for (int i = 0; i < 20'000; ++i) text += "1\n";
+  const Matrix values = parse_array(text + "−2\n", "f").values;
+  CHECK(values.rows() == 20'001);
+  CHECK(values.values().back() == -2);
+  CHECK_REFUSED(contents("\xff\xfe" + widen(plain, "", "\0"s) + "1"), "middle of a character");
+}
+
+TEST_CASE("numbers behind a strange sign are never left out as words") {
+  const std::string sign = GENERATE("—", "\u0096", "â€“", "₹", "≈", "USD ", "R$", "*");
+  CAPTURE(sign);
+  CHECK_REFUSED(contents("a,b\n" + sign + "1.5,2\n" + sign + "3.5,4\n"), "line 2, column 1");
+  CHECK_REFUSED(contents("—3\n4\n"), "line 1");
+  CHECK(contents("a,b\nrun 1,2\nv1.5,4\nimg_3.png,6\n") == "2; 4; 6");
+}
+
+TEST_CASE("the user can say that there is no header, and which columns to ignore") {
+  const auto with = [](std::string_view text, TableLayout layout, Gaps gaps = Gaps::none) {
+    return show(parse_array(text, "f", {.gaps = gaps, .layout = std::move(layout)}).values);
+  };
+  CHECK(with("0,1,2\n0.5,1.5,2.5\n", {.no_header = true}) == "0 1 2; 0.5 1.5 2.5");
+  CHECK(with("# a b\n\n1 2\n", {.no_header = true}) == "1 2");
+  CHECK_REFUSED(with("x,y\n1,2\n", {.no_header = true}), "'x' is not a number");
+  CHECK(with("a,b,c\n1,2 kg,3\n", {.ignore_columns = "B, 3"}) == "1");
+  CHECK(with("w0,1\nw1,\n", {.ignore_columns = "1"}, Gaps::rows) == "1; nan");
+  CHECK_REFUSED(with("a,b\n1,2\n", {.ignore_columns = "c"}), "no column 'c' (--ignore-columns)");
+  CHECK_REFUSED(with("a,b\n1,2\n", {.ignore_columns = "a,b"}), "leaves no column");
+  CHECK_REFUSED(contents("0,1,2\n7,3,9\n"), "write its 0 as 0.0");
 }
 
 TEST_CASE("separators and quotes make no difference") {
@@ -139,8 +174,10 @@ TEST_CASE("missing replies keep their rows") {
       Gaps::rows);
   check_all_read_as("nan; 1; nan; 2",
                     {"\n1\n\n2\n\n", "y\n\"\"\n1\n\"\"\n2\n", "y\r\r\n\r\r\n1\r\r\n \r\r\n2\r\r\n",
-                     "#N/A\n1\n#N/A\n2\n"},
+                     "#N/A\n1\n#N/A\n2\n", "?\n1\n?\n2\n"},
                     Gaps::rows);
+  CHECK(parse_array("1,2\n,\n3,4\n", "f", {.gaps = Gaps::rows}).notes ==
+        std::vector<std::string>{"f: counted 1 empty row as missing, the first on line 2"});
   CHECK_REFUSED(contents("1,2\n3,\n", Gaps::rows), "a whole row");
   CHECK_REFUSED(contents("failed,\n1,2\n", Gaps::rows), "line 1: this could be");
   CHECK_REFUSED(contents("a,b\n-,-\n1,2\n", Gaps::rows), "line 2: this could be");

@@ -152,3 +152,48 @@ TEST_CASE("a table of words alone needs a header") {
   CHECK(examples(load("class,cap\n" + rows)) == "1 0 1; 1 0 0; 0 1 1");
   CHECK_REFUSED(load(rows, {.label_column = "1"}), "could be data or a header");
 }
+
+TEST_CASE("a first row of words is data on request") {
+  CHECK(examples(load("p,x\ne,x\np,b\n", {.label_column = "1", .no_header = true})) ==
+        "1 0 1; 1 0 0; 0 1 1");
+  CHECK_THAT(notes(load("p,z\ne,x\np,b\n", {.label_column = "1"})), mentions("--no-header"));
+  CHECK_REFUSED(load("a,?,u\nb,3,v\na,4,w\n", {.label_column = "1"}), "--no-header");
+}
+
+TEST_CASE("a question mark is a missing value") {
+  CHECK(examples(load("1,2\n?,4\n5,2\n", {.label_column = "2"})) == "1 0; 3 1; 5 0");
+  const std::string unlabelled = "x,y\n1,a\n2,?\n3,b\n";
+  CHECK_REFUSED(load(unlabelled), "line 3, column 2 ('y'): the label is '?'");
+  CHECK(examples(load(unlabelled, {.classes = "a,b"})) == "1 0; 3 1");
+}
+
+TEST_CASE("a class may stand in single quotes") {
+  const std::string classes = GENERATE("", "-1,1", "'-1','1'");
+  CHECK(examples(load("5,'-1'\n7,'1'\n", {.label_column = "2", .classes = classes})) == "5 0; 7 1");
+}
+
+TEST_CASE("labels may be one-hot") {
+  const std::string labels =
+      GENERATE(npy({3, 2}, {0, 1, 1, 0, 0, 1}), npy({3, 3}, {0, 0.1, 0.9, 0.9, 0.1, 0, 0, 0, 1}),
+               "0,1\n1,0\n0,1\n"s, ",yes,no\n0,True,False\n1,False,True\n2,True,False\n"s);
+  CHECK(examples(load(three_images, {.labels = labels})) == "1 2 1; 3 4 0; 5 255 1");
+}
+
+TEST_CASE("rows of labels that name no single class are refused") {
+  const std::string second_row = GENERATE("1,1", "0,0", "0.5,0.5", "7,1", "2,-1");
+  CHECK_REFUSED(load(three_images, {.labels = "1,0\n" + second_row + "\n0,1\n"}), "row 2");
+}
+
+TEST_CASE("labels and categories count towards the memory limit") {
+  std::string text = "a,y\n";
+  for (int i = 0; i < 10'000; ++i) text += fmt::format("{},{}\n", i, i % 2);
+  CHECK(load(text, {.max_memory = 2'000'000}).rows() == 10'000);
+  CHECK_REFUSED(load(text, {.categorical = "a", .max_memory = 2'000'000}), "--max-memory");
+
+  const std::string bytes = "\0\0\x08\x01\0\1\0\0"s + std::string(65'535, '\0') + '\1';
+  CHECK_REFUSED(load(bytes, {.labels = bytes, .max_memory = 1'000'000}), "--max-memory");
+}
+
+TEST_CASE("a blank row in a table of words loses none of the rows above it") {
+  CHECK(examples(load("Mushrooms\n\nclass,cap\np,x\n\ne,z\np,x\n")) == "1 0 1; 0 1 0; 1 0 1");
+}

@@ -6,12 +6,51 @@
 #include "core/finite.hpp"
 #include "core/require.hpp"
 #include "io/bytes.hpp"
+#include "io/encoding.hpp"
 #include "io/idx.hpp"
 #include "io/npy.hpp"
 #include "io/table.hpp"
 #include "io/table_numbers.hpp"
+#include "io/unsupported_formats.hpp"
 
 namespace laggard {
+namespace {
+
+Array unpack(std::string_view bytes, std::string_view name, const ReadOptions& options) {
+  if (options.layout) options.layout->refuse_for(name, "an array");
+  const PackedArray packed = parse_packed_array(bytes, name);
+  options.budget().holding(bytes).check(name,
+                                        bytes_of(packed.rows() * packed.cols(), sizeof(double)));
+  Array array{.values = Matrix::uninitialized(packed.rows(), packed.cols()),
+              .shape = packed.shape(),
+              .notes = packed.notes(name),
+              .rounding = packed.element().rounding()};
+  for (std::size_t i = 0; i < packed.rows(); ++i) {
+    packed.read_row(i, array.values.row(i));
+    check_gaps(array.values.row(i), i, name, options.gaps);
+  }
+  return array;
+}
+
+Array parse_plain_array(std::string_view bytes, std::string_view name, const ReadOptions& options) {
+  if (is_packed_array(bytes)) return unpack(bytes, name, options);
+  const std::string text = decode_text(bytes, name, options.budget());
+  refuse_unsupported_text(text, name);
+  return read_numbers(Table(DecodedText{text}, name, options.holding(bytes)), options.gaps);
+}
+
+}  // namespace
+
+void TableLayout::refuse_for(std::string_view name, std::string_view format) const {
+  require(!no_header && ignore_columns.empty(), "{} is for CSV and TSV, but {} is {}; leave it out",
+          no_header ? "--no-header" : "--ignore-columns", name, format);
+}
+
+ReadOptions ReadOptions::holding(std::string_view bytes) const {
+  ReadOptions options = *this;
+  options.held_memory = budget().holding(bytes).held();
+  return options;
+}
 
 void check_gaps(std::span<const double> values, std::size_t row, std::string_view name, Gaps gaps) {
   if (all_finite(values)) return;
@@ -33,24 +72,12 @@ PackedArray parse_packed_array(std::string_view bytes, std::string_view name) {
 }
 
 Array read_array(const std::filesystem::path& path, const ReadOptions& options) {
-  return parse_array(read_bytes(path, options.max_memory), path.string(), options);
+  return parse_array(read_bytes(path, options.budget()), path.string(), options);
 }
 
 Array parse_array(std::string_view bytes, std::string_view name, const ReadOptions& options) {
-  std::string inflated;
-  if (is_gzip(bytes)) bytes = inflated = gunzip(bytes, name, options.max_memory);
-
-  if (!is_packed_array(bytes)) return read_numbers(Table(bytes, name, options), options.gaps);
-  const PackedArray packed = parse_packed_array(bytes, name);
-  const std::size_t size = bytes.size() + packed.rows() * packed.cols() * sizeof(double);
-  check_memory(name, static_cast<double>(size), options.max_memory);
-  Array array{Matrix::uninitialized(packed.rows(), packed.cols()), packed.shape(),
-              packed.notes(name), packed.element().rounding()};
-  for (std::size_t i = 0; i < packed.rows(); ++i) {
-    packed.read_row(i, array.values.row(i));
-    check_gaps(array.values.row(i), i, name, options.gaps);
-  }
-  return array;
+  if (!is_gzip(bytes)) return parse_plain_array(bytes, name, options);
+  return parse_plain_array(gunzip(bytes, name, options.budget()), name, options.holding(bytes));
 }
 
 }  // namespace laggard

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,7 +11,7 @@
 
 #include <laggard/core/matrix.hpp>
 
-#include "core/limits.hpp"
+#include "core/memory_budget.hpp"
 #include "io/packed_array.hpp"
 
 namespace laggard {
@@ -27,6 +28,8 @@ struct Array {
   /// The largest relative rounding error of a value as the file stores it, such as 2^-24 for
   /// float32. Text does not state its precision, so it has that of a double.
   double rounding = 0x1p-53;
+
+  [[nodiscard]] double bytes() const { return bytes_of(values.values().size(), sizeof(double)); }
 };
 
 /// Which missing values an array may have.
@@ -39,9 +42,29 @@ enum class Gaps {
   cells,
 };
 
+/// What the user says about a table, through --no-header and --ignore-columns.
+struct TableLayout {
+  bool no_header = false;
+  /// Names, or positions from 1, with commas between them.
+  std::string ignore_columns;
+
+  /// Throws InputError if anything is said, since the file `name` is in a `format` without columns.
+  void refuse_for(std::string_view name, std::string_view format) const;
+};
+
 struct ReadOptions {
   Gaps gaps = Gaps::none;
   std::uint64_t max_memory = default_max_memory();
+  /// Absent for a file that has no such flags, so that no message advises them.
+  std::optional<TableLayout> layout;
+  /// The part of `max_memory` that the caller is using, such as for another file.
+  double held_memory = 0;
+
+  [[nodiscard]] MemoryBudget budget() const {
+    return MemoryBudget(max_memory).holding(held_memory);
+  }
+  /// These options, for as long as `bytes` are in memory too.
+  [[nodiscard]] ReadOptions holding(std::string_view bytes) const;
 };
 
 /// Reads a file, gzipped or not, and detects its format from its content. Throws InputError.

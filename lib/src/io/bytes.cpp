@@ -11,7 +11,6 @@
 #include <system_error>
 #include <vector>
 
-#include "core/limits.hpp"
 #include "core/require.hpp"
 #include "core/units.hpp"
 
@@ -22,10 +21,10 @@ constexpr std::size_t chunk_size = std::size_t{1} << 18;
 
 /// The size of a pipe or a gzip stream is not known in advance, so the memory limit is checked
 /// after each chunk.
-void check_growth(std::size_t size, std::string_view name, std::uint64_t max_memory) {
-  if (size > max_memory) {
-    refuse("{} holds more data than the memory limit of {} (--max-memory)", name,
-           format_bytes(static_cast<double>(max_memory)));
+void check_growth(std::size_t size, std::string_view name, MemoryBudget budget) {
+  if (!budget.allows(static_cast<double>(size))) {
+    refuse("{} holds more data than can be read within the memory limit of {} (--max-memory)", name,
+           format_bytes(static_cast<double>(budget.max_memory())));
   }
 }
 
@@ -72,13 +71,13 @@ void inflate_chunks(std::string_view bytes, std::string_view name, const Consume
 
 }  // namespace
 
-std::string gunzip(std::string_view bytes, std::string_view name, std::uint64_t max_memory) {
+std::string gunzip(std::string_view bytes, std::string_view name, MemoryBudget budget) {
   // The first pass only measures the size, so that a decompression bomb is refused before any
   // memory is allocated for it.
   std::size_t size = 0;
   inflate_chunks(bytes, name, [&](std::string_view chunk) {
     size += chunk.size();
-    check_growth(size, name, max_memory);
+    check_growth(size, name, budget.holding(bytes));
   });
   std::string content;
   content.reserve(size);
@@ -86,7 +85,7 @@ std::string gunzip(std::string_view bytes, std::string_view name, std::uint64_t 
   return content;
 }
 
-std::string read_bytes(const std::filesystem::path& path, std::uint64_t max_memory) {
+std::string read_bytes(const std::filesystem::path& path, MemoryBudget budget) {
   const std::string name = path.string();
   require(!name.empty(), "the name of the file to read is empty");
   std::error_code error;
@@ -98,17 +97,22 @@ std::string read_bytes(const std::filesystem::path& path, std::uint64_t max_memo
 
   std::string bytes;
   if (const std::uintmax_t size = file_size(path, error); !error) {
-    check_memory(name, static_cast<double>(size), max_memory);
+    budget.check(name, static_cast<double>(size));
     bytes.reserve(size);
+  } else {
+    // Pages count only once they are written, and the heap would keep every small outgrown buffer.
+    bytes.reserve(std::min<std::uint64_t>(budget.max_memory(), 64 << 20));
   }
   std::vector<char> chunk(chunk_size);
   while (const std::size_t count = std::fread(chunk.data(), 1, chunk.size(), file.get())) {
-    check_growth(bytes.size() + count, name, max_memory);
+    // A string that outgrows its capacity is copied, and so is briefly in memory twice.
+    const bool is_copied = bytes.size() + count > bytes.capacity();
+    check_growth((is_copied ? 2 : 1) * bytes.size() + count, name, budget);
     bytes.append(chunk.data(), count);
   }
   if (std::ferror(file.get()) != 0) refuse_unreadable(name);
 
-  if (is_gzip(bytes)) return gunzip(bytes, name, max_memory);
+  if (is_gzip(bytes)) return gunzip(bytes, name, budget);
   return bytes;
 }
 

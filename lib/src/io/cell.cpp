@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cstdint>
+
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
 
 #include "core/text.hpp"
 
@@ -91,6 +95,19 @@ std::optional<double> parse_magnitude(std::string_view text, DecimalMark mark) {
   return parse_plain(*plain + rest);
 }
 
+/// The cell without the signs before it that are neither ASCII nor letters, such as € or a dash.
+std::string_view skip_symbols(std::string_view cell) {
+  while (!cell.empty() && !is_ascii(cell.front())) {
+    const auto* bytes = reinterpret_cast<const std::uint8_t*>(cell.data());
+    std::size_t size = 0;
+    UChar32 character = 0;
+    U8_NEXT(bytes, size, cell.size(), character);
+    if (u_isalpha(character) != 0) break;
+    cell.remove_prefix(size);
+  }
+  return cell;
+}
+
 }  // namespace
 
 std::optional<double> parse_cell(std::string_view cell, DecimalMark mark) {
@@ -129,7 +146,7 @@ std::optional<double> parse_boolean(std::string_view cell) {
 
 bool is_missing(std::string_view cell) {
   constexpr auto markers = std::to_array<std::string_view>(
-      {"", "nan", "-nan", "na", "n/a", "#n/a", "<na>", "null", "none"});
+      {"", "?", "nan", "-nan", "na", "n/a", "#n/a", "<na>", "null", "none"});
   if (cell.size() > 4 || (!cell.empty() && is_digit(cell.back()))) return false;
   return std::ranges::count(markers, lower_case(cell)) > 0;
 }
@@ -145,12 +162,22 @@ bool is_error_value(std::string_view cell) {
 bool looks_like_value(std::string_view cell) {
   if (is_missing(cell)) return false;
   if (parse_cell(cell) || is_error_value(cell)) return true;
-  std::string_view rest = cell;
-  for (const std::string_view currency : {"€", "£", "¥"}) {
-    if (rest.starts_with(currency)) rest.remove_prefix(currency.size());
-  }
+  const std::string_view rest = skip_symbols(cell);
   const std::size_t first = rest.find_first_not_of("+-.,([$~<>=' ");
   return first != std::string_view::npos && is_digit(rest[first]);
+}
+
+bool may_hide_number(std::string_view cell) {
+  if (looks_like_value(cell)) return true;
+  const std::size_t first = cell.find_first_of(digits);
+  if (first == std::string_view::npos) return false;
+  const std::string_view before = cell.substr(0, first);
+  const std::string_view rest = cell.substr(first);
+  const auto is_letter = [](char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; };
+  if (std::ranges::none_of(before, is_letter)) return parse_cell(rest).has_value();
+  // "worker 1" and "v1.5" are names, but "USD 1.50" and "R$1,50" are amounts.
+  return !is_letter(before.back()) && before.back() != '_' &&
+         rest.find_first_of(".,") != std::string_view::npos && parse_cell(rest);
 }
 
 Quantity split_unit(std::string_view cell) {

@@ -19,7 +19,7 @@ enum class DecimalMark : char { point = '.', comma = ',' };
 /// Returns 1 for "true" and 0 for "false", ignoring case.
 [[nodiscard]] std::optional<double> parse_boolean(std::string_view cell);
 
-/// Whether the cell is empty, or NaN, NA or the like.
+/// Whether the cell is empty, or NaN, NA, ? or the like.
 [[nodiscard]] bool is_missing(std::string_view cell);
 
 /// Whether the cell is a spreadsheet's error, such as #DIV/0!.
@@ -28,6 +28,10 @@ enum class DecimalMark : char { point = '.', comma = ',' };
 /// Whether the cell looks like a value rather than a name, even if it cannot be parsed. Examples
 /// are 12, $12, 12 kg, 2024-01-02 and #DIV/0!.
 [[nodiscard]] bool looks_like_value(std::string_view cell);
+
+/// Whether the cell may be a number with something unreadable around it, such as a damaged minus
+/// sign or the name of a currency. Such a cell is never taken for a word.
+[[nodiscard]] bool may_hide_number(std::string_view cell);
 
 struct Quantity {
   std::string_view number;

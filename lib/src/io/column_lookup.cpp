@@ -41,4 +41,14 @@ std::size_t find_column(std::span<const Table::Column> columns, std::string_view
   return found.front();
 }
 
+std::vector<std::size_t> find_listed_columns(std::span<const Table::Column> columns,
+                                             std::string_view list, std::string_view flag,
+                                             std::string_view file) {
+  std::vector<std::size_t> found;
+  for (const std::string_view wanted : split(list, ',')) {
+    if (!wanted.empty()) found.push_back(find_column(columns, wanted, flag, file));
+  }
+  return found;
+}
+
 }  // namespace laggard

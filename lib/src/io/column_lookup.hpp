@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "io/table.hpp"
 
@@ -22,5 +23,11 @@ namespace laggard {
 [[nodiscard]] std::size_t find_column(std::span<const Table::Column> columns,
                                       std::string_view wanted, std::string_view flag,
                                       std::string_view file);
+
+/// Like find_column, for each entry of a list with commas.
+[[nodiscard]] std::vector<std::size_t> find_listed_columns(std::span<const Table::Column> columns,
+                                                           std::string_view list,
+                                                           std::string_view flag,
+                                                           std::string_view file);
 
 }  // namespace laggard

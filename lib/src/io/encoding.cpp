@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <optional>
+#include <cstdint>
+#include <limits>
+
+#include <unicode/ucnv.h>
+#include <unicode/ucsdet.h>
 
 #include "core/require.hpp"
-#include "io/packed_array.hpp"
 #include "io/unsupported_formats.hpp"
 
 namespace laggard {
@@ -14,64 +16,68 @@ namespace {
 
 using namespace std::string_view_literals;
 
-/// An encoding with fixed-size code units. Each unit is one code point, except in UTF-16's
-/// surrogate pairs.
-struct Encoding {
-  std::string_view mark;
-  std::size_t unit_size;
-  std::endian order;
-};
+/// ICU counts bytes in 32 bits.
+constexpr std::size_t icu_max_size = std::numeric_limits<std::int32_t>::max() / 4 * 4;
 
-constexpr Encoding latin1{"", 1, std::endian::little};
-constexpr std::array<Encoding, 4> wide_encodings{{{"\xff\xfe\0\0"sv, 4, std::endian::little},
-                                                  {"\0\0\xfe\xff"sv, 4, std::endian::big},
-                                                  {"\xff\xfe", 2, std::endian::little},
-                                                  {"\xfe\xff", 2, std::endian::big}}};
+[[noreturn]] void refuse_as_text(std::string_view name) {
+  refuse(
+      "{} is not text in an encoding that can be recognised, nor NPY or IDX; save it as CSV in "
+      "UTF-8, or with numpy.save",
+      name);
+}
 
-std::optional<Encoding> wide_encoding(std::string_view bytes) {
-  for (const Encoding& encoding : wide_encodings) {
-    if (bytes.starts_with(encoding.mark)) return encoding;
+std::string detect_charset(std::string_view bytes, std::string_view name) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+  ucsdet_setText(detector.getAlias(), bytes.data(),
+                 static_cast<std::int32_t>(std::min(bytes.size(), icu_max_size)), &status);
+  const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
+  // ICU gives a confidence of 10 to a charset that is possible, but for which nothing speaks.
+  if (match == nullptr || ucsdet_getConfidence(match, &status) <= 10) refuse_as_text(name);
+  return ucsdet_getName(match, &status);
+}
+
+/// Converts `bytes` to UTF-8 and passes each chunk to `consume`, without storing the output.
+template <class Consume>
+void convert_chunks(std::string_view bytes, const std::string& charset, std::string_view name,
+                    const Consume& consume) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUConverterPointer from(ucnv_open(charset.c_str(), &status));
+  const icu::LocalUConverterPointer to(ucnv_open("UTF-8", &status));
+  ucnv_setToUCallBack(from.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
+  if (U_FAILURE(status)) refuse_as_text(name);
+
+  std::array<char, 1 << 14> chunk{};
+  std::array<UChar, 1 << 10> pivot{};
+  UChar* pivot_read = pivot.data();
+  UChar* pivot_written = pivot.data();
+  const char* const end = bytes.data() + bytes.size();
+  for (const char* next = bytes.data(); next != end || status == U_BUFFER_OVERFLOW_ERROR;) {
+    const char* const limit = next + std::min<std::size_t>(end - next, icu_max_size);
+    char* written = chunk.data();
+    status = U_ZERO_ERROR;
+    ucnv_convertEx(to.getAlias(), from.getAlias(), &written, chunk.data() + chunk.size(), &next,
+                   limit, pivot.data(), &pivot_read, &pivot_written, pivot.data() + pivot.size(),
+                   /*reset=*/0, /*flush=*/limit == end ? 1 : 0, &status);
+    require(status != U_TRUNCATED_CHAR_FOUND,
+            "{} is cut off at byte {}, in the middle of a character; save it again", name,
+            bytes.size());
+    require(U_SUCCESS(status) || status == U_BUFFER_OVERFLOW_ERROR,
+            "{} seems to be in {}, but has no valid character at byte {}; save it again in UTF-8",
+            name, charset, next - bytes.data());
+    consume(std::string_view(chunk.data(), written));
   }
-  // Without a byte-order mark, UTF-16 is recognised by a zero in every other byte.
-  if (bytes.size() < 4) return std::nullopt;
-  const auto zeros_from = [&](std::size_t i) { return bytes[i] == 0 && bytes[i + 2] == 0; };
-  if (zeros_from(0) == zeros_from(1)) return std::nullopt;
-  return Encoding{"", 2, zeros_from(0) ? std::endian::big : std::endian::little};
 }
 
-bool is_utf8(std::string_view bytes) {
-  int owed = 0;
-  for (const char byte : bytes) {
-    const int ones = std::countl_one(static_cast<unsigned char>(byte));
-    if ((ones == 1) != (owed > 0) || ones > 4) return false;
-    owed = ones == 1 ? owed - 1 : std::max(ones - 1, 0);
-  }
-  return owed == 0;
-}
-
-void append_utf8(std::string& text, std::uint64_t point) {
-  constexpr std::array<unsigned, 4> lead{0x00, 0xc0, 0xe0, 0xf0};
-  const int tail = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-  text += static_cast<char>(lead[tail] | point >> 6 * tail);
-  for (int i = tail - 1; i >= 0; --i) text += static_cast<char>(0x80 | (point >> 6 * i & 0x3f));
-}
-
-std::string transcode(std::string_view bytes, const Encoding& encoding, std::string_view name) {
-  require(bytes.size() % encoding.unit_size == 0,
-          "{} is cut off at byte {}, in the middle of a character; save it again", name,
-          bytes.size());
+std::string to_utf8(std::string_view bytes, std::string_view name, MemoryBudget budget) {
+  const std::string charset = detect_charset(bytes, name);
+  // The first pass only measures, since a byte may become three.
+  std::size_t size = 0;
+  convert_chunks(bytes, charset, name, [&](std::string_view chunk) { size += chunk.size(); });
+  budget.holding(bytes).check(name, static_cast<double>(size));
   std::string text;
-  std::uint64_t high_half = 0;
-  for (std::size_t i = encoding.mark.size(); i < bytes.size(); i += encoding.unit_size) {
-    const std::uint64_t unit = load_unsigned(bytes.substr(i, encoding.unit_size), encoding.order);
-    if (unit >> 10 == 0xd800 >> 10) {
-      high_half = unit & 0x3ff;
-    } else if (unit >> 10 == 0xdc00 >> 10) {
-      append_utf8(text, 0x10000 + (high_half << 10 | (unit & 0x3ff)));
-    } else {
-      append_utf8(text, unit);
-    }
-  }
+  text.reserve(size);
+  convert_chunks(bytes, charset, name, [&](std::string_view chunk) { text += chunk; });
   return text;
 }
 
@@ -98,18 +104,17 @@ void unify_line_ends(std::string& text) {
 
 }  // namespace
 
-std::string decode_text(std::string_view bytes, std::string_view name) {
+std::string decode_text(std::string_view bytes, std::string_view name, MemoryBudget budget) {
   require(!bytes.empty(), "{} is empty", name);
   refuse_unsupported_format(bytes, name);
-  std::string text;
-  if (const auto wide = wide_encoding(bytes)) {
-    text = transcode(bytes, *wide, name);
-  } else {
-    while (bytes.starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);
-    if (bytes.ends_with('\x1a')) bytes.remove_suffix(1);  // DOS's end-of-file mark
-    text = is_utf8(bytes) ? std::string(bytes) : transcode(bytes, latin1, name);
-  }
-  require(!is_binary(text), "{} is not text, NPY or IDX; save it as CSV or with numpy.save", name);
+  std::string text = to_utf8(bytes, name, budget);
+  constexpr std::string_view byte_order_mark = "\ufeff";
+  std::size_t start = 0;
+  while (std::string_view(text).substr(start).starts_with(byte_order_mark))
+    start += byte_order_mark.size();
+  text.erase(0, start);
+  if (text.ends_with('\x1a')) text.pop_back();  // DOS's end-of-file mark
+  if (is_binary(text)) refuse_as_text(name);
   unify_line_ends(text);
   return text;
 }

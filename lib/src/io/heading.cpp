@@ -64,6 +64,14 @@ std::optional<std::size_t> find_names(const Records& records, std::size_t top, s
   return best;
 }
 
+/// In a table of words, a blank row does not show where titles end and the table starts: it may as
+/// well lie between two rows. So the header is the first record that is as wide as `names`.
+std::size_t first_as_wide_as(const Records& records, std::size_t names) {
+  std::size_t first = 0;
+  while (records.trimmed_width(first) < records.trimmed_width(names)) ++first;
+  return first;
+}
+
 /// Whether a record is a title: a single cell on the left, above data with several columns.
 bool is_title(const Records& records, std::size_t record, std::size_t data) {
   if (data == records.size() || records.nonempty_cells(record).size() > 1) return false;
@@ -91,7 +99,8 @@ bool counts_up(const Records& records, std::size_t record, std::size_t column, s
 /// Whether a record such as 0,1,2 is the header that pandas writes for unnamed columns. pandas
 /// writes every float with a decimal mark, even 2.0, so a bare 0 above a column of floats is not
 /// data.
-bool is_numbered_header(const Records& records, std::size_t record, std::string_view name) {
+bool is_numbered_header(const Records& records, std::size_t record, std::string_view name,
+                        bool has_flags) {
   if (record + 1 >= records.size()) return false;
   const std::string_view corner = records.cell(record, 0);
   if (corner.empty() || !(looks_like_value(corner) || is_missing(corner))) {
@@ -117,8 +126,8 @@ bool is_numbered_header(const Records& records, std::size_t record, std::string_
   if (only_floats && (width > 2 || has_whole_float)) return true;
   require(!only_floats && (width <= 2 || counts_up(records, record + 1, 0, width)),
           "{}, line {}: this could be data, or the column numbers that pandas writes; if it is "
-          "data, write its 0 as 0.0, and if not, delete it or save with header=False",
-          name, records.line(record));
+          "data, {}, and if not, delete it or save with header=False",
+          name, records.line(record), has_flags ? "add --no-header" : "write its 0 as 0.0");
   return false;
 }
 
@@ -152,24 +161,38 @@ std::vector<std::string> names_in_comment(const Records& records, std::size_t wi
   return {};
 }
 
+/// The heading of a table that has only comments above the record `data`.
+Heading heading_of_comments(const Records& records, std::size_t data) {
+  if (records.opening_comment().empty() || records.width(0) > 0) return {};
+  return {.end = data,
+          .may_hide_row = records.trimmed_width(data) == 1 || records.width(data - 1) > 0};
+}
+
 }  // namespace
 
-Heading find_heading(const Records& records, std::string_view name) {
+Heading find_heading(const Records& records, std::string_view name,
+                     const std::optional<TableLayout>& layout) {
+  if (layout && layout->no_header) {
+    std::size_t data = 0;
+    while (data < records.size() && records.trimmed_width(data) == 0) ++data;
+    return data == records.size() ? Heading{.end = data} : heading_of_comments(records, data);
+  }
+
   const std::size_t top = skip_metadata(records);
   std::size_t data = top;
   while (data < records.size() && !is_data(records, data)) ++data;
 
   const auto text = find_names(records, top, data);
+  if (text && data == records.size() && records.trimmed_width(*text) > 1) {
+    return heading_at(records, first_as_wide_as(records, *text));
+  }
   if (text && !is_title(records, *text, data)) return heading_at(records, *text);
   if (data == records.size()) return {.end = data};
-  if (is_numbered_header(records, data, name)) return heading_at(records, data);
+  if (is_numbered_header(records, data, name, layout.has_value())) return heading_at(records, data);
   if (text) return {.end = data, .may_hide_row = true};
 
-  Heading heading{.names = names_in_comment(records, records.trimmed_width(data))};
-  if (!records.opening_comment().empty() && records.width(0) == 0) {
-    heading.end = data;
-    heading.may_hide_row = records.trimmed_width(data) == 1 || records.width(data - 1) > 0;
-  }
+  Heading heading = heading_of_comments(records, data);
+  heading.names = names_in_comment(records, records.trimmed_width(data));
   return heading;
 }
 

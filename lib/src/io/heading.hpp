@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "io/array.hpp"
 #include "io/records.hpp"
 
 namespace laggard {
@@ -22,6 +24,7 @@ struct Heading {
 };
 
 /// Finds the heading. Throws InputError if it is unclear whether the first row is a header or data.
-[[nodiscard]] Heading find_heading(const Records& records, std::string_view name);
+[[nodiscard]] Heading find_heading(const Records& records, std::string_view name,
+                                   const std::optional<TableLayout>& layout);
 
 }  // namespace laggard

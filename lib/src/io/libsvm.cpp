@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <cstdint>
 #include <limits>
 #include <utility>
 
-#include "core/limits.hpp"
 #include "core/require.hpp"
 #include "io/cell.hpp"
 
@@ -50,7 +50,7 @@ bool looks_like_label(std::string_view word) {
 
 class Parser {
  public:
-  Parser(std::string_view name, std::uint64_t max_memory) : name_(name), max_memory_(max_memory) {}
+  Parser(std::string_view name, MemoryBudget budget) : name_(name), budget_(budget) {}
 
   Libsvm parse(std::string_view text) {
     reserve(text);
@@ -70,8 +70,9 @@ class Parser {
   void reserve(std::string_view text) {
     const std::size_t rows = std::ranges::count(text, '\n') + 1;
     const std::size_t entries = std::ranges::count(text, ':');
-    const auto rest = static_cast<double>(text.size() + rows * sizeof(std::string));
-    check_memory(name_, SparseRows::bytes_for(rows, entries) + rest, max_memory_);
+    budget_ = budget_.holding(text).holding(SparseRows::bytes_for(rows, entries) +
+                                            bytes_of(rows, sizeof(std::string)));
+    budget_.check(name_, 0);
     file_.values.reserve(rows, entries);
     file_.labels.reserve(rows);
   }
@@ -82,7 +83,10 @@ class Parser {
     check_label(label);
     file_.labels.emplace_back(label);
 
+    const std::size_t entries = std::ranges::count(line, ':');
+    budget_.check(name_, bytes_of(entries, sizeof(Entry)));
     row_.clear();
+    row_.reserve(entries);
     for (auto word = take_word(line); !word.empty(); word = take_word(line)) {
       if (!word.starts_with("qid:")) row_.push_back(read_entry(word));
     }
@@ -132,12 +136,12 @@ class Parser {
 
   void check_width(std::size_t highest) const {
     if (highest < file_.values.cols()) return;
-    check_memory(fmt::format("{}, line {}: a model with the index {}", name_, line_, highest),
-                 static_cast<double>(highest) * bytes_per_column, max_memory_);
+    budget_.check(fmt::format("{}, line {}: a model with the index {}", name_, line_, highest),
+                  bytes_of(highest, bytes_per_column));
   }
 
   std::string_view name_;
-  std::uint64_t max_memory_;
+  MemoryBudget budget_;
   std::size_t line_ = 0;
   std::vector<Entry> row_;
   Libsvm file_;
@@ -156,8 +160,8 @@ bool is_libsvm(std::string_view text) {
   return false;
 }
 
-Libsvm parse_libsvm(std::string_view text, std::string_view name, std::uint64_t max_memory) {
-  return Parser(name, max_memory).parse(text);
+Libsvm parse_libsvm(std::string_view text, std::string_view name, MemoryBudget budget) {
+  return Parser(name, budget).parse(text);
 }
 
 }  // namespace laggard

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/memory_budget.hpp"
 #include "core/sparse_rows.hpp"
 
 namespace laggard {
@@ -22,8 +22,9 @@ struct Libsvm {
 /// Whether the text looks like LIBSVM. `text` must come from decode_text.
 [[nodiscard]] bool is_libsvm(std::string_view text);
 
-/// The examples in text that passes is_libsvm. Throws InputError.
+/// The examples in text that passes is_libsvm. `budget` must not count the text yet. Throws
+/// InputError.
 [[nodiscard]] Libsvm parse_libsvm(std::string_view text, std::string_view name,
-                                  std::uint64_t max_memory);
+                                  MemoryBudget budget);
 
 }  // namespace laggard

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/limits.hpp"
 #include "core/require.hpp"
 #include "core/text.hpp"
 #include "io/cell.hpp"
@@ -98,15 +97,15 @@ bool is_comment(std::string_view line, char separator, bool within_table) {
 
 }  // namespace
 
-Records::Records(std::string_view text, std::string_view name, std::uint64_t max_memory)
+Records::Records(std::string_view text, std::string_view name, MemoryBudget budget)
     : separator_(find_separator(text, name)) {
   const std::size_t lines = std::ranges::count(text, '\n') + 1;
   const std::size_t cells =
-      lines + (separator_ == no_separator ? 0 : std::ranges::count(text, separator_));
-  // The text is in memory three times: as raw bytes, decoded, and split into cells. Each cell also
-  // needs an offset, and later a double.
-  const std::size_t bytes = 3 * text.size() + 16 * cells + (sizeof(Record) + 8) * lines;
-  check_memory(name, static_cast<double>(bytes), max_memory);
+      lines + (separator_ == no_separator ? 0 : std::ranges::count(text, separator_)) +
+      (separator_ == blank_separator ? std::ranges::count(text, '\t') : 0);
+  // Each cell needs an offset, and nearly every caller will make a double of it.
+  budget.holding(text).check(name, bytes_of(cells, sizeof(std::size_t) + sizeof(double)) +
+                                       bytes_of(lines, sizeof(Record)));
   cells_.reserve(text.size());
   bounds_.reserve(cells + 1);
   records_.reserve(lines);
@@ -132,6 +131,11 @@ Records::Records(std::string_view text, std::string_view name, std::uint64_t max
     }
     records_.push_back(record);
   }
+}
+
+double Records::bytes() const {
+  return static_cast<double>(cells_.size() + opening_comment_.size()) +
+         bytes_of(bounds_.size(), sizeof(std::size_t)) + bytes_of(size(), sizeof(Record));
 }
 
 std::size_t Records::trimmed_width(std::size_t record) const {

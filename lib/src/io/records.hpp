@@ -1,10 +1,11 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "core/memory_budget.hpp"
 
 namespace laggard {
 
@@ -13,11 +14,13 @@ namespace laggard {
 /// different numbers of cells.
 class Records {
  public:
-  /// `text` must come from decode_text. Throws InputError.
-  Records(std::string_view text, std::string_view name, std::uint64_t max_memory);
+  /// `text` must come from decode_text, and `budget` must count it. Throws InputError.
+  Records(std::string_view text, std::string_view name, MemoryBudget budget);
 
   [[nodiscard]] char separator() const { return separator_; }
   [[nodiscard]] std::size_t size() const { return records_.size(); }
+  /// The memory that the records take.
+  [[nodiscard]] double bytes() const;
 
   /// The line on which a record starts, from 1.
   [[nodiscard]] std::size_t line(std::size_t record) const { return records_[record].line; }

@@ -6,14 +6,14 @@
 #include "core/require.hpp"
 #include "core/text.hpp"
 #include "io/cell.hpp"
+#include "io/column_lookup.hpp"
 #include "io/encoding.hpp"
 #include "io/libsvm.hpp"
 
 namespace laggard {
 namespace {
 
-std::string text_of_table(std::string_view bytes, std::string_view name) {
-  std::string text = decode_text(bytes, name);
+std::string_view text_of_table(std::string_view text, std::string_view name) {
   require(!is_libsvm(text),
           "{} is a sparse LIBSVM file, which only laggard train --input reads; save it as NPY or "
           "CSV to use it here",
@@ -70,8 +70,16 @@ std::size_t common_width(const Records& records, const Heading& heading, std::si
 }  // namespace
 
 Table::Table(std::string_view bytes, std::string_view name, const ReadOptions& options)
-    : name_(name), records_(text_of_table(bytes, name), name, options.max_memory) {
-  const Heading heading = find_heading(records_, name);
+    : Table(DecodedText{decode_text(bytes, name, options.budget())}, name, options.holding(bytes)) {
+}
+
+Table::Table(DecodedText decoded, std::string_view name, const ReadOptions& options)
+    : name_(name),
+      budget_(options.budget().holding(decoded.text)),
+      records_(text_of_table(decoded.text, name), name, budget_),
+      has_flags_(options.layout.has_value()) {
+  reserve_memory();
+  const Heading heading = find_heading(records_, name, options.layout);
   has_header_ = !heading.names.empty();
   const std::size_t end = skip_summaries(heading.end);
   find_columns(heading, end);
@@ -79,6 +87,29 @@ Table::Table(std::string_view bytes, std::string_view name, const ReadOptions& o
   find_rows(heading, end, options.gaps);
   require(rows() > 0 && cols() > 0, "{} has {}", name,
           has_header_ ? "a header, but no rows of data below it" : "no data");
+  if (options.layout) ignore_columns(options.layout->ignore_columns);
+}
+
+void Table::reserve_memory() {
+  // A column has its entry and a name in the heading, in vectors that grow by doubling.
+  constexpr std::size_t bytes_per_column = 3 * sizeof(Column);
+  std::size_t widest = 0;
+  for (std::size_t i = 0; i < records_.size(); ++i) widest = std::max(widest, records_.width(i));
+  budget_ = budget_.holding(records_.bytes() + bytes_of(widest, bytes_per_column) +
+                            bytes_of(records_.size(), sizeof(std::size_t)));
+  budget_.check(name_, 0);
+  rows_.reserve(records_.size());
+}
+
+void Table::ignore_columns(std::string_view list) {
+  std::vector<std::size_t> positions;
+  for (const std::size_t col : find_listed_columns(columns_, list, "--ignore-columns", name_)) {
+    positions.push_back(columns_[col].position);
+  }
+  std::erase_if(columns_, [&](const Column& column) {
+    return std::ranges::count(positions, column.position) > 0;
+  });
+  require(cols() > 0, "{}: --ignore-columns leaves no column; name fewer", name_);
 }
 
 /// Returns the record at which the data ends, excluding summary rows such as totals at the bottom.
@@ -155,6 +186,11 @@ std::string Table::describe(std::size_t col) const {
   const Column& column = columns_[col];
   if (column.name.empty()) return fmt::format("column {}", column.position);
   return fmt::format("column {} ({})", column.position, excerpt(column.name));
+}
+
+std::string Table::advice_to_ignore(std::size_t col) const {
+  if (!has_flags_ || cols() == 1) return "";
+  return fmt::format(", or leave the column out with --ignore-columns {}", columns_[col].position);
 }
 
 std::string Table::locate(std::size_t row, std::size_t col) const {

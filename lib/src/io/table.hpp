@@ -11,8 +11,13 @@
 
 namespace laggard {
 
-/// The data of a CSV or TSV file as a rectangle of text cells: without its titles, comments, totals
-/// and the empty columns around it.
+/// Text that has been through decode_text.
+struct DecodedText {
+  std::string_view text;
+};
+
+/// The data of a CSV or TSV file as a rectangle of text cells: without its titles, comments,
+/// totals, the empty columns around it and those that the user wants ignored.
 ///
 /// Blank rows are also dropped, unless the options allow gaps. If they do, a row of empty cells is
 /// kept. So is a blank line in a single-column file, except at the end of the file.
@@ -30,6 +35,7 @@ class Table {
   /// `name` identifies the bytes in error messages. Throws InputError if the table is malformed or
   /// has no data.
   Table(std::string_view bytes, std::string_view name, const ReadOptions& options = {});
+  Table(DecodedText decoded, std::string_view name, const ReadOptions& options);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] char separator() const { return records_.separator(); }
@@ -57,13 +63,23 @@ class Table {
   /// A sentence for each row of numbers that was left out.
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
 
+  /// For the end of a message: how a flag leaves the column out. Empty if the file has no flags.
+  [[nodiscard]] std::string advice_to_ignore(std::size_t col) const;
+
+  /// The budget while the table, and the bytes and the text that it came from, are in memory.
+  [[nodiscard]] MemoryBudget budget() const { return budget_; }
+
  private:
+  void reserve_memory();
+  void ignore_columns(std::string_view list);
   [[nodiscard]] std::size_t skip_summaries(std::size_t first);
   void find_columns(const Heading& heading, std::size_t end);
   void find_rows(const Heading& heading, std::size_t end, Gaps gaps);
 
   std::string name_;
+  MemoryBudget budget_;
   Records records_;
+  bool has_flags_;
   bool has_header_ = false;
   std::vector<Column> columns_;
   /// The record of each row.

@@ -18,7 +18,7 @@ bool holds_only_words(const Table& table, std::size_t col) {
   bool has_word = false;
   for (std::size_t i = 0; i < table.rows(); ++i) {
     const std::string_view cell = table.cell(i, col);
-    if (looks_like_value(cell) || parse_boolean(cell)) return false;
+    if (may_hide_number(cell) || parse_boolean(cell)) return false;
     has_word |= !is_missing(cell);
   }
   return has_word;
@@ -30,17 +30,30 @@ void check_index(const Table& table, std::size_t col) {
     if (value != std::floor(value)) {
       refuse(
           "{}: {} stands under no name, so it could be data or an index; name the column or "
-          "delete it",
-          table.locate(i, col), excerpt(table.cell(i, col)));
+          "delete it{}",
+          table.locate(i, col), excerpt(table.cell(i, col)), table.advice_to_ignore(col));
     }
   }
 }
 
 [[noreturn]] void refuse_gap(const Table& table, std::size_t row, std::size_t col, Gaps gaps) {
   const std::string_view cell = table.cell(row, col);
-  refuse("{}: the cell is {}; {}", table.locate(row, col), cell.empty() ? "empty" : excerpt(cell),
+  refuse("{}: the cell is {}; {}{}", table.locate(row, col), cell.empty() ? "empty" : excerpt(cell),
          gaps == Gaps::rows ? "a missing reply is a whole row of NaN or of empty cells"
-                            : "fill in a number, or delete the row");
+                            : "fill in a number, or delete the row",
+         table.advice_to_ignore(col));
+}
+
+/// A row of empty cells may also be a spacer, which would shift the later replies to other workers.
+void note_blank_rows(const Table& table, std::vector<std::string>& notes) {
+  std::size_t count = 0;
+  std::size_t first = 0;
+  for (std::size_t i = 0; i < table.rows(); ++i) {
+    if (table.is_blank(i) && count++ == 0) first = i;
+  }
+  if (count == 0) return;
+  notes.push_back(fmt::format("{}: counted {} as missing, the first on line {}", table.name(),
+                              counted(count, "empty row"), table.line(first)));
 }
 
 }  // namespace
@@ -57,6 +70,7 @@ bool is_row_number_column(const Table& table, std::size_t col) {
 }
 
 Matrix read_numbers(const Table& table, std::span<const std::size_t> columns, Gaps gaps) {
+  table.budget().check(table.name(), bytes_of(table.rows() * columns.size(), sizeof(double)));
   NumberFormat number_format(table.separator());
   for (std::size_t i = 0; i < table.rows() && !number_format.is_settled(); ++i) {
     for (const std::size_t col : columns) number_format.learn(table.cell(i, col));
@@ -74,8 +88,9 @@ Matrix read_numbers(const Table& table, std::span<const std::size_t> columns, Ga
         values(i, j) = *boolean;
       } else if (!is_missing(cell)) {
         const bool may_be_header = i == 0 && !table.has_header() && !looks_like_value(cell);
-        refuse("{}: {}{}", table.locate(i, columns[j]), number_format.explain_rejection(cell),
-               may_be_header ? " (a header has only names, and no numbers)" : "");
+        refuse("{}: {}{}{}", table.locate(i, columns[j]), number_format.explain_rejection(cell),
+               may_be_header ? " (a header has only names, and no numbers)" : "",
+               parse_cell(cell) ? "" : table.advice_to_ignore(columns[j]));
       } else if (gaps != Gaps::cells) {
         refuse_gap(table, i, columns[j], gaps);
       }
@@ -102,6 +117,7 @@ Array read_numbers(const Table& table, Gaps gaps) {
           table.line(0), excerpt(table.cell(0, table.cols() - 1)));
 
   array.values = read_numbers(table, columns, gaps);
+  if (gaps == Gaps::rows) note_blank_rows(table, array.notes);
   array.shape = {table.rows(), columns.size()};
   return array;
 }

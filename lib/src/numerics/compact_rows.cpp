@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "core/limits.hpp"
-
 namespace laggard {
 namespace {
 
@@ -20,16 +18,17 @@ bool holds(std::span<const double> values) {
 }  // namespace
 
 CompactRows::CompactRows(std::size_t rows, std::size_t cols, std::string_view what,
-                         std::uint64_t max_memory, const ReadRow& read)
+                         MemoryBudget budget, const ReadRow& read)
     : rows_(rows), cols_(cols) {
-  check_memory(what, static_cast<double>(cols) * sizeof(double), max_memory);
+  budget = budget.holding(bytes_of(cols, sizeof(double)));
+  budget.check(what, 0);
   std::vector<double> row(cols);
   for (std::size_t i = 0; i < rows && element_size() < sizeof(double); ++i) {
     read(i, row);
     if (element_size() == 1 && !holds<std::uint8_t>(row)) values_ = std::vector<float>();
     if (element_size() > 1 && !holds<float>(row)) values_ = std::vector<double>();
   }
-  check_memory(what, bytes(), max_memory);
+  budget.check(what, bytes());
 
   const auto fill = [&]<class Element>(std::vector<Element>& values) {
     values.resize(rows * cols);

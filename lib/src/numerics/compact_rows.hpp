@@ -8,6 +8,8 @@
 #include <variant>
 #include <vector>
 
+#include "core/memory_budget.hpp"
+
 namespace laggard {
 
 /// A dense matrix stored in the narrowest type that represents it exactly, because a pass over many
@@ -19,8 +21,8 @@ class CompactRows {
 
   CompactRows() = default;
   /// Reads each row twice, first to choose the type. Throws an InputError that names `what` if the
-  /// matrix needs more than `max_memory` bytes.
-  CompactRows(std::size_t rows, std::size_t cols, std::string_view what, std::uint64_t max_memory,
+  /// matrix exceeds the budget.
+  CompactRows(std::size_t rows, std::size_t cols, std::string_view what, MemoryBudget budget,
               const ReadRow& read);
 
   [[nodiscard]] std::size_t rows() const { return rows_; }

@@ -37,37 +37,43 @@ std::size_t find_label_column(const Table& table) {
   return found.front();
 }
 
-/// If a table holds only words, its first row is taken for a header even when it is data. This
-/// refuses the table if most of the header's cells occur again in their columns.
+/// A first row of words is taken for a header even when it is data. This refuses the table if the
+/// row has a "?", or if most of its cells occur again in their columns.
 void check_header(const Table& table) {
   std::size_t recurring = 0;
   for (std::size_t col = 0; col < table.cols(); ++col) {
     const std::string& name = table.columns()[col].name;
+    require(name != "?",
+            "{}: the first row has no number, and a '?' in column {}, so it could be data or a "
+            "header; add --no-header if it is data, and otherwise name that column",
+            table.name(), table.columns()[col].position);
     std::size_t row = 0;
     while (row < table.rows() && table.cell(row, col) != name) ++row;
     if (row < table.rows() && !name.empty()) ++recurring;
   }
   require(2 * recurring <= table.cols(),
           "{}: the cells of the first row come again below it, so it could be data or a header; "
-          "start the file with a row of names, and have that row only once",
+          "add --no-header if it is data, and otherwise have that row only once",
           table.name());
 }
 
 /// Counts the kinds of cell in one column, ignoring missing cells.
 struct ColumnStats {
   ColumnStats(const Table& table, std::size_t col) {
+    constexpr std::size_t bytes_per_level = 80;
     std::unordered_set<std::string_view> seen;
     for (std::size_t i = 0; i < table.rows(); ++i) {
       const std::string_view cell = table.cell(i, col);
       if (is_missing(cell)) continue;
       seen.insert(cell);
+      table.budget().check(table.name(), bytes_of(seen.size(), bytes_per_level));
       if (parse_cell(cell) || parse_boolean(cell)) {
         ++numbers;
         is_whole &= cell.find_first_not_of("0123456789") == std::string_view::npos;
         longest = std::max(longest, cell.size());
       } else {
         if (words++ == 0) first_word = i;
-        if (looks_like_value(cell)) ++near_numbers;
+        if (may_hide_number(cell)) ++near_numbers;
       }
     }
     levels = seen.size();
@@ -99,18 +105,18 @@ void refuse_stray_words(const Table& table, std::size_t col, const ColumnStats& 
   if (stats.numbers <= stats.words && !are_amounts) return;
   refuse(
       "{}: {} is not a number, but the column seems to hold numbers; write a plain number or leave "
-      "the cell empty, or one-hot encode the column with --categorical {}",
+      "the cell empty, or one-hot encode the column with --categorical {}{}",
       table.locate(stats.first_word, col), excerpt(table.cell(stats.first_word, col)),
-      table.columns()[col].position);
+      table.columns()[col].position, table.advice_to_ignore(col));
 }
 
 std::vector<bool> declared_categorical(const Table& table, std::string_view list) {
   const bool is_all = lower_case(trim(list)) == "all";
   std::vector<bool> declared(table.cols(), is_all);
   if (is_all) return declared;
-  for (const std::string_view name : split(list, ',')) {
-    if (!name.empty())
-      declared[find_column(table.columns(), name, "--categorical", table.name())] = true;
+  for (const std::size_t col :
+       find_listed_columns(table.columns(), list, "--categorical", table.name())) {
+    declared[col] = true;
   }
   return declared;
 }
@@ -162,6 +168,12 @@ ColumnRoles classify_columns(const Table& table, const DataOptions& options) {
 
   require(!columns.numeric.empty() || !columns.categorical.empty(),
           "{} has no column of features; it has {}", table.name(), list_columns(table.columns()));
+  // Above numbers, a row of words stands out as a header. Above words, nothing shows that it is
+  // one.
+  if (table.has_header() && columns.numeric.empty() && options.categorical.empty()) {
+    note(fmt::format("took {} for the names of the columns; add --no-header if they are data",
+                     list_columns(table.columns())));
+  }
   if (!columns.categorical.empty()) {
     note("one-hot encoded " + list_picked(table, columns.categorical));
   }

@@ -9,6 +9,7 @@
 
 #include "core/limits.hpp"
 #include "core/sparse_rows.hpp"
+#include "io/array.hpp"
 #include "numerics/compact_rows.hpp"
 
 namespace laggard {
@@ -25,6 +26,11 @@ struct DataOptions {
   /// Columns to one-hot encode though they hold numbers, or "all".
   std::string categorical;
   std::uint64_t max_memory = default_max_memory();
+  /// How `input` is read if it is a table.
+  bool no_header = false;
+  std::string ignore_columns;
+
+  [[nodiscard]] TableLayout table_layout() const { return {no_header, ignore_columns}; }
 };
 
 using Features = std::variant<CompactRows, SparseRows>;
@@ -48,6 +54,8 @@ struct Dataset {
   [[nodiscard]] std::size_t rows() const { return positive.size(); }
   [[nodiscard]] std::size_t features() const;
   [[nodiscard]] std::string feature_name(std::size_t feature) const;
+  /// The memory that the data and a model of it take together.
+  [[nodiscard]] double training_bytes() const;
 };
 
 /// Throws InputError.

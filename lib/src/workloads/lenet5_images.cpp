@@ -55,7 +55,8 @@ Matrix lenet5_inputs(const Array& images, std::string_view name, std::uint64_t m
   const Matrix& pixels = images.values;
   const std::size_t side = image_side(images, name);
   const double white = white_level(pixels.values(), side, name);
-  check_memory(name, static_cast<double>(pixels.rows()) * input_side * input_side * sizeof(double),
+  check_memory(name,
+               images.bytes() + bytes_of(pixels.rows(), input_side * input_side * sizeof(double)),
                max_memory);
 
   const std::size_t margin = (input_side - side) / 2;
@@ -68,6 +69,18 @@ Matrix lenet5_inputs(const Array& images, std::string_view name, std::uint64_t m
     }
   }
   return inputs;
+}
+
+std::vector<std::string> pixel_warnings(MatrixView inputs, std::string_view name) {
+  // Resampling overshoots a little, and a real image has something brighter than a dark grey.
+  constexpr double overshoot = 0.25;
+  constexpr double dark_grey = 0.1;
+  const auto [lowest, highest] = std::ranges::minmax(inputs.values());
+  if (lowest >= -overshoot && highest <= 1 + overshoot && highest >= dark_grey) return {};
+  return {fmt::format(
+      "{}: LeNet-5 gets pixels from {:.3g} to {:.3g}, but expects 0 for black and 1 for white; "
+      "unless these are coded images, scale them to [0, 1]",
+      name, lowest, highest)};
 }
 
 }  // namespace laggard

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include <laggard/core/matrix.hpp>
 
@@ -18,5 +20,8 @@ namespace laggard {
 /// because they may be coded inputs. Throws InputError; `name` identifies the array in messages.
 [[nodiscard]] Matrix lenet5_inputs(const Array& images, std::string_view name,
                                    std::uint64_t max_memory);
+
+/// A warning if prepared images are far from filling [0, 1], on which the network was trained.
+[[nodiscard]] std::vector<std::string> pixel_warnings(MatrixView inputs, std::string_view name);
 
 }  // namespace laggard

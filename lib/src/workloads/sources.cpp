@@ -11,6 +11,7 @@
 #include "core/require.hpp"
 #include "core/sample.hpp"
 #include "core/text.hpp"
+#include "workloads/labels.hpp"
 
 namespace laggard {
 namespace {
@@ -64,15 +65,22 @@ Source rows_for_pilot(const std::string& name, const std::shared_ptr<const Batch
   return source;
 }
 
-/// Converts `table` to labels. It must hold one integer in [0, classes) for each of `rows` inputs.
+/// Converts `table` to labels. It must hold one integer in [0, classes) for each of `rows` inputs,
+/// or a one-hot row.
 std::vector<int> to_labels(const Matrix& table, const WorkloadOptions& options, std::size_t rows,
                            std::size_t classes) {
-  require(table.cols() == 1 || table.rows() == 1,
-          "{}: labels are one number a row, but these rows have {}", options.labels, table.cols());
-  require(table.values().size() == rows, "{} has {}, but {} has {}", options.labels,
-          counted(table.values().size(), "label"), options.input, counted(rows, "input"));
+  const bool is_one_hot = table.cols() > 1 && (table.rows() > 1 || rows == 1);
+  require(!is_one_hot || table.cols() == classes,
+          "{}: labels are one number a row, or one-hot rows of {}, but these rows have {}",
+          options.labels, classes, table.cols());
+  const std::size_t count = is_one_hot ? table.rows() : table.values().size();
+  require(count == rows, "{} has {}, but {} has {}", options.labels, counted(count, "label"),
+          options.input, counted(rows, "input"));
   std::vector<int> labels;
-  for (const double label : table.values()) {
+  for (std::size_t i = 0; i < rows; ++i) {
+    const double label = is_one_hot
+                             ? static_cast<double>(hot_column(table.row(i), i, options.labels))
+                             : table.values()[i];
     require(label >= 0 && label < static_cast<double>(classes) && label == std::floor(label),
             "{}: label {} is {}, but the classes are 0 to {}", options.labels, labels.size() + 1,
             label, classes - 1);
@@ -86,15 +94,22 @@ std::vector<int> to_labels(const Matrix& table, const WorkloadOptions& options, 
 Source from_file(const WorkloadOptions& options, std::size_t classes,
                  const std::function<Matrix(Array&)>& prepare) {
   std::vector<std::string> notes;
-  const auto read = [&](const std::string& path) {
-    Array array = read_array(path, {.max_memory = options.max_memory});
+  const auto read = [&](const std::string& path, const ReadOptions& reading) {
+    Array array = read_array(path, reading);
     notes.insert(notes.end(), array.notes.begin(), array.notes.end());
     return array;
   };
-  Array file = read(options.input);
-  Batch data{prepare(file)};
+  Batch data;
+  {
+    Array file =
+        read(options.input, {.max_memory = options.max_memory, .layout = options.table_layout()});
+    data.inputs = prepare(file);
+  }
   if (!options.labels.empty()) {
-    data.labels = to_labels(read(options.labels).values, options, data.inputs.rows(), classes);
+    const double held = bytes_of(data.inputs.values().size(), sizeof(double));
+    const Array file =
+        read(options.labels, {.max_memory = options.max_memory, .held_memory = held});
+    data.labels = to_labels(file.values, options, data.inputs.rows(), classes);
   }
 
   Source source = from_rows(std::filesystem::path(options.input).filename(), std::move(data));

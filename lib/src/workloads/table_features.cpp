@@ -6,7 +6,6 @@
 
 #include <fmt/format.h>
 
-#include "core/limits.hpp"
 #include "core/text.hpp"
 #include "io/table_numbers.hpp"
 
@@ -44,11 +43,10 @@ Imputation fill_gaps(Matrix& numbers, std::size_t col, std::span<const std::size
 }  // namespace
 
 Dataset table_features(const Table& table, const ColumnRoles& columns,
-                       std::span<const std::size_t> rows, std::uint64_t max_memory) {
+                       std::span<const std::size_t> rows, MemoryBudget budget) {
   const std::size_t width = columns.numeric.size() + columns.categorical.size();
-  // Memory is needed for the numeric columns and, in the worst case, a sparse copy of every cell.
-  check_memory(table.name(), 2 * SparseRows::bytes_for(table.rows(), table.rows() * width),
-               max_memory);
+  budget = budget.holding(bytes_of(table.rows() * columns.numeric.size(), sizeof(double)));
+  budget.check(table.name(), 0);
 
   Dataset data;
   Matrix numbers = read_numbers(table, columns.numeric, Gaps::cells);
@@ -66,13 +64,17 @@ Dataset table_features(const Table& table, const ColumnRoles& columns,
   }
 
   if (columns.categorical.empty()) {
-    data.values = CompactRows(rows.size(), width, table.name(), max_memory,
+    data.values = CompactRows(rows.size(), width, table.name(), budget,
                               [&](std::size_t i, std::span<double> values) {
                                 std::ranges::copy(numbers.row(rows[i]), values.begin());
                               });
     return data;
   }
 
+  budget = budget.holding(SparseRows::bytes_for(rows.size(), rows.size() * width));
+  budget.check(table.name(), 0);
+  // A category has a node in its map, and a name in a vector that grows by doubling.
+  constexpr std::size_t bytes_per_level = 160;
   std::vector<Levels> levels;
   for (const std::size_t col : columns.categorical) {
     Levels& features = levels.emplace_back();
@@ -80,6 +82,8 @@ Dataset table_features(const Table& table, const ColumnRoles& columns,
       const std::string_view cell = table.cell(row, col);
       if (features.try_emplace(cell, data.feature_names.size()).second) {
         data.feature_names.push_back(fmt::format("{}={}", column_name(table, col), cell));
+        budget = budget.holding(bytes_per_level).holding(data.feature_names.back());
+        budget.check(table.name(), 0);
       }
     }
   }

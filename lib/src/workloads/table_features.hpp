@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <span>
 
 #include "io/table.hpp"
@@ -17,6 +16,6 @@ namespace laggard {
 /// A missing number becomes its column's mean, and an empty cell is a category like any other.
 /// Throws InputError.
 [[nodiscard]] Dataset table_features(const Table& table, const ColumnRoles& columns,
-                                     std::span<const std::size_t> rows, std::uint64_t max_memory);
+                                     std::span<const std::size_t> rows, MemoryBudget budget);
 
 }  // namespace laggard

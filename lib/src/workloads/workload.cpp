@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <filesystem>
 #include <numeric>
+#include <system_error>
 #include <utility>
 
 #include <laggard/workloads/lenet5.hpp>
@@ -56,12 +58,21 @@ Source images(const WorkloadOptions& options) {
     return sampled("Fashion-MNIST test images", {Lenet5::sample_images(), Lenet5::sample_labels()},
                    400);
   }
-  return from_file(options, Lenet5::output_width, [&](const Array& file) {
-    return lenet5_inputs(file, options.input, options.max_memory);
+  std::vector<std::string> warnings;
+  Source source = from_file(options, Lenet5::output_width, [&](const Array& file) {
+    Matrix inputs = lenet5_inputs(file, options.input, options.max_memory);
+    warnings = pixel_warnings(inputs, options.input);
+    return inputs;
   });
+  source.warnings = std::move(warnings);
+  return source;
 }
 
 Workload lenet5(const WorkloadOptions& options) {
+  std::error_code unknown;
+  if (const auto size = std::filesystem::file_size(options.weights, unknown); !unknown) {
+    check_memory(options.weights, static_cast<double>(size), options.max_memory);
+  }
   return {.f = options.weights.empty() ? Lenet5() : Lenet5(options.weights),
           .output_width = Lenet5::output_width,
           .classifier = true,
@@ -85,6 +96,8 @@ constexpr std::array workloads{
 
 Workload make_workload(const WorkloadOptions& options) {
   if (options.own_workload) return *options.own_workload;
+  require(!options.input.empty() || (!options.no_header && options.ignore_columns.empty()),
+          "--no-header and --ignore-columns describe a file; name it with --input");
   for (const Entry& entry : workloads) {
     const bool takes_text = entry.name.find(':') != std::string_view::npos;
     if (takes_text ? split_spec(entry.name).first == split_spec(options.workload).first

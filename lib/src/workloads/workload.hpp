@@ -13,6 +13,7 @@
 #include <laggard/runtime/function.hpp>
 
 #include "core/limits.hpp"
+#include "io/array.hpp"
 
 namespace laggard {
 
@@ -27,6 +28,11 @@ struct WorkloadOptions {
   std::uint64_t max_memory = default_max_memory();
   /// A workload supplied by the caller. If it is set, `workload` is only a label.
   std::shared_ptr<const Workload> own_workload;
+  /// How `input` is read if it is a table.
+  bool no_header = false;
+  std::string ignore_columns;
+
+  [[nodiscard]] TableLayout table_layout() const { return {no_header, ignore_columns}; }
 };
 
 /// Inputs, a row each, and their classes if they are known.
@@ -46,6 +52,8 @@ struct Source {
   std::optional<std::size_t> rows;
   /// Sentences on what was left out of the files, such as an index column.
   std::vector<std::string> notes;
+  /// Sentences on why the inputs may not be what the function expects.
+  std::vector<std::string> warnings;
   std::function<Batch(std::uint64_t seed, std::uint64_t round, std::size_t points)> batch;
   /// Returns a source of similar inputs for a pilot. It avoids the inputs of a run that uses `used`
   /// of them, provided that the pilot has its own seed.

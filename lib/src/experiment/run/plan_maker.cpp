@@ -31,8 +31,8 @@ RunPlan PlanMaker::make(const RunSettings& settings) {
     auto trace = std::make_shared<const Trace>(read_trace(*file, settings.trace_options()));
     return {replay(*trace, settings.trace_block), trace};
   });
-  const auto source = fmt::format("{}\n{}\n{}\n{}", settings.workload, settings.weights,
-                                  settings.input, settings.labels);
+  const auto source =
+      changed_settings(settings, [](const Setting& setting) { return setting.has(Trait::data); });
   const Workload& workload = cached(workloads_, source, [&] { return make_workload(settings); });
   return make_plan(settings, workload, delays.model, delays.trace);
 }

@@ -19,6 +19,10 @@ SettingRows<RunSettings> make_rows() {
   rows.group("Workload");
   rows.add<&S::workload>("workload", "NAME", list_choices(workload_names()), data);
   rows.add<&S::input>("input", "FILE", "Inputs, a row each: NPY, CSV, TSV or IDX", data | file);
+  rows.add<&S::no_header>("no-header", "", "The first row of the input table is data", data);
+  rows.add<&S::ignore_columns>(
+      "ignore-columns", "A,B",
+      "Leave these columns of the input table out, by name or position from 1", data);
   rows.add<&S::labels>("labels", "FILE", "The class of each input, to report accuracy",
                        data | file);
   rows.add<&S::weights>("weights", "FILE", "Other weights for lenet5", data | file);

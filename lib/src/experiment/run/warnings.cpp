@@ -81,6 +81,7 @@ std::vector<std::string> plan_warnings(const RunPlan& plan) {
                       settings.trace_block != 1)) {
     warnings.emplace_back("the delay is no trace, so the trace options change nothing");
   }
+  std::ranges::copy(plan.workload.source.warnings, std::back_inserter(warnings));
   if ((settings.burst > 0 || settings.contiguous) && settings.drop == 0 &&
       settings.stragglers == 0) {
     warnings.emplace_back(

@@ -21,6 +21,10 @@ SettingRows<TrainSettings> make_rows() {
   rows.group("Data");
   rows.add<&S::input>("input", "FILE", "IDX, NPY, CSV, TSV or LIBSVM; by default built-in images",
                       data | file);
+  rows.add<&S::no_header>("no-header", "", "The first row of the input table is data", data);
+  rows.add<&S::ignore_columns>(
+      "ignore-columns", "A,B",
+      "Leave these columns of the input table out, by name or position from 1", data);
   rows.add<&S::labels>("labels", "FILE", "The class of each row, if the input has none",
                        data | file);
   rows.add<&S::label_column>("label-column", "NAME",

@@ -71,7 +71,8 @@ TrainPlan::TrainPlan(TrainSettings asked, const ModelSource& source)
   require(settings.step.value_or(1) > 0, "the step must be above 0");
   require(settings.l2 >= 0, "l2 must be 0 or more, not {}", settings.l2);
   model = source(settings);
-  check_memory("this training", memory_bytes(), settings.max_memory);
+  check_memory("this training", model->data().training_bytes() + memory_bytes(),
+               settings.max_memory);
   if (!settings.step) settings.step = 1 / (model->curvature() + settings.l2);
 }
 
