@@ -27,6 +27,9 @@ function measure(panels) {
   }));
 }
 
+/** "1,000" or "5.43e−20" as a number. */
+export const parseShown = (text) => Number(text.replaceAll("−", "-").replaceAll(",", ""));
+
 /** ["1,000"], ["95%"], ["10", "−3"] or ["2×10", "−3"] as a number. */
 function parseLabel(parts) {
   const [text, exponent] = parts.map((part) => part.replace("−", "-").replaceAll(",", ""));

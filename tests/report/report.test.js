@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
 
-import { readPlot } from "./read_plot.js";
+import { parseShown, readPlot } from "./read_plot.js";
 import { launchChromium, openReport, sweep } from "./sweep.js";
 
 // No reply can meet the first deadline, few meet the second, and by the last replication is exact.
@@ -30,6 +30,16 @@ drop = 0.1
 delay = "const:1ms"
 deadline = "1ms"
 rounds = 100
+`;
+
+// Noise sets the error, so these cells have one in every decade from 1e-30 to 1e30.
+const EXPONENTS = `version = 1
+workload = "xsinx"
+scheme = "uncoded"
+points = 4
+workers = 4
+noise = { from = 1e-15, to = 1e15, steps = 150, scale = "log" }
+rounds = 20
 `;
 
 const LOG_LOG = { logX: true, logY: true };
@@ -172,6 +182,24 @@ describe("report.html", () => {
       await page.mouse.move(0, 0);
       assert.equal(await page.getByRole("tooltip").count(), 0);
     }));
+
+  it("writes each error as results.csv has it, whatever its exponent", async () => {
+    const cells = sweep(join(root, "exponents"), EXPONENTS);
+    const exponents = new Set(cells.map(({ mse }) => Math.floor(Math.log10(mse))));
+    for (let exponent = -29; exponent < 30; exponent++) assert.ok(exponents.has(exponent));
+    await visit("exponents", async (page) => {
+      const titles = await page.locator("#values thead th").allTextContents();
+      const column = titles.indexOf("Mean squared error") + 1;
+      const entries = await page.locator(`#values td:nth-child(${column})`).allInnerTexts();
+      assert.equal(entries.length, cells.length);
+      for (const [index, entry] of entries.entries()) {
+        const [value, low, high] = entry.match(/[\d.,e−]*\d/g).map(parseShown);
+        assertShows(value, cells[index].mse);
+        assertShows(low, cells[index].mse_low);
+        assertShows(high, cells[index].mse_high);
+      }
+    });
+  });
 
   it("downloads each figure as an SVG that stands alone", () =>
     visit("deadlines", async (page) => {

@@ -11,11 +11,9 @@ export function formatNumber(value, digits = 3) {
   if (value === null) return "–";
   const size = Math.abs(value);
   if (size !== 0 && (size < 1e-3 || size >= 1e7)) {
-    return withMinus(
-      d3
-        .format(`.${digits - 1}~e`)(value)
-        .replace("+", ""),
-    );
+    // Not d3's "~e", which in version 5 trims the zeros of the exponent too.
+    const [mantissa, exponent] = value.toExponential(digits - 1).split("e");
+    return withMinus(`${Number(mantissa)}e${Number(exponent)}`);
   }
   return withMinus(d3.format(size >= 10 ** digits ? ",.0f" : `,.${digits}~r`)(value));
 }
