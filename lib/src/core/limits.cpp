@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
 
+#include "core/cgroup.hpp"
 #include "core/require.hpp"
 #include "core/units.hpp"
 
@@ -22,10 +22,7 @@ std::uint64_t default_max_memory() {
     if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0) {
       bytes = std::min<std::uint64_t>(bytes, limit.rlim_cur);
     }
-    if (std::uint64_t limit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> limit) {
-      bytes = std::min(bytes, limit);
-    }
-    return bytes / 2;
+    return std::min(bytes, cgroup_memory_limit()) / 2;
   }();
   return half;
 }
