@@ -11,12 +11,9 @@ struct Spelling<Clock> : Choices<Clock> {
   static constexpr std::array names{"wall", "virtual"};
 };
 
-/// Bytes a second: a plain number, or a size.
+/// Bytes a second: a plain number, or a size. A unit that may mean bits is refused.
 struct RateSpelling : Spelling<double> {
-  static double read(std::string_view text) {
-    const bool has_unit = text.ends_with('B') || text.ends_with('b');
-    return has_unit ? static_cast<double>(parse_bytes(text)) : parse_number(text);
-  }
+  static double read(std::string_view text);
 };
 
 inline constexpr auto delay_forms =
