@@ -56,7 +56,7 @@ target_compile_definitions(laggard_lab PUBLIC LAGGARD_VERSION="${PROJECT_VERSION
 target_link_libraries(
   laggard_lab
   PUBLIC laggard laggard_private
-  PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+  PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ZLIB::ZLIB)
 
 laggard_compile_by_directory(laggard_lab server.cpp)
 

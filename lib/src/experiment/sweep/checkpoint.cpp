@@ -1,14 +1,15 @@
 #include "experiment/sweep/checkpoint.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <fstream>
 #include <sstream>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <zlib.h>
 
 #include "core/limits.hpp"
 #include "core/text.hpp"
@@ -20,7 +21,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view signature = "laggard checkpoint 1";
+constexpr std::string_view unchecked_signature = "laggard checkpoint 1";
+
+std::string signature_of(std::string_view content) {
+  const auto* bytes = reinterpret_cast<const Bytef*>(content.data());
+  return fmt::format("laggard checkpoint 2 {:08x}", crc32_z(0, bytes, content.size()));
+}
+
+/// Removes the first line from `text`, and returns it.
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  return line;
+}
 
 std::string one_line(std::string key) {
   std::ranges::replace(key, '\n', ' ');
@@ -60,44 +73,43 @@ fs::path Checkpoints::path_of(const std::string& key) const {
 
 std::optional<std::vector<Matrix>> Checkpoints::load(const std::string& key,
                                                      const Names& columns) const {
-  std::ifstream file(path_of(key), std::ios::binary);
-  std::array<std::string, 4> lines;
-  for (std::string& line : lines) std::getline(file, line);
-  const Names stored = split(lines[2], ' ');
-  if (!file || lines[0] != signature || lines[1] != one_line(key) || stored.empty()) {
-    return std::nullopt;
-  }
+  std::ostringstream file;
+  file << std::ifstream(path_of(key), std::ios::binary).rdbuf();
+  const std::string bytes = std::move(file).str();
+  std::string_view rest = bytes;
+  const std::string_view signature = take_line(rest);
+  if (signature != unchecked_signature && signature != signature_of(rest)) return std::nullopt;
+  if (take_line(rest) != one_line(key)) return std::nullopt;
+  const Names stored = split(take_line(rest), ' ');
+  const std::size_t row_bytes = stored.size() * sizeof(double);
 
   std::vector<Matrix> runs;
-  std::istringstream counts(lines[3]);
-  for (std::size_t count = 0; counts >> count;) {
-    if (count > fs::file_size(path_of(key)) / stored.size()) return std::nullopt;
-    Matrix table = Matrix::uninitialized(count, stored.size());
-    if (!file.read(reinterpret_cast<char*>(table.values().data()),
-                   static_cast<std::streamsize>(table.values().size_bytes()))) {
-      return std::nullopt;
-    }
+  std::istringstream counts(std::string(take_line(rest)));
+  for (std::size_t count = 0; counts >> count; rest.remove_prefix(count * row_bytes)) {
+    if (stored.empty() || count > rest.size() / row_bytes) return std::nullopt;
     Matrix& run = runs.emplace_back(count, columns.size(), std::nan(""));
     for (std::size_t column = 0; column < columns.size(); ++column) {
       const std::size_t from = std::ranges::find(stored, columns[column]) - stored.begin();
-      for (std::size_t i = 0; from < stored.size() && i < count; ++i)
-        run(i, column) = table(i, from);
+      for (std::size_t i = 0; from < stored.size() && i < count; ++i) {
+        std::memcpy(&run(i, column), &rest[i * row_bytes + from * sizeof(double)], sizeof(double));
+      }
     }
   }
-  return runs;
+  return rest.empty() ? std::optional(std::move(runs)) : std::nullopt;
 }
 
 void Checkpoints::save(const std::string& key, const Names& columns,
                        const std::vector<Matrix>& runs) const {
-  std::string head = fmt::format("{}\n{}\n{}\n", signature, one_line(key), fmt::join(columns, " "));
-  for (const Matrix& run : runs) head += fmt::format("{} ", run.rows());
-
+  std::string content = fmt::format("{}\n{}\n", one_line(key), fmt::join(columns, " "));
+  for (const Matrix& run : runs) content += fmt::format("{} ", run.rows());
+  content += '\n';
+  for (const Matrix& run : runs) {
+    content.append(reinterpret_cast<const char*>(run.values().data()), run.values().size_bytes());
+  }
   fs::create_directories(directory_);
   OutputFile file(path_of(key));
-  file.write(head + '\n');
-  for (const Matrix& run : runs) {
-    file.write({reinterpret_cast<const char*>(run.values().data()), run.values().size_bytes()});
-  }
+  file.write(signature_of(content) + '\n');
+  file.write(content);
   file.commit();
 }
 
@@ -113,6 +125,8 @@ std::optional<Scores> Checkpoints::load(const std::string& key) const {
       if (!within(tail[0], 0x1p53) || !within(tail[1], static_cast<double>(StopReason::shutdown))) {
         return std::nullopt;
       }
+      // With no checksum, this is what shows a block of zeros in version 1.
+      if (i > 0 && tail[0] <= static_cast<double>(rounds[i - 1].round)) return std::nullopt;
       rounds[i].round = static_cast<std::uint64_t>(tail[0]);
       rounds[i].stop_reason = static_cast<StopReason>(static_cast<int>(tail[1]));
     }

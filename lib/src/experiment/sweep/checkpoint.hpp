@@ -19,16 +19,21 @@ using Scores = std::vector<std::vector<RoundScore>>;
 ///
 /// A file is four lines of text, then doubles in the host's byte order:
 ///
-///     laggard checkpoint 1
+///     laggard checkpoint 2, and the CRC-32 of all that follows this line
 ///     the key, without line breaks
 ///     the names of a round's fields
 ///     the number of rounds in each run
+///
+/// Version 1 is the same without the checksum.
 class Checkpoints {
  public:
   using Names = std::vector<std::string_view>;
 
   /// The directory is created by the first save.
   explicit Checkpoints(std::filesystem::path directory) : directory_(std::move(directory)) {}
+
+  /// Whether there is a file for this key, even a damaged one.
+  [[nodiscard]] bool has(const std::string& key) const { return exists(path_of(key)); }
 
   /// A matrix for each run, with the given columns; NaN in any that the file lacks. Nothing if
   /// there is no such file, or it is damaged: the runs are then simply done again.
