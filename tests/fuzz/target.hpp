@@ -21,6 +21,7 @@ struct Target {
 [[nodiscard]] Target libsvm_target();
 [[nodiscard]] Target delay_target();
 [[nodiscard]] Target demo_target();
+[[nodiscard]] Target scenario_target();
 
 /// Makes a finding of a promise that does not hold.
 void expect(bool holds, std::string_view promise);

@@ -43,7 +43,7 @@ def test_a_cell_is_the_run_of_its_settings(laggard):
     for ms, share in results["cells"][1]["latency_tail"]:
         assert share == pytest.approx(np.mean(np.array(latencies) >= ms))
     assert results == json.loads(Path("out/results.json").read_text())
-    assert results["scenario"] == Path("s.toml").read_text()
+    assert results["scenario"] == Path("s.toml").read_text() + "\nrounds = 120\n"
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])

@@ -1,16 +1,14 @@
-// The one file that includes toml++.
 #include "experiment/sweep/scenario.hpp"
 
 #include <algorithm>
 #include <utility>
-
-#include <toml++/toml.h>
 
 #include "core/require.hpp"
 #include "core/text.hpp"
 #include "experiment/run/bootstrap.hpp"
 #include "experiment/setting_files.hpp"
 #include "experiment/sweep/range.hpp"
+#include "experiment/sweep/toml_table.hpp"
 #include "experiment/train/train_settings.hpp"
 #include "io/array_writer.hpp"
 
@@ -38,12 +36,7 @@ struct Mistake {
 /// Calls `read(name, node)` for each entry, in the order of the file.
 template <class Read>
 void for_each_entry(const toml::table& table, const Read& read) {
-  std::vector<std::pair<std::string_view, const toml::node*>> entries;
-  for (const auto& [name, node] : table) entries.emplace_back(name.str(), &node);
-  std::ranges::sort(entries, [](const auto& a, const auto& b) {
-    return a.second->source().begin < b.second->source().begin;
-  });
-  for (const auto& [name, node] : entries) {
+  for (const auto& [name, node] : in_file_order(table)) {
     try {
       read(name, *node);
     } catch (const InputError& error) {
@@ -288,33 +281,13 @@ const Setting* Scenario::find(std::string_view key) const {
 
 Scenario parse_scenario(std::string_view text, const std::filesystem::path& file) {
   Scenario scenario{.file = file, .text = std::string(text), .name = file.stem()};
+  const toml::table table = parse_toml(text, scenario.file);
   try {
-    const toml::table table = toml::parse(text);
     Reader(table, scenario).read();
-  } catch (const toml::parse_error& error) {
-    refuse("{}, line {}: this is not TOML: {}", scenario.file, error.source().begin.line,
-           error.description());
   } catch (const Mistake& mistake) {
     refuse("{}, line {}: {}", scenario.file, mistake.line, mistake.message);
   }
   return scenario;
-}
-
-void override_key(Scenario& scenario, const Setting& setting, const std::string& value) {
-  static_cast<void>(setting.value_of(value));
-  const auto takes_images = [](const Case& one) {
-    const auto key = std::ranges::find(one.keys, field_id<&RunSettings::workload>,
-                                       [](const Key& k) { return k.setting->id; });
-    if (key == one.keys.end()) return reads_images(WorkloadOptions().workload);
-    return std::ranges::all_of(key->values, reads_images);
-  };
-  const bool names_images =
-      setting.has(Trait::file) && std::ranges::any_of(scenario.cases, takes_images);
-  for (Case& one : scenario.cases) {
-    if (names_images && !takes_images(one)) continue;
-    std::erase_if(one.keys, [&](const Key& key) { return key.setting == &setting; });
-    one.keys.push_back({&setting, {value}});
-  }
 }
 
 }  // namespace laggard

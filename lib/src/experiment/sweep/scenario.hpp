@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -57,6 +58,8 @@ struct Scenario {
   RunSettings base;
   /// Never empty. A scenario without [[case]] tables has one unnamed case.
   std::vector<Case> cases;
+  /// The flags that replaced keys and name files, with their values as typed.
+  std::map<const Setting*, std::string> file_flags;
 
   [[nodiscard]] std::vector<const Setting*> settings() const;
   /// Finds a setting by its key, with hyphens or underscores. Returns null if there is none.
@@ -70,8 +73,9 @@ inline constexpr std::string_view decoding_error_plot = "decoding_error";
 /// Reads TOML. The files that it names are relative to `file`. Throws InputError, with the line.
 [[nodiscard]] Scenario parse_scenario(std::string_view text, const std::filesystem::path& file);
 
-/// Replaces a key in every case, for a command-line flag. If some cases run lenet5, `weights`,
-/// `input` and `labels` apply only to those cases.
+/// Replaces a key in every case, for a command-line flag, and writes the scenario's text again,
+/// without its comments. If some cases run lenet5, `weights`, `input` and `labels` apply only to
+/// those cases.
 void override_key(Scenario& scenario, const Setting& setting, const std::string& value);
 
 }  // namespace laggard

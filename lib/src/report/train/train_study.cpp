@@ -175,6 +175,7 @@ Study train_study(const TrainResults& results) {
     study.sections.push_back(training_section(cells));
   }
   if (!codes.figures.empty()) study.sections.push_back(std::move(codes));
+  study.sections.push_back({"Scenario", "", {{"", "", Listing{results.scenario.text}}}});
   for (const Trained& cell : results.cells) {
     for (const std::string& warning : cell.warnings) {
       study.warnings.push_back(fmt::format("with {}{}{}, {}", cell.series,
