@@ -6,6 +6,12 @@
 #include "delay/trace.hpp"
 
 namespace laggard::cli {
+
+void Arguments::add_switch(const std::string& name, bool on) {
+  add(name, on ? "true" : "false");
+  if (!on) switched_off_.insert(name);
+}
+
 std::string Arguments::get(std::string_view name) const {
   const auto found = values_.find(name);
   return found == values_.end() ? "" : found->second;

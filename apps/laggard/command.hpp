@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,16 +25,20 @@ struct Flag {
   bool required = false;
 };
 
-/// The flags that were given, by name. A switch that is on has the value "true".
+/// The flags that were given, by name. A switch has the value "true" or "false".
 class Arguments {
  public:
   void add(const std::string& name, std::string value) { values_[name] = std::move(value); }
+  void add_switch(const std::string& name, bool on);
 
-  [[nodiscard]] bool has(std::string_view name) const { return values_.contains(name); }
+  /// Whether the flag was given, and is not a switch that was turned off.
+  [[nodiscard]] bool has(std::string_view name) const {
+    return mentions(name) && !switched_off_.contains(name);
+  }
+  /// Whether the flag was given at all. A setting that is turned off still replaces its default.
+  [[nodiscard]] bool mentions(std::string_view name) const { return values_.contains(name); }
   /// Empty if the flag was not given.
   [[nodiscard]] std::string get(std::string_view name) const;
-
-  [[nodiscard]] const auto& all() const { return values_; }
 
   /// Returns `settings` with the given flags applied. If `wanted` is set, only the flags that it
   /// accepts are applied.
@@ -42,13 +47,14 @@ class Arguments {
                                   bool (*wanted)(const Setting&) = nullptr) const {
     for (const auto& setting : Settings::table()) {
       if (wanted != nullptr && !wanted(setting)) continue;
-      if (has(setting.name)) setting.set(settings, get(setting.name));
+      if (mentions(setting.name)) setting.set(settings, get(setting.name));
     }
     return settings;
   }
 
  private:
   std::map<std::string, std::string, std::less<>> values_;
+  std::set<std::string, std::less<>> switched_off_;
 };
 
 struct Command {

@@ -24,6 +24,7 @@ constexpr auto overview = R"(Examples:
 Exit status: 0 done, 1 the run failed, 2 bad usage or input, 130 interrupted.)";
 
 bool is_positional(const Flag& flag) { return std::isupper(flag.name.front()) != 0; }
+bool is_switch(const Flag& flag) { return flag.placeholder.empty() && !is_positional(flag); }
 std::string spelling(const Flag& flag) { return (is_positional(flag) ? "" : "--") + flag.name; }
 
 /// Lays help out alike in every version of CLI11; newer ones would reflow and indent it.
@@ -66,14 +67,24 @@ void declare(CLI::App& app, const Command& command) {
   for (const Command& inner : command.subcommands) declare(sub, inner);
   if (!command.subcommands.empty()) return;
   for (const Flag& flag : command.flags) {
-    CLI::Option* option = flag.placeholder.empty() && !is_positional(flag)
-                              ? sub.add_flag(spelling(flag))
-                              : sub.add_option(spelling(flag));
+    CLI::Option* option =
+        is_switch(flag) ? sub.add_flag(spelling(flag)) : sub.add_option(spelling(flag));
     option->description(flag.required ? flag.help + " [required]" : flag.help);
     // The last one wins, so that a flag added to a copied command line takes effect.
     option->type_name(flag.placeholder)->group(flag.group)->take_last();
   }
   sub.add_flag("-v,--verbose")->description("Log to standard error")->group("Options");
+}
+
+/// Reads --flag, which CLI11 gives the value "true", or --flag=VALUE.
+bool is_on(const CLI::Option& option) {
+  if (option.count() == 0) return false;
+  const std::string& typed = option.results().back();
+  const std::string value = lower_case(typed);
+  if (value == "true" || value == "yes" || value == "on" || value == "1") return true;
+  require(value == "false" || value == "no" || value == "off" || value == "0",
+          "{} is true or false, not '{}'", option.get_name(), typed);
+  return false;
 }
 
 /// `name` is the command's full name, such as "plan gradient".
@@ -93,6 +104,10 @@ Arguments collect(const CLI::App& sub, const Command& command, const std::string
     require(option.count() > 0 || !flag.required, "{} needs {}; see laggard {} --help", name,
             spelling(flag), name);
     if (option.count() == 0) continue;
+    if (is_switch(flag)) {
+      arguments.add_switch(flag.name, is_on(option));
+      continue;
+    }
     const std::string& value = option.results().back();
     require(!value.starts_with("--"), "{} needs a value", spelling(flag));
     arguments.add(flag.name, value);
@@ -113,7 +128,7 @@ ExitStatus run_chosen(const CLI::App& app, std::span<const Command> commands,
   const Command command = find_named(commands, "command", sub.get_name());
   const std::string name = prefix + command.name;
   if (!command.subcommands.empty()) return run_chosen(sub, command.subcommands, name + ' ');
-  set_verbose(sub.count("--verbose") > 0);
+  set_verbose(is_on(*sub.get_option("--verbose")));
   return command.run(collect(sub, command, name));
 }
 

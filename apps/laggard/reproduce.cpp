@@ -1,4 +1,5 @@
 #include <array>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -36,9 +37,10 @@ ExitStatus reproduce(const Arguments& arguments) {
     }
     return ExitStatus::done;
   }
-  const Experiment experiment = find_named(experiments, "experiment", arguments.get("NAME"));
-  if (!arguments.has("print")) return run_sweep(experiment.scenario(), arguments);
-  print(experiment.toml());
+  Scenario scenario = find_named(experiments, "experiment", arguments.get("NAME")).scenario();
+  if (!arguments.has("print")) return run_sweep(std::move(scenario), arguments);
+  apply_flags(scenario, arguments);
+  print(scenario.text);
   return ExitStatus::done;
 }
 
