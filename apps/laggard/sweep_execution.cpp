@@ -29,17 +29,6 @@ std::vector<const Setting*> settings_of_both() {
   return settings;
 }
 
-void apply_flags(Scenario& scenario, const Arguments& arguments) {
-  for (const Setting* flag : settings_of_both()) {
-    if (!arguments.has(flag->name)) continue;
-    const Setting* setting = scenario.find(flag->name);
-    require(setting != nullptr, "{} sweeps {}, which has no flag --{}", scenario.file,
-            scenario.trains ? "train" : "run", flag->name);
-    if (!flag->is<&ClusterSettings::threads>())
-      override_key(scenario, *setting, arguments.get(flag->name));
-  }
-}
-
 /// The value of --threads, or else the highest thread count that any cell asks for.
 std::optional<std::size_t> wanted_threads(const Scenario& scenario, const Arguments& arguments) {
   const auto& setting = *find_setting<RunSettings>("threads");
@@ -102,12 +91,17 @@ ExitStatus carry_out(Scenario scenario, const Arguments& arguments) {
                   {out, threads, stop_on_interrupt(),
                    [&](std::string_view stage, double share) { progress->show(stage, share); }});
   const ResultsDirectory directory(out);
-  log(fmt::format("{} on {}", counted(sweep.cell_count(), "cell"), counted(threads, "thread")));
+  log(fmt::format("{} on {}", counted(sweep.cell_count(), "cell"),
+                  counted(sweep.threads(), "thread")));
   const auto results = sweep.run();
   progress.reset();
 
   if (sweep.resumed_runs() > 0)
     note("resumed with " + counted(sweep.resumed_runs(), "finished run"));
+  if (sweep.damaged_checkpoints() > 0) {
+    warn(fmt::format("ignored {}, and did those runs again",
+                     counted(sweep.damaged_checkpoints(), "damaged checkpoint")));
+  }
   if (!results) {
     warn("interrupted; the same command resumes from the cells that are finished");
     return ExitStatus::interrupted;
@@ -139,6 +133,17 @@ std::vector<Flag> sweep_flags() {
                              : "Flags of train, likewise";
   }
   return flags;
+}
+
+void apply_flags(Scenario& scenario, const Arguments& arguments) {
+  for (const Setting* flag : settings_of_both()) {
+    if (!arguments.mentions(flag->name)) continue;
+    const Setting* setting = scenario.find(flag->name);
+    require(setting != nullptr, "{} sweeps {}, which has no flag --{}", scenario.file,
+            scenario.trains ? "train" : "run", flag->name);
+    if (!flag->is<&ClusterSettings::threads>())
+      override_key(scenario, *setting, arguments.get(flag->name));
+  }
 }
 
 ExitStatus run_sweep(Scenario scenario, const Arguments& arguments) {

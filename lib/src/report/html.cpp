@@ -1,5 +1,6 @@
 #include "report/html.hpp"
 
+#include <algorithm>
 #include <cstddef>
 
 #include "embedded/report_page.hpp"
@@ -12,6 +13,7 @@ std::string report_html(std::string_view results_json) {
   const std::size_t split = page.find(slot) + slot.size();
 
   std::string html(page.substr(0, split));
+  html.reserve(page.size() + results_json.size() + 5 * std::ranges::count(results_json, '<'));
   // Only a '<' can end a script element or open a comment. JSON has it only inside strings, where
   // the escape means the same.
   for (const char c : results_json) {

@@ -126,6 +126,8 @@ std::string study_json(std::string_view kind, const Study& study, Json data) {
             {"version", LAGGARD_VERSION},
             {"kind", kind},
             {"host", host_json()}};
+  // An ordered object copies its values when it grows.
+  json.get_ref<Json::object_t&>().reserve(json.size() + data.size() + 1);
   const auto add = [&](const std::string& key, Json value) {
     if (json.contains(key)) throw std::logic_error("a study's data cannot have the key " + key);
     json[key] = std::move(value);

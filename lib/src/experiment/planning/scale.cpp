@@ -7,6 +7,7 @@
 
 #include "core/require.hpp"
 #include "core/text.hpp"
+#include "experiment/memory_need.hpp"
 #include "experiment/planning/speedup.hpp"
 #include "experiment/run/metrics.hpp"
 #include "experiment/run/plan_maker.hpp"
@@ -39,6 +40,7 @@ class Scaler {
   }
 
   ScaleResults run() && {
+    check_memory_of_stages();
     search_grain();
     for (const bool weak : {false, true}) {
       if (standard_.clock == Clock::wall) scale("threads", results_.settings.threads, weak);
@@ -56,6 +58,30 @@ class Scaler {
     RunSettings settings = standard_;
     settings.grain = grain;
     return settings;
+  }
+
+  /// A stage's runs take turns, so they all exist at once. Checks each stage before any runs.
+  void check_memory_of_stages() {
+    const auto check_stage = [&](const std::vector<std::size_t>& counts, const auto& settings_at) {
+      MemoryNeed need;
+      for (const std::size_t count : counts) {
+        const RunSettings settings = settings_at(count);
+        if (!fits_file(settings.points)) continue;
+        const RunPlan plan = plans_.make(settings);
+        // Scores grow by doubling, and are copied to be summed up.
+        need.kept += plan.cluster_bytes() + 3 * real(plan.rounds()) * sizeof(RoundScore);
+        need.add_job(plan.round_bytes() + plan.input_bytes(), settings.max_memory);
+      }
+      need.check("this measurement");
+    };
+    check_stage(results_.settings.grain, [&](std::size_t grain) { return with_grain(grain); });
+    for (const bool weak : {false, true}) {
+      if (standard_.clock == Clock::wall) {
+        check_stage(results_.settings.threads,
+                    [&](std::size_t n) { return at("threads", n, weak); });
+      }
+      check_stage(results_.settings.workers, [&](std::size_t n) { return at("workers", n, weak); });
+    }
   }
 
   void search_grain() {
@@ -83,6 +109,7 @@ class Scaler {
       }
     }
     for (auto& [grain, measurement] : tried) results_.grains.push_back(std::move(measurement));
+    best_grain_ = results_.best_grain().settings.grain;
 
     RunSettings adaptive = with_grain(1);
     adaptive.balance = Balance::Rule::adaptive;
@@ -104,7 +131,7 @@ class Scaler {
     }
     // Limit the grain so that every worker gets at least one batch.
     const std::size_t each = std::max<std::size_t>(s.tasks.value_or(s.points) / s.workers, 1);
-    s.grain = std::min(results_.best_grain().settings.grain, each);
+    s.grain = std::min(best_grain_, each);
     return s;
   }
 
@@ -187,6 +214,7 @@ class Scaler {
   bool delayed_;
   /// The baseline settings, from which each measurement is derived.
   RunSettings standard_;
+  std::size_t best_grain_ = 1;
   PlanMaker plans_;
   std::optional<std::size_t> file_rows_;
 };

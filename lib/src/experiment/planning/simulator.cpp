@@ -10,6 +10,9 @@
 
 #include "core/parallel.hpp"
 #include "core/purpose.hpp"
+#include "core/require.hpp"
+#include "core/units.hpp"
+#include "experiment/memory_need.hpp"
 #include "experiment/run/run.hpp"
 
 namespace laggard {
@@ -40,11 +43,13 @@ Function memoised(Function f, std::size_t capacity) {
   };
 }
 
+std::uint64_t memo_bytes(const RunPlan& plan) {
+  return std::min<std::uint64_t>(100'000'000, plan.settings.max_memory / 4);
+}
+
 std::size_t memo_capacity(const RunPlan& plan) {
-  constexpr std::uint64_t most_bytes = 100'000'000;
   constexpr std::size_t bytes_per_entry = 80;
-  return std::min(most_bytes, plan.settings.max_memory / 4) /
-         (bytes_per_entry + sizeof(double) * plan.workload.output_width);
+  return memo_bytes(plan) / (bytes_per_entry + sizeof(double) * plan.workload.output_width);
 }
 
 RunPlan shard_of(RunPlan plan, Simulator::Series series, std::size_t shard) {
@@ -79,10 +84,9 @@ std::vector<RoundScore> Simulator::extend(std::vector<RoundScore> scores, RunPla
   plan = simulated(std::move(plan));
   const std::size_t first = scores.size() / shard_rounds;
   const std::size_t shards = (rounds + shard_rounds - 1) / shard_rounds;
-  const double fitting = static_cast<double>(plan.settings.max_memory) / plan.memory_bytes();
-  const double threads = std::clamp(fitting, 1.0, static_cast<double>(threads_));
+  const std::size_t threads = make_room(plan, shards * shard_rounds - scores.size());
   scores.resize(shards * shard_rounds);
-  for_each_in_order(shards - first, static_cast<std::size_t>(threads), [&](std::size_t i) {
+  for_each_in_order(shards - first, threads, [&](std::size_t i) {
     std::ranges::copy(run_through(shard_of(plan, series, first + i),
                                   {.stop_token = stop_token_, .single_threaded = true}),
                       &scores[(first + i) * shard_rounds]);
@@ -100,6 +104,21 @@ std::vector<Duration> Simulator::reply_times(RunPlan plan, std::size_t rounds) {
   run_through(simulated(std::move(plan)), {stop_token_, note, true});
   std::ranges::sort(times);
   return times;
+}
+
+std::size_t Simulator::make_room(const RunPlan& plan, std::size_t more_rounds) {
+  // The best candidates are copied, and a list of rounds leaves a gap behind when it grows.
+  constexpr double copies = 1.5;
+  kept_rounds_ += more_rounds;
+  MemoryNeed need;
+  need.kept += plan.input_bytes() + static_cast<double>(memo_bytes(plan)) +
+               copies * static_cast<double>(kept_rounds_) * sizeof(RoundScore);
+  need.add_job(plan.cluster_bytes() + plan.round_bytes(), plan.settings.max_memory);
+  require(need.fits(),
+          "this search keeps the rounds of every candidate, and would outgrow the limit of {} "
+          "(--max-memory); try twice as much",
+          format_bytes(static_cast<double>(need.limit)));
+  return need.threads_that_fit(threads_);
 }
 
 RunPlan Simulator::simulated(RunPlan plan) {

@@ -41,10 +41,14 @@ class Simulator {
 
  private:
   [[nodiscard]] RunPlan simulated(RunPlan plan);
+  /// Counts more rounds, and returns how many threads fit beside them. Throws InputError if none
+  /// does.
+  [[nodiscard]] std::size_t make_room(const RunPlan& plan, std::size_t more_rounds);
 
   std::size_t threads_;
   std::stop_token stop_token_;
   std::optional<Function> f_;
+  std::size_t kept_rounds_ = 0;
 };
 
 }  // namespace laggard

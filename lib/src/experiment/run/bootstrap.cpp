@@ -14,6 +14,7 @@ namespace {
 class Resampled {
  public:
   Resampled(const Metric& metric, std::span<const RoundScore> rounds) : metric_(metric) {
+    terms_.reserve(rounds.size());
     for (std::size_t i = 0; i < rounds.size(); ++i) {
       if (std::isnan(rounds[i].*metric.field)) continue;
       const auto [part, whole] = metric.term(rounds[i]);

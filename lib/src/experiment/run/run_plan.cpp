@@ -123,7 +123,7 @@ double RunPlan::cluster_bytes() const {
   return static_cast<double>(settings.workers) * bytes_per_worker;
 }
 
-double RunPlan::memory_bytes() const {
+double RunPlan::round_bytes() const {
   // A task's job, events, records and share of the decoder's tables.
   constexpr double bytes_per_task = 1000;
   const auto size = [](std::size_t n) { return static_cast<double>(n); };
@@ -134,9 +134,17 @@ double RunPlan::memory_bytes() const {
   const double pairs = (copies - 1) * size(settings.points * settings.points * sizeof(double));
   const double round = pairs + size(scheme.code().workers()) * (copies * row + bytes_per_task) +
                        2 * size(settings.points) * row;
-  const double file = size(workload.source.rows.value_or(0) * workload.source.width);
-  return cluster_bytes() + rounds_at_once(settings) * round + size(rounds()) * sizeof(RoundScore) +
-         file * sizeof(double);
+  return rounds_at_once(settings) * round;
+}
+
+double RunPlan::input_bytes() const {
+  const Source& source = workload.source;
+  return static_cast<double>(source.rows.value_or(0) * source.width) * sizeof(double);
+}
+
+double RunPlan::memory_bytes() const {
+  return cluster_bytes() + round_bytes() + input_bytes() +
+         static_cast<double>(rounds()) * sizeof(RoundScore);
 }
 
 }  // namespace laggard

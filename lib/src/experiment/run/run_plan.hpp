@@ -56,8 +56,11 @@ struct RunPlan {
   /// The total number of inputs in the rounds before `round`.
   [[nodiscard]] std::size_t inputs_before(std::size_t round) const;
 
-  /// Estimates of the idle cluster's memory, and of the whole run's peak memory.
+  /// Estimates of the memory of the idle cluster, of the rounds that are on it at once, of the
+  /// inputs, and of the whole run at its peak.
   [[nodiscard]] double cluster_bytes() const;
+  [[nodiscard]] double round_bytes() const;
+  [[nodiscard]] double input_bytes() const;
   [[nodiscard]] double memory_bytes() const;
 };
 

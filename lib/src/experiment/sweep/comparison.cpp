@@ -90,8 +90,9 @@ std::vector<Slope> slopes(std::span<const CellResult> cells) {
       const std::size_t row = metric_index(metric);
       std::vector<double> replicates(replicate_count);
       for (std::size_t b = 0; b < replicate_count; ++b) {
-        replicates[b] =
-            fit(cells, members, [&](const CellResult& c) { return c.replicates(row, b); }).slope;
+        replicates[b] = fit(cells, members, [&](const CellResult& c) {
+                          return c.replicates.row(row)[b];
+                        }).slope;
       }
       const Line fitted = fit(cells, members, [&](const CellResult& c) { return c[metric].value; });
       found.push_back({members, metric, interval(fitted.slope, replicates), fitted.intercept,

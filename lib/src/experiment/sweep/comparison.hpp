@@ -1,6 +1,7 @@
 // Comparisons between cells.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <map>
 #include <span>
@@ -9,6 +10,10 @@
 #include "experiment/sweep/results.hpp"
 
 namespace laggard {
+
+/// The metrics of differences and slopes, which need their replicates.
+inline constexpr auto compared_metrics = std::to_array<std::string_view>(
+    {"mse", "mse_median", "latency_mean_ms", "latency_p99_ms", "worker_ms_mean"});
 
 /// The cell's metric minus the baseline's. It is paired by round, so shared randomness cancels.
 [[nodiscard]] Interval difference(const CellResult& cell, const CellResult& baseline,

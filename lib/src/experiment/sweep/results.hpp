@@ -1,7 +1,9 @@
 // What a sweep found.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,6 +21,33 @@ struct Timeline {
   std::vector<TaskRecord> tasks;
 };
 
+inline constexpr std::size_t most_timeline_places = 12;
+inline constexpr std::size_t most_timeline_workers = 2000;
+
+/// A cell's bootstrap replicates of each of all_metrics().
+class Replicates {
+ public:
+  Replicates() = default;
+  Replicates(const Matrix& all) {
+    for (std::size_t i = 0; i < all.rows(); ++i) {
+      rows_.emplace(i, std::vector(all.row(i).begin(), all.row(i).end()));
+    }
+  }
+
+  [[nodiscard]] std::span<double> row(std::size_t metric) { return rows_.at(metric); }
+  [[nodiscard]] std::span<const double> row(std::size_t metric) const { return rows_.at(metric); }
+
+  /// Frees the other metrics' replicates, which are most of a short run's memory.
+  void keep_only(std::span<const std::string_view> metrics) {
+    std::erase_if(rows_, [&](const auto& entry) {
+      return std::ranges::count(metrics, all_metrics()[entry.first].name) == 0;
+    });
+  }
+
+ private:
+  std::map<std::size_t, std::vector<double>> rows_;
+};
+
 struct CellResult {
   std::string series;
   Place place;
@@ -33,7 +62,7 @@ struct CellResult {
   std::vector<RoundScore> rounds;
   /// In the order of all_metrics().
   std::vector<Interval> metrics;
-  Matrix replicates;
+  Replicates replicates;
 
   std::optional<Timeline> timeline;
   std::vector<std::string> warnings;

@@ -31,13 +31,13 @@ auto merit(const Metric& by, std::span<const RoundScore> rounds) {
 /// then one virtual-clock run per resampling.
 void measure(CellResult& cell, Runs runs) {
   const RunSettings& settings = cell.settings;
-  cell.rounds = runs.front();
+  const std::vector<RoundScore>& rounds = runs.front();
   const Runs twin = runs.subspan(runs.size() > 1 && settings.clock == Clock::wall ? 1 : 0);
-  const std::size_t block = settings.rounds_are_independent() ? 1 : block_length(cell.rounds);
+  const std::size_t block = settings.rounds_are_independent() ? 1 : block_length(rounds);
   cell.replicates = bootstrap(runs.size() > 1 ? twin.subspan(1) : runs, block, settings.seed);
 
   for (const Metric& metric : all_metrics()) {
-    const double value = metric(cell.rounds);
+    const double value = metric(rounds);
     const std::span<double> replicates = cell.replicates.row(cell.metrics.size());
     if (twin.data() != runs.data()) {
       const double wall_less_virtual = value - metric(twin.front());
@@ -45,6 +45,7 @@ void measure(CellResult& cell, Runs runs) {
     }
     cell.metrics.push_back(interval(value, replicates));
   }
+  cell.replicates.keep_only(compared_metrics);
 }
 
 Timeline first_round(RunPlan plan) {
@@ -58,17 +59,15 @@ Timeline first_round(RunPlan plan) {
   return timeline;
 }
 
-/// Adds timelines to the cells of at most 12 places, chosen among those with few enough workers to
-/// draw.
+/// Adds timelines to the cells of a few places, chosen among those with few enough workers to draw.
 void add_timelines(std::vector<CellResult>& cells, const std::vector<RunPlan>& plans) {
-  constexpr std::size_t most_places = 12;
   const auto workers = [](const CellResult& cell) { return cell.settings.workers; };
   const std::size_t fewest = workers(*std::ranges::min_element(cells, {}, workers));
-  const std::size_t most_workers = std::clamp<std::size_t>(fewest, 200, 2000);
+  const std::size_t most_workers = std::clamp<std::size_t>(fewest, 200, most_timeline_workers);
 
   auto places = group_by(cells, [](const CellResult& cell) { return cell.situation; });
   std::erase_if(places, [&](const auto& place) { return workers(cells[place[0]]) > most_workers; });
-  const std::size_t count = std::min(places.size(), most_places);
+  const std::size_t count = std::min(places.size(), most_timeline_places);
   for (std::size_t i = 0; i < count; ++i) {
     for (const std::size_t cell : places[(i + 1) * places.size() / count - 1]) {
       cells[cell].timeline = first_round(plans[cell]);
@@ -77,6 +76,16 @@ void add_timelines(std::vector<CellResult>& cells, const std::vector<RunPlan>& p
 }
 
 }  // namespace
+
+void RunExperiment::check(const Cell& cell) {
+  std::optional<RunPlan> largest;
+  for (const RunSettings& candidate : cell.candidates) {
+    RunPlan plan = plans_.make(candidate);
+    if (cell.best_by) memory_.add_pilot(plan);
+    if (!largest || plan.memory_bytes() > largest->memory_bytes()) largest = std::move(plan);
+  }
+  memory_.add_cell(cell, largest.value());
+}
 
 std::optional<Scores> RunExperiment::run_pilots(const std::vector<RunSettings>& candidates) {
   std::vector<Trial> pilots;
@@ -105,7 +114,7 @@ std::optional<Results> RunExperiment::run(const std::vector<Cell>& cells,
     add_trials(trials, plans[cell], cell);
   }
   first_trials.push_back(trials.size());
-  const std::optional<Scores> scores = run_trials(runner_, "running", trials);
+  std::optional<Scores> scores = run_trials(runner_, "running", trials);
   if (!scores) return std::nullopt;
 
   Results results{.scenario = scenario_};
@@ -124,6 +133,7 @@ std::optional<Results> RunExperiment::run(const std::vector<Cell>& cells,
                                 static_cast<double>(i) / static_cast<double>(cells.size()));
     measure(results.cells[i],
             Runs(*scores).subspan(first_trials[i], first_trials[i + 1] - first_trials[i]));
+    results.cells[i].rounds = std::move((*scores)[first_trials[i]]);
     results.cells[i].warnings = run_warnings(plans[i], results.cells[i].rounds);
   });
   add_timelines(results.cells, plans);

@@ -7,6 +7,7 @@
 
 #include "experiment/run/plan_maker.hpp"
 #include "experiment/sweep/results.hpp"
+#include "experiment/sweep/run_memory.hpp"
 #include "experiment/sweep/trials.hpp"
 
 namespace laggard {
@@ -18,10 +19,13 @@ class RunExperiment {
   using Results = laggard::Results;
 
   RunExperiment(const Scenario& scenario, SweepRunner& runner)
-      : scenario_(scenario), runner_(runner) {}
+      : scenario_(scenario), runner_(runner), memory_(scenario) {}
 
   [[nodiscard]] std::vector<Cell> make_cells() const { return laggard::make_cells(scenario_); }
-  void check(const RunSettings& settings) { static_cast<void>(plans_.make(settings)); }
+  /// Throws InputError if a candidate cannot run.
+  void check(const Cell& cell);
+  /// What the cells that have been checked need.
+  [[nodiscard]] MemoryNeed memory() const { return memory_.need(); }
 
   /// Runs each candidate. Nothing if it was stopped.
   [[nodiscard]] std::optional<Scores> run_pilots(const std::vector<RunSettings>& candidates);
@@ -41,6 +45,7 @@ class RunExperiment {
   const Scenario& scenario_;
   SweepRunner& runner_;
   PlanMaker plans_;
+  RunMemory memory_;
 };
 
 }  // namespace laggard

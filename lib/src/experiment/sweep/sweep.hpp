@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -19,7 +22,7 @@ class SweepOf {
   using Settings = typename Experiment::Settings;
 
  public:
-  /// Checks every cell before any runs. Throws InputError.
+  /// Checks every cell, and the memory for them all, before any runs. Throws InputError.
   SweepOf(Scenario scenario, SweepOptions options)
       : scenario_(std::move(scenario)),
         runner_(std::move(options)),
@@ -27,15 +30,19 @@ class SweepOf {
         cells_(experiment_.make_cells()) {
     for (const CellOf<Settings>& cell : cells_) {
       try {
-        for (const Settings& candidate : cell.candidates) experiment_.check(candidate);
+        experiment_.check(cell);
       } catch (const InputError& error) {
         refuse("{}: for {}{}{}: {}", scenario_.file, cell.series, cell.place.empty() ? "" : " at ",
                describe(cell.place), error.what());
       }
     }
+    MemoryNeed need = experiment_.memory();
+    need.kept += file_bytes();
+    runner_.fit_into_memory(need);
   }
 
   [[nodiscard]] std::size_t cell_count() const { return cells_.size(); }
+  [[nodiscard]] std::size_t threads() const { return runner_.options.threads; }
 
   /// Nothing if it was stopped. Finished cells are then on disk, and a new sweep starts from them.
   [[nodiscard]] std::optional<typename Experiment::Results> run() {
@@ -68,10 +75,26 @@ class SweepOf {
   }
 
   [[nodiscard]] std::size_t resumed_runs() const { return runner_.resumed_runs(); }
+  [[nodiscard]] std::size_t damaged_checkpoints() const { return runner_.damaged_checkpoints(); }
   /// Call this once the results have been written.
   void remove_checkpoints() const { runner_.remove_checkpoints(); }
 
  private:
+  /// Each file is read whole twice, to be parsed and to be hashed, and the heap may keep both.
+  [[nodiscard]] double file_bytes() const {
+    std::set<std::string> files;
+    for (const CellOf<Settings>& cell : cells_) {
+      for (const std::string& file : named_files(cell.candidates.front())) files.insert(file);
+    }
+    std::uintmax_t largest = 0;
+    for (const std::string& file : files) {
+      if (std::filesystem::is_regular_file(file)) {
+        largest = std::max(largest, std::filesystem::file_size(file));
+      }
+    }
+    return 2 * static_cast<double>(largest);
+  }
+
   Scenario scenario_;
   SweepRunner runner_;
   Experiment experiment_;

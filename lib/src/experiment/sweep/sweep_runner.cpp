@@ -19,6 +19,7 @@ bool SweepRunner::run(std::string_view stage, const std::vector<SweepJob>& jobs)
     if (job.resume()) {
       resumed_runs_ += job.runs;
     } else {
+      if (checkpoints.has(job.key)) ++damaged_checkpoints_;
       (job.on_wall_clock ? real : simulated).push_back(&job);
       total += cost(&job);
     }

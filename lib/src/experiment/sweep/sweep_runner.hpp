@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "experiment/memory_need.hpp"
 #include "experiment/setting_files.hpp"
 #include "experiment/sweep/checkpoint.hpp"
 
@@ -17,6 +18,7 @@ namespace laggard {
 struct SweepOptions {
   /// Holds the checkpoints, and the cells' outputs.
   std::filesystem::path directory;
+  /// The most jobs to run at once. Fewer do if memory is short.
   std::size_t threads = 1;
   std::stop_token stop_token;
   /// Gets a stage's name and the share of it that is done, from any thread.
@@ -39,7 +41,7 @@ struct SweepJob {
   /// How many steps it has, and a guess at the time that one takes, in any unit.
   std::size_t steps = 0;
   double step_cost = 1;
-  /// Loads the job's results from its checkpoint. Returns false if there is none.
+  /// Loads the job's results from its checkpoint. Returns false if it is missing or damaged.
   std::function<bool()> resume;
   /// Calls its argument after each step, and saves the checkpoint unless it is stopped.
   std::function<void(const std::function<void()>& on_step)> run;
@@ -58,19 +60,27 @@ class SweepRunner {
     return changed_settings(settings) + fingerprints_.of(named_files(settings));
   }
 
+  /// Throws InputError if the sweep cannot fit. Otherwise lowers the threads until it does.
+  void fit_into_memory(const MemoryNeed& need) {
+    need.check("this sweep");
+    options.threads = need.threads_that_fit(options.threads);
+  }
+
   /// False if it was stopped.
   [[nodiscard]] bool run(std::string_view stage, const std::vector<SweepJob>& jobs);
 
   [[nodiscard]] std::size_t resumed_runs() const { return resumed_runs_; }
+  [[nodiscard]] std::size_t damaged_checkpoints() const { return damaged_checkpoints_; }
   void remove_checkpoints() const { checkpoints.remove(keys_); }
 
-  const SweepOptions options;
+  SweepOptions options;
   const Checkpoints checkpoints;
 
  private:
   FileFingerprints fingerprints_;
   std::vector<std::string> keys_;
   std::size_t resumed_runs_ = 0;
+  std::size_t damaged_checkpoints_ = 0;
 };
 
 }  // namespace laggard

@@ -15,6 +15,10 @@
 namespace laggard {
 namespace {
 
+double dataset_bytes(const Dataset& data) {
+  return std::visit([](const auto& rows) { return rows.bytes(); }, data.values);
+}
+
 /// Runs a pilot on the virtual clock. Only the timing matters, so the gradient is a single number.
 TrainExperiment::Pilot time_iterations(TrainSettings settings) {
   const std::size_t rounds = std::max<std::size_t>(16'000 / settings.workers, 50);
@@ -83,6 +87,38 @@ TrainExperiment::Cells TrainExperiment::make_cells() {
   return cells;
 }
 
+void TrainExperiment::check(const CellOf<TrainSettings>& cell) {
+  // Measured sizes, rounded up. A point of a curve is in the JSON, the charts and the page.
+  constexpr double bytes_per_cell = 30'000;
+  constexpr double bytes_per_point = 3500;
+  constexpr std::size_t most_points = 200;
+  constexpr double bytes_per_worker = 1500;
+  double largest = 0;
+  for (const TrainSettings& candidate : cell.candidates) {
+    const TrainPlan plan = make_plan(candidate);
+    const auto workers = static_cast<double>(candidate.workers);
+    // Iterations grow by doubling, and are then copied into a checkpoint.
+    const double iterations = static_cast<double>(candidate.iterations) * sizeof(Iteration);
+    const auto points = static_cast<double>(std::min(candidate.iterations, most_points));
+    const GradientCode::Options& size = plan.scheme.code.options();
+    const double code =
+        workers * static_cast<double>(size.load * (size.split + 3)) * sizeof(double);
+    largest = std::max(largest, 2 * iterations + points * bytes_per_point + code);
+    need_.add_job(plan.memory_bytes() + 3 * iterations + workers * bytes_per_worker + code,
+                  candidate.max_memory);
+  }
+  need_.kept += bytes_per_cell + largest;
+  if (plots(expected_time_plot) && times_bytes_ == 0) {
+    times_bytes_ = iteration_times_bytes(cell.candidates.front());
+  }
+}
+
+MemoryNeed TrainExperiment::memory() const {
+  MemoryNeed need = need_;
+  need.kept += loaded_bytes_ + times_bytes_;
+  return need;
+}
+
 std::optional<std::vector<TrainExperiment::Pilot>> TrainExperiment::run_pilots(
     const std::vector<TrainSettings>& candidates) const {
   const std::stop_token& stop = runner_.options.stop_token;
@@ -102,9 +138,6 @@ std::optional<TrainResults> TrainExperiment::run(const Cells& cells,
     jobs.push_back(job_for(i, chosen[i]));
   }
   name_cells(chosen, results_.cells);
-  const auto plots = [&](std::string_view plot) {
-    return std::ranges::count(results_.scenario.plot, plot) > 0;
-  };
   if (plots(expected_time_plot)) results_.times = iteration_times(chosen.front());
   if (!runner_.run("training", jobs)) return std::nullopt;
 
@@ -121,9 +154,17 @@ TrainPlan TrainExperiment::make_plan(const TrainSettings& settings) {
     const std::string source =
         changed_settings(s, [](const Setting& setting) { return setting.has(Trait::data); });
     auto& data = data_[source];
-    if (!data) data = std::make_shared<const Dataset>(read_dataset(s));
+    if (!data) {
+      data = std::make_shared<const Dataset>(read_dataset(s));
+      loaded_bytes_ += dataset_bytes(*data);
+    }
     auto& model = models_[fmt::format("{}{} {}", source, s.holdout, s.seed)];
-    if (!model) model = std::make_shared<const Logistic>(data, s.holdout, s.seed);
+    if (!model) {
+      // A model keeps a shuffled copy of the rows.
+      check_memory("the data of this sweep so far", loaded_bytes_ += dataset_bytes(*data),
+                   s.max_memory);
+      model = std::make_shared<const Logistic>(data, s.holdout, s.seed);
+    }
     return model;
   });
 }

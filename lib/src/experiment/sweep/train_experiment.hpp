@@ -55,7 +55,8 @@ class TrainExperiment {
 
   /// Leaves out the codes that do not exist, and the cells that repeat another case's.
   [[nodiscard]] Cells make_cells();
-  void check(const TrainSettings& settings) { static_cast<void>(make_plan(settings)); }
+  void check(const CellOf<TrainSettings>& cell);
+  [[nodiscard]] MemoryNeed memory() const;
 
   [[nodiscard]] std::optional<std::vector<Pilot>> run_pilots(
       const std::vector<TrainSettings>& candidates) const;
@@ -68,6 +69,9 @@ class TrainExperiment {
                                                 const std::vector<TrainSettings>& chosen);
 
  private:
+  [[nodiscard]] bool plots(std::string_view plot) const {
+    return std::ranges::count(results_.scenario.plot, plot) > 0;
+  }
   /// Reads each file once, and splits it once for each seed.
   [[nodiscard]] TrainPlan make_plan(const TrainSettings& settings);
   [[nodiscard]] SweepJob job_for(std::size_t index, const TrainSettings& settings);
@@ -76,6 +80,11 @@ class TrainExperiment {
   TrainResults results_;
   std::map<std::string, std::shared_ptr<const Dataset>> data_;
   std::map<std::string, std::shared_ptr<const Logistic>> models_;
+  /// The memory of the data, of the first cell's expected times, and of all else in the checked
+  /// cells.
+  double loaded_bytes_ = 0;
+  double times_bytes_ = 0;
+  MemoryNeed need_;
 };
 
 }  // namespace laggard

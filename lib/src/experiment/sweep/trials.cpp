@@ -7,27 +7,12 @@
 
 #include <fmt/format.h>
 
-#include "core/limits.hpp"
 #include "experiment/run/outputs.hpp"
 #include "experiment/run/run.hpp"
 #include "experiment/sweep/reuse.hpp"
 
 namespace laggard {
 namespace {
-
-/// A grouping key: equal for trials that run together, and empty for a trial that runs alone.
-std::string group_text(const Trial& trial) {
-  // Larger groups of resamplings would save little time, and an interruption would lose more work.
-  constexpr std::size_t resamples_together = 7;
-  const RunSettings& settings = trial.plan.settings;
-  if (!settings.rounds_are_independent()) return {};
-  const bool wall = settings.clock == Clock::wall;
-  return std::to_string(trial.resample / resamples_together) +
-         changed_settings(settings, [&](const Setting& setting) {
-           const bool of_scheme = setting.has(Trait::scheme | Trait::scheme_option);
-           return !setting.is<&RunSettings::deadline>() && !(wall && of_scheme);
-         });
-}
 
 struct TrialGroup {
   std::vector<const Trial*> trials;
@@ -50,31 +35,13 @@ std::vector<TrialGroup> make_groups(const std::vector<Trial>& trials) {
   std::vector<TrialGroup> groups;
   std::map<std::string, std::size_t> positions;
   for (const Trial& trial : trials) {
-    const std::string text = group_text(trial);
+    const std::string text = group_key(trial.plan.settings, trial.resample);
     const std::size_t position =
         text.empty() ? groups.size() : positions.emplace(text, groups.size()).first->second;
     if (position == groups.size()) groups.emplace_back();
     groups[position].trials.push_back(&trial);
   }
   return groups;
-}
-
-void check_memory_of(const std::vector<TrialGroup>& groups, std::size_t threads) {
-  double scores = 0;
-  double largest = 0;
-  for (const TrialGroup& group : groups) {
-    double bytes = 0;
-    for (const Trial* trial : group.trials) {
-      scores += static_cast<double>(trial->plan.rounds()) * sizeof(RoundScore);
-      bytes += trial->plan.cluster_bytes();
-    }
-    largest = std::max(largest, bytes + group.plan().memory_bytes());
-  }
-  if (!groups.empty()) {
-    const auto at_once = static_cast<double>(std::min(threads, groups.size()));
-    check_memory("this sweep", scores + at_once * largest,
-                 groups.front().plan().settings.max_memory);
-  }
 }
 
 void run_group(TrialGroup& group, const SweepRunner& runner, const std::string& key,
@@ -129,10 +96,19 @@ SweepJob job_for(TrialGroup& group, SweepRunner& runner) {
 
 }  // namespace
 
+std::string group_key(const RunSettings& settings, std::size_t resample) {
+  if (!settings.rounds_are_independent()) return {};
+  const bool wall = settings.clock == Clock::wall;
+  return std::to_string(resample / resamples_together) +
+         changed_settings(settings, [&](const Setting& setting) {
+           const bool of_scheme = setting.has(Trait::scheme | Trait::scheme_option);
+           return !setting.is<&RunSettings::deadline>() && !(wall && of_scheme);
+         });
+}
+
 std::optional<Scores> run_trials(SweepRunner& runner, std::string_view stage,
                                  const std::vector<Trial>& trials) {
   std::vector<TrialGroup> groups = make_groups(trials);
-  check_memory_of(groups, runner.options.threads);
   std::vector<SweepJob> jobs;
   jobs.reserve(groups.size());
   for (TrialGroup& group : groups) jobs.push_back(job_for(group, runner));

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -19,6 +20,12 @@ struct Trial {
   /// Where its outputs go, if anywhere.
   std::filesystem::path output;
 };
+
+/// Larger groups of resamplings would save little time, and an interruption would lose more work.
+inline constexpr std::size_t resamples_together = 7;
+
+/// Equal for trials that run together, and empty for a trial that runs alone.
+[[nodiscard]] std::string group_key(const RunSettings& settings, std::size_t resample = 0);
 
 /// The rounds of each trial, in their order; nothing if it was stopped.
 ///

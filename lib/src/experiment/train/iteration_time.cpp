@@ -9,6 +9,7 @@
 #include "delay/fault_model.hpp"
 #include "delay/shifted_exponential.hpp"
 #include "delay/task_draw.hpp"
+#include "experiment/memory_need.hpp"
 #include "experiment/moments.hpp"
 
 namespace laggard {
@@ -69,6 +70,22 @@ void simulate(Entry& entry, std::size_t workers, std::span<const Sample> samples
   entry.short_share = falls_short.mean();
 }
 
+std::size_t code_count(std::size_t workers) { return workers * (workers + 1) / 2; }
+
+/// 0 if quadrature will do.
+std::size_t rounds_to_simulate(const TrainSettings& settings, std::optional<std::size_t> asked) {
+  if (asked) return *asked;
+  const bool faulty = settings.drop > 0 || settings.stragglers > 0 || settings.slow_share > 0;
+  if (as_shifted_exponential(settings.compute) && as_shifted_exponential(settings.comm) &&
+      !faulty && settings.deadline == TrainSettings().deadline) {
+    return 0;
+  }
+  // By default, simulate for about a second. That means fewer rounds when there are many workers,
+  // but their iteration times also vary less.
+  const std::size_t n = settings.workers;
+  return std::clamp<std::size_t>(200'000'000 / (n * code_count(n)), 100, 100'000);
+}
+
 const Entry& best_of(std::span<const Entry> entries) {
   return *std::ranges::min_element(entries, {}, [](const Entry& entry) {
     return std::pair(shortfall(entry.short_share), entry.expected_ms);
@@ -83,6 +100,13 @@ const Entry& IterationTimes::best_tandon() const {
   return best_of(std::span(table).first(table.back().m));
 }
 
+double iteration_times_bytes(const TrainSettings& settings, std::optional<std::size_t> rounds) {
+  // Most of it is the code's entry in the JSON and its cell of the heat map.
+  constexpr double bytes_per_code = 1200;
+  return real(code_count(settings.workers)) * bytes_per_code +
+         real(rounds_to_simulate(settings, rounds)) * real(settings.workers * sizeof(Sample));
+}
+
 IterationTimes iteration_times(const TrainSettings& settings, std::optional<std::size_t> rounds) {
   constexpr std::size_t most_workers = 512;
   const std::size_t n = settings.workers;
@@ -90,6 +114,8 @@ IterationTimes iteration_times(const TrainSettings& settings, std::optional<std:
           most_workers, n);
   require(rounds.value_or(2) >= 2, "rounds must be 2 or more");
   const ClusterOptions cluster = settings.make_cluster_options();
+  check_memory("this table of codes", MemoryNeed().kept + iteration_times_bytes(settings, rounds),
+               settings.max_memory);
 
   IterationTimes times;
   for (std::size_t m = 1; m <= n; ++m) {
@@ -100,19 +126,13 @@ IterationTimes iteration_times(const TrainSettings& settings, std::optional<std:
                    [&](std::size_t i, std::size_t) { work_out(times.table[i]); });
   };
 
-  const auto compute = as_shifted_exponential(settings.compute);
-  const auto comm = as_shifted_exponential(settings.comm);
-  const bool faulty = settings.drop > 0 || settings.stragglers > 0 || settings.slow_share > 0;
-  if (compute && comm && !faulty && !rounds && settings.deadline == TrainSettings().deadline) {
-    fill([&](Entry& entry) { integrate(entry, n, *compute, *comm); });
+  times.rounds = rounds_to_simulate(settings, rounds);
+  if (times.rounds == 0) {
+    const auto compute = as_shifted_exponential(settings.compute).value();
+    const auto comm = as_shifted_exponential(settings.comm).value();
+    fill([&](Entry& entry) { integrate(entry, n, compute, comm); });
     return times;
   }
-  // By default, simulate for about a second. That means fewer rounds when there are many workers,
-  // but their iteration times also vary less.
-  times.rounds = rounds.value_or(
-      std::clamp<std::size_t>(200'000'000 / (n * times.table.size()), 100, 100'000));
-  check_memory("this simulation", real(times.rounds) * real(n * sizeof(Sample)),
-               settings.max_memory);
   const std::vector<Sample> samples = draw_samples(cluster, times.rounds);
   fill([&](Entry& entry) { simulate(entry, n, samples, to_ms(settings.deadline)); });
   return times;

@@ -46,4 +46,8 @@ struct IterationTimes {
 [[nodiscard]] IterationTimes iteration_times(const TrainSettings& settings,
                                              std::optional<std::size_t> rounds = std::nullopt);
 
+/// An estimate of the memory that it takes to work out that table and to report it.
+[[nodiscard]] double iteration_times_bytes(const TrainSettings& settings,
+                                           std::optional<std::size_t> rounds = std::nullopt);
+
 }  // namespace laggard

@@ -95,33 +95,50 @@ Json slope_json(const Slope& slope) {
   return json;
 }
 
+Json finding_json(const Finding& finding) {
+  return {{"where", finding.where}, {"text", finding.text}};
+}
+
+Json difference_json(const Difference& d) {
+  return with_interval({{"cell", d.cell}, {"baseline", d.baseline}, {"metric", d.metric}},
+                       d.interval);
+}
+
+/// Adds a list to the text of an object, an item at a time: as a tree, JSON is ten times larger.
+template <class Item, class ToJson>
+void append_list(std::string& object, std::string_view key, const std::vector<Item>& items,
+                 const ToJson& to_json) {
+  object.resize(object.rfind('}'));
+  object.append(",\"").append(key).append("\":[");
+  for (const Item& item : items) {
+    if (&item != items.data()) object += ',';
+    object += dump(to_json(item), -1);
+    object.pop_back();  // the line's end
+  }
+  object += "]}\n";
+}
+
 }  // namespace
 
 std::string results_json(const Results& results) {
-  Json json{{"schema", results_schema},
-            {"version", LAGGARD_VERSION},
-            {"name", results.scenario.name},
-            {"description", results.scenario.description},
-            {"scenario", results.scenario.text},
-            {"seed", results.cells.front().settings.seed},
-            {"host", host_json()},
-            {"confidence", confidence},
-            {"plot", results.scenario.plot},
-            {"warnings", results.warnings}};
-  for (const char* list : {"findings", "cells", "differences", "slopes"})
-    json[list] = Json::array();
-  for (const Finding& finding : results.findings) {
-    json["findings"].push_back({{"where", finding.where}, {"text", finding.text}});
-  }
-  for (std::size_t id = 0; id < results.cells.size(); ++id) {
-    json["cells"].push_back(cell_json(results.cells[id], id));
-  }
-  for (const Difference& d : results.differences) {
-    json["differences"].push_back(with_interval(
-        {{"cell", d.cell}, {"baseline", d.baseline}, {"metric", d.metric}}, d.interval));
-  }
-  for (const Slope& slope : results.slopes) json["slopes"].push_back(slope_json(slope));
-  return dump(json, -1);
+  std::string text = dump({{"schema", results_schema},
+                           {"version", LAGGARD_VERSION},
+                           {"name", results.scenario.name},
+                           {"description", results.scenario.description},
+                           {"scenario", results.scenario.text},
+                           {"seed", results.cells.front().settings.seed},
+                           {"host", host_json()},
+                           {"confidence", confidence},
+                           {"plot", results.scenario.plot},
+                           {"warnings", results.warnings}},
+                          -1);
+  append_list(text, "findings", results.findings, finding_json);
+  append_list(text, "cells", results.cells, [&](const CellResult& cell) {
+    return cell_json(cell, &cell - results.cells.data());
+  });
+  append_list(text, "differences", results.differences, difference_json);
+  append_list(text, "slopes", results.slopes, slope_json);
+  return text;
 }
 
 }  // namespace laggard
