@@ -1,10 +1,12 @@
 """What ./dev package left in dist/, used from outside the checkout."""
 
+import re
 import signal
 import subprocess
 import sys
 import tarfile
 import urllib.request
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -22,6 +24,21 @@ assert abs(y - np.sin(x)).max() < 1e-2 and abs(outcome.outputs - np.sin(x)).max(
 print(laggard.__file__)
 print(*(line.split()[-1] for line in open("/proc/self/maps") if "libtbb-" in line))
 """
+
+# What is compiled in, and words that its licence must have.
+EMBEDDED = {
+    "Boost": "Boost Software License",
+    "Eigen3": "Mozilla Public License",
+    "CLI11": "Redistribution and use",
+    "nlohmann_json": "Permission is hereby granted",
+    "tomlplusplus": "Permission is hereby granted",
+    "d3": "Mike Bostock",
+    "Fashion-MNIST": "Zalando SE",
+    "libtbb": "TERMS AND CONDITIONS FOR USE",
+    "libhwy": "TERMS AND CONDITIONS FOR USE",
+    "libfmt": "Permission is hereby granted",
+    "libspdlog": "Permission is hereby granted",
+}
 
 
 @pytest.fixture(autouse=True)
@@ -53,6 +70,23 @@ def check_program(program):
             demo.send_signal(signal.SIGINT)
 
 
+def check_licences(directory, more=()):
+    texts = {path.stem: path.read_text(errors="replace") for path in Path(directory).iterdir()}
+    for name in [*EMBEDDED, *more]:
+        assert len(texts.get(name, "")) > 500, f"{name} has no licence"
+        assert EMBEDDED.get(name, "") in " ".join(texts[name].split()), name
+
+
+def test_the_wheel_has_a_licence_for_each_library_that_it_bundles():
+    with zipfile.ZipFile(newest("*.whl")) as wheel:
+        wheel.extractall()
+    # auditwheel renames libtbb.so.12 to libtbb-0123abcd.so.12.
+    bundled = [re.split(r"-[0-9a-f]{8}\.", path.name)[0] for path in Path("laggard.libs").iterdir()]
+    assert "libmuparser" in bundled
+    [directory] = Path().glob("*.dist-info/licenses/third-party")
+    check_licences(directory, [*bundled, "pybind11"])
+
+
 def test_the_wheel_carries_the_package_the_program_and_their_libraries(tmp_path):
     run(sys.executable, "-m", "venv", "--system-site-packages", "env")
     run("env/bin/pip", "install", "--no-index", newest("*.whl"))
@@ -65,12 +99,14 @@ def test_the_wheel_carries_the_package_the_program_and_their_libraries(tmp_path)
 def test_the_deb_has_the_program_and_names_what_it_needs():
     assert "libtbb" in run("dpkg-deb", "--field", newest("*.deb"), "Depends")
     run("dpkg-deb", "--extract", newest("*.deb"), "root")
+    check_licences("root/usr/share/doc/laggard/licenses")
     check_program("root/usr/bin/laggard")
 
 
 def test_the_tarball_has_the_program_and_the_library():
     run("tar", "--extract", "--strip-components=1", "--file", newest("*-Linux-*.tar.gz"))
     assert Path("include/laggard/laggard.hpp").exists()
+    check_licences("share/doc/laggard/licenses")
     check_program("bin/laggard")
 
 
