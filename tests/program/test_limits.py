@@ -201,4 +201,4 @@ def test_a_sweep_stays_within_the_least_memory_that_it_accepts(laggard, kind):
     ],
 )
 def test_other_commands_count_all_their_runs(laggard, command):
-    assert "--max-memory" in laggard.refusal(command)
+    assert re.search(r"the limit of \d+ MB", laggard.refusal(command))

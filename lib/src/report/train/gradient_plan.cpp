@@ -60,7 +60,7 @@ std::string grids(const IterationTimes& times, std::size_t workers, const TimeUn
 
 bool concerns_iteration_time(const Setting& setting) {
   return (setting.has(Trait::stragglers | Trait::stop_rule) && !setting.has(Trait::link)) ||
-         setting.is<&TrainSettings::workers, &TrainSettings::seed>();
+         setting.is<&TrainSettings::workers, &TrainSettings::seed, &TrainSettings::max_memory>();
 }
 
 std::string gradient_plan_text(const TrainSettings& settings, const IterationTimes& times) {
