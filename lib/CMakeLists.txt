@@ -25,6 +25,7 @@ target_link_libraries(
   PUBLIC Boost::headers Threads::Threads
   PRIVATE TBB::tbb fmt::fmt hwy::hwy ZLIB::ZLIB $<BUILD_INTERFACE:Eigen3::Eigen>
           $<BUILD_INTERFACE:${LAGGARD_MUPARSER_LIBRARY}>
+          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
           $<BUILD_INTERFACE:laggard_private>)
 
 # The optional header, for a program that uses Eigen itself.

@@ -1,18 +1,38 @@
 #include <array>
 #include <exception>
+#include <mutex>
 #include <new>
+#include <set>
+#include <string>
 
 #include <laggard/core/error.hpp>
 
 #include "command_line.hpp"
 #include "core/heap.hpp"
+#include "delay/trace.hpp"
 #include "process.hpp"
 #include "terminal.hpp"
+
+namespace {
+
+/// Says what was read from a trace: once, though a sweep may read it for every cell.
+void announce(const laggard::Trace& trace) {
+  static std::mutex mutex;
+  static std::set<std::string> said;
+  const std::string summary = summary_of(trace);
+  const std::scoped_lock lock(mutex);
+  if (!said.insert(summary).second) return;
+  laggard::cli::note(summary);
+  if (!trace.warning.empty()) laggard::cli::warn(trace.warning);
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
   laggard::keep_freed_memory();
   using namespace laggard::cli;
   survive_failed_writes();
+  laggard::set_trace_listener(announce);
   ExitStatus status = ExitStatus::failed;
   try {
     const Command plan{

@@ -30,6 +30,8 @@ spdlog::logger& logger() {
 }
 
 void emit(spdlog::level::level_enum level, std::string_view message) {
+  // A progress bar may be on the line.
+  if (logger().should_log(level) && isatty(STDERR_FILENO) != 0) std::fputs(erase_line, stderr);
   logger().log(level, spdlog::string_view_t(message.data(), message.size()));
 }
 

@@ -20,6 +20,7 @@ struct Target {
 [[nodiscard]] Target idx_target();
 [[nodiscard]] Target libsvm_target();
 [[nodiscard]] Target delay_target();
+[[nodiscard]] Target trace_target();
 [[nodiscard]] Target demo_target();
 
 /// Makes a finding of a promise that does not hold.

@@ -2,6 +2,7 @@
 
 #include "bindings.hpp"
 #include "core/require.hpp"
+#include "delay/trace.hpp"
 #include "experiment/planning/round_search.hpp"
 #include "io/output_file.hpp"
 
@@ -41,6 +42,23 @@ Shared share(py::object object) {
           }};
 }
 
+namespace {
+
+/// A library does not print, so what was read from a trace goes to the logger "laggard".
+void log_trace(const Trace& trace) {
+  const std::string summary = summary_of(trace);
+  const ParkIfLate before_the_gil;
+  const py::gil_scoped_acquire gil;
+  const py::object logger = py::module_::import("logging").attr("getLogger")("laggard");
+  const auto log = [&](const char* level, const std::string& text) {
+    const ParkIfLate during_the_call;
+    logger.attr(level)(py::bytes(text).attr("decode")("utf-8", "replace"));
+  };
+  log("info", summary);
+  if (!trace.warning.empty()) log("warning", trace.warning);
+}
+
+}  // namespace
 }  // namespace laggard::python
 
 PYBIND11_MODULE(_core, module) {
@@ -48,6 +66,7 @@ PYBIND11_MODULE(_core, module) {
   using namespace laggard::python;
   module.attr("version") = LAGGARD_VERSION;
   py::register_exception<InputError>(module, "InputError", PyExc_ValueError);
+  set_trace_listener(log_trace);
 
   py::class_<Matrix>(module, "Matrix", py::buffer_protocol())
       .def(py::init([](const py::buffer& rows) {

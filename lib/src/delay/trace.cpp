@@ -8,23 +8,32 @@
 
 #include "core/purpose.hpp"
 #include "core/require.hpp"
+#include "core/text.hpp"
 #include "core/units.hpp"
 
 namespace laggard {
 namespace {
 
-double median_of_replies(const Trace& trace) {
-  std::vector<double> replies;
-  std::ranges::remove_copy_if(trace.seconds.values(), std::back_inserter(replies),
-                              [](double x) { return std::isnan(x); });
-  require(!replies.empty(), "{} holds no latency: every reply in it is lost", trace.name);
-  std::ranges::sort(replies);
-  return (replies[(replies.size() - 1) / 2] + replies[replies.size() / 2]) / 2;
+std::vector<double> checked_latencies(const Trace& trace) {
+  std::vector<double> sorted = sorted_latencies(trace);
+  require(!sorted.empty(), "{} holds no latency: every reply in it is lost", trace.name);
+  return sorted;
+}
+
+double median_of_sorted(const std::vector<double>& sorted) {
+  return (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2;
+}
+
+/// To three digits.
+std::string format_latency(double seconds) {
+  if (seconds < 0.9995) return fmt::format("{:.3g} ms", 1000 * seconds);
+  return seconds < 999.5 ? fmt::format("{:.3g} s", seconds) : fmt::format("{:.0f} s", seconds);
 }
 
 class Replay : public DelayModel {
  protected:
-  explicit Replay(Trace trace) : trace_(std::move(trace)), median_(median_of_replies(trace_)) {}
+  explicit Replay(Trace trace)
+      : trace_(std::move(trace)), median_(median_of_sorted(checked_latencies(trace_))) {}
 
   [[nodiscard]] const Trace& trace() const { return trace_; }
 
@@ -65,14 +74,38 @@ class ReplayedTable final : public Replay {
   }
 
   void check_workers(std::size_t workers) const override {
-    require(workers == trace().seconds.cols(),
-            "{0} has a column for each of {1} workers, not {2}; pass --workers {1}, or sample from "
-            "one column with --trace-column",
-            trace().name, trace().seconds.cols(), workers);
+    if (workers == trace().seconds.cols()) return;
+    require(
+        trace().has_numbered_columns,
+        "{} has several times in a row ({}); pick the latency with --trace-column. A column per "
+        "worker needs as many columns as workers, and there are {} for {}",
+        trace().name, trace().source, trace().seconds.cols(), counted(workers, "worker"));
+    refuse(
+        "{0} has a column for each of {1} workers, not {2}; if each column is indeed a worker's, "
+        "pass --workers {1}, or sample from one column with --trace-column",
+        trace().name, trace().seconds.cols(), workers);
   }
 };
 
 }  // namespace
+
+std::vector<double> sorted_latencies(const Trace& trace) {
+  std::vector<double> sorted;
+  std::ranges::remove_copy_if(trace.seconds.values(), std::back_inserter(sorted),
+                              [](double x) { return std::isnan(x); });
+  std::ranges::sort(sorted);
+  return sorted;
+}
+
+std::string summary_of(const Trace& trace) {
+  const std::vector<double> sorted = checked_latencies(trace);
+  const std::size_t count = trace.seconds.values().size();
+  const double lost = static_cast<double>(count - sorted.size()) / static_cast<double>(count);
+  return fmt::format("{}: read {}, median {}, p99 {}, {:.3g}% lost, from {}", trace.name,
+                     counted(count, "sample"), format_latency(median_of_sorted(sorted)),
+                     format_latency(sorted[sorted.size() - 1 - sorted.size() / 100]), 100 * lost,
+                     trace.source);
+}
 
 Delay replay(Trace trace, std::size_t block) {
   require(block >= 1, "a block of a trace must hold at least 1 sample");

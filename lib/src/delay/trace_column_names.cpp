@@ -13,14 +13,29 @@ using namespace std::chrono_literals;
 using Words = std::vector<std::string>;
 
 // Each vocabulary is a space-separated list of words.
-constexpr std::string_view latency_words = "latency latencies delay duration rtt runtime took";
-constexpr std::string_view time_words = "time t elapsed clock";
+constexpr std::string_view latency_words =
+    "latency latencies delay delays duration durations rtt runtime took";
+constexpr std::string_view time_words = "time times t elapsed clock";
 constexpr std::string_view stamp_words =
     "timestamp stamp ts date datetime unix utc epoch start started begin end ended finished "
     "created sent received arrival at";
 constexpr std::string_view id_words =
     "id uuid index idx round request req row seq sequence no nr num number iteration iter step "
     "trial run sample worker";
+constexpr std::string_view status_words =
+    "status statuses statuscode code codes rc returncode success succeeded ok error errors err "
+    "failed";
+constexpr std::string_view amount_words =
+    "bytes nbytes size sizes length len kb mb kib mib count retries attempts port pid threads vus";
+constexpr std::string_view start_words = "start started starttime begin began sent submitted";
+constexpr std::string_view stop_words =
+    "stop stopped stoptime end ended endtime finish finished received completed done";
+constexpr std::string_view statistic_words =
+    "mean avg average median med min max minimum maximum std stdev stddev";
+constexpr std::string_view rank_words = "percentile percentiles quantile quantiles cdf";
+constexpr std::string_view weight_words =
+    "count counts frequency freq weight probability percent percentage pct";
+constexpr std::string_view usual_percentiles = "50 75 90 95 99 999 99.9";
 
 struct UnitNames {
   std::string_view names;
@@ -81,9 +96,17 @@ std::optional<Duration> find_unit(std::string_view name, const Words& words) {
   return std::nullopt;
 }
 
-ColumnName::Kind find_kind(std::string_view name, const Words& words) {
+ColumnName::Kind find_kind(std::string_view name, const Words& words, bool has_unit) {
   using enum ColumnName::Kind;
   if (words.empty()) return name == "#" ? label : unknown;
+  // "error_latency" is a time, but "latency_count" is not.
+  const bool is_time = any_among(words, latency_words) || any_among(words, time_words);
+  const auto is_about = [&](std::string_view vocabulary) {
+    return !has_unit &&
+           (is_time ? is_among(words.back(), vocabulary) : any_among(words, vocabulary));
+  };
+  if (is_about(amount_words)) return amount;
+  if (is_about(status_words)) return status;
   if (any_among(words, latency_words)) return latency;
   if (any_among(words, stamp_words)) return label;
   if (any_among(words, time_words)) {
@@ -94,11 +117,42 @@ ColumnName::Kind find_kind(std::string_view name, const Words& words) {
   return is_among(words.back(), id_words) && !is_numbered ? label : unknown;
 }
 
+ColumnName::Edge find_edge(const Words& words, ColumnName::Kind kind) {
+  using enum ColumnName::Kind;
+  const bool starts = any_among(words, start_words);
+  if (kind == latency || kind == amount || kind == status || starts == any_among(words, stop_words))
+    return ColumnName::Edge::none;
+  return starts ? ColumnName::Edge::start : ColumnName::Edge::stop;
+}
+
+/// Whether a name has a percentile in it, written like "p99", "99%" or "99th".
+bool names_percentile(std::string_view name) {
+  const std::string lower = lower_case(name);
+  return std::ranges::any_of(split(usual_percentiles, ' '), [&](std::string_view number) {
+    const std::size_t at = lower.find(number);
+    if (at == std::string::npos) return false;
+    const std::string_view after = std::string_view(lower).substr(at + number.size());
+    const bool follows_p = at > 0 && lower[at - 1] == 'p' && (at == 1 || !is_lower(lower[at - 2]));
+    return follows_p || after.starts_with('%') || after.starts_with("th");
+  });
+}
+
+ColumnName::Summary find_summary(std::string_view name, const Words& words, bool is_in_minutes) {
+  using enum ColumnName::Summary;
+  if (names_percentile(name) || (any_among(words, statistic_words) && !is_in_minutes))
+    return statistic;
+  if (any_among(words, rank_words)) return rank;
+  return name == "%" || any_among(words, weight_words) ? weight : none;
+}
+
 }  // namespace
 
 ColumnName parse_column_name(std::string_view name) {
   const Words words = words_of(name);
-  ColumnName parsed{.kind = find_kind(name, words), .unit = find_unit(name, words)};
+  ColumnName parsed{.unit = find_unit(name, words)};
+  parsed.kind = find_kind(name, words, parsed.unit.has_value());
+  parsed.summary = find_summary(name, words, parsed.unit == 1min);
+  parsed.edge = find_edge(words, parsed.kind);
   for (const std::string& word : words) parsed.stem += word;
   return parsed;
 }
@@ -108,6 +162,10 @@ std::optional<Duration> unit_named(std::string_view word) {
     if (is_among(lower_case(word), unit.names)) return unit.length;
   }
   return std::nullopt;
+}
+
+std::string_view unit_symbol(Duration unit) {
+  return split(std::ranges::find(units, unit, &UnitNames::length)->names, ' ').front();
 }
 
 }  // namespace laggard

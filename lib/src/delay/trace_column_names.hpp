@@ -19,12 +19,36 @@ struct ColumnName {
     time,
     /// "request", "worker_id", "timestamp".
     label,
+    /// "status", "exit_code", "success".
+    status,
+    /// "bytes", "response_size", "retries".
+    amount,
+  };
+
+  /// Which end of a request it marks: "start_time" and "finished", for example.
+  enum class Edge { none, start, stop };
+
+  /// Its part in a summary of many requests.
+  enum class Summary {
+    none,
+    /// "percentile", "quantile".
+    rank,
+    /// "count", "frequency", "percent": it may weigh the rows, or be a detail of each request.
+    weight,
+    /// "mean", "p99", "max_ms".
+    statistic,
   };
 
   Kind kind = Kind::unknown;
   std::optional<Duration> unit;
   /// The name's letters, without digits or punctuation. "w0" and "w1" have the same stem.
   std::string stem;
+  Edge edge = Edge::none;
+  Summary summary = Summary::none;
+
+  [[nodiscard]] bool is_time() const {
+    return kind == Kind::latency || kind == Kind::time || (kind == Kind::unknown && unit);
+  }
 };
 
 /// Accepts names in snake_case, in camelCase, and with spaces between the words.
@@ -32,5 +56,8 @@ struct ColumnName {
 
 /// The unit of time that a word such as "ms", "sec" or "Seconds" names.
 [[nodiscard]] std::optional<Duration> unit_named(std::string_view word);
+
+/// The short name of such a unit.
+[[nodiscard]] std::string_view unit_symbol(Duration unit);
 
 }  // namespace laggard

@@ -1,6 +1,7 @@
 #include "delay/trace_columns.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "core/require.hpp"
@@ -24,19 +25,6 @@ enum class Role {
   other,
 };
 
-bool counts_up(std::span<const double> numbers) {
-  if (numbers.size() < 2 || (numbers.size() == 2 && numbers.front() > 1)) return false;
-  return std::ranges::adjacent_find(numbers, [](double a, double b) { return b != a + 1; }) ==
-         numbers.end();
-}
-
-/// Whether there are at least `fewest` numbers and they increase, as time stamps do. Ties are
-/// allowed.
-bool is_increasing(std::span<const double> numbers, std::size_t fewest) {
-  return numbers.size() >= fewest && std::ranges::is_sorted(numbers) &&
-         numbers.front() < numbers.back();
-}
-
 /// Unix time stamps, in any unit, are large and differ from each other by a small fraction.
 bool are_epoch_times(std::span<const double> numbers) {
   if (numbers.empty()) return false;
@@ -44,16 +32,32 @@ bool are_epoch_times(std::span<const double> numbers) {
   return least >= 1e9 && most - least < 0.01 * least;
 }
 
+/// Whether the numbers are all HTTP statuses, or 0 for none, and at least half of them are 200.
+bool are_http_statuses(std::span<const double> numbers) {
+  const auto is_status = [](double x) {
+    return x == std::floor(x) && (x == 0 || (x >= 200 && x < 600));
+  };
+  return numbers.size() >= 3 && std::ranges::all_of(numbers, is_status) &&
+         2 * std::ranges::count(numbers, 200) >= std::ssize(numbers);
+}
+
+/// Whether a column says something else about a request than its times.
+bool is_detail(const ColumnName& name) {
+  return name.kind == Kind::status || name.kind == Kind::amount;
+}
+
 /// `has_sibling`: whether another column's name differs from this one's only in its numbers.
 Role role_of(const TraceColumn& column, const ColumnName& name, bool has_sibling, bool is_alone) {
   const std::vector<double>& numbers = column.numbers;
-  if (column.is_index || name.kind == Kind::label) return Role::other;
+  if (column.is_label || name.kind == Kind::label || is_detail(name)) return Role::other;
   if (numbers.empty()) {
     // A column without numbers is either a worker that never replied, or something else, such as an
     // empty column for remarks.
     const bool is_worker = has_sibling || name.unit || name.stem.empty() || is_alone;
     return is_worker && !column.has_text ? Role::latency : Role::other;
   }
+  if (name.kind == Kind::time && !name.unit && has_sibling && are_epoch_times(numbers))
+    return Role::other;  // t0 and t1
   if (name.kind == Kind::latency || has_sibling) return Role::latency;
   if (are_epoch_times(numbers) && name.unit != std::chrono::nanoseconds(1)) return Role::other;
   if (is_alone) return Role::latency;
@@ -70,13 +74,35 @@ bool are_alike(const ColumnName& a, const ColumnName& b) {
   return a.kind == b.kind && a.unit.has_value() == b.unit.has_value();
 }
 
+/// Whether two columns hold the same kind of numbers. A status or a size is an integer, even where
+/// the latency beside it has decimals.
+bool have_like_numbers(const TraceColumn& a, const TraceColumn& b) {
+  const auto counts_beside = [](const TraceColumn& one, const TraceColumn& other) {
+    return one.integers == one.numbers.size() && one.integers >= fewest_to_show_trend &&
+           2 * other.integers < other.numbers.size();
+  };
+  return are_http_statuses(a.numbers) == are_http_statuses(b.numbers) && !counts_beside(a, b) &&
+         !counts_beside(b, a);
+}
+
+/// The start and the stop, if there is exactly one of each.
+std::optional<LatencySource> find_interval(std::span<const TraceColumn> columns,
+                                           std::span<const ColumnName> names) {
+  std::vector<std::size_t> starts;
+  std::vector<std::size_t> stops;
+  for (std::size_t j = 0; j < columns.size(); ++j) {
+    if (columns[j].is_label || (columns[j].numbers.empty() && !columns[j].has_dates)) continue;
+    if (names[j].edge == ColumnName::Edge::start) starts.push_back(j);
+    if (names[j].edge == ColumnName::Edge::stop) stops.push_back(j);
+  }
+  if (starts.size() != 1 || stops.size() != 1) return std::nullopt;
+  return LatencySource{stops.front(), starts.front()};
+}
+
 }  // namespace
 
-std::vector<std::size_t> latency_columns(std::span<const TraceColumn> columns,
-                                         std::string_view choice, std::string_view file) {
-  const std::vector<Table::Column> heads(columns.begin(), columns.end());
-  if (!choice.empty()) return {find_column(heads, trim(choice), "--trace-column", file)};
-
+std::vector<LatencySource> find_latencies(std::span<const TraceColumn> columns,
+                                          std::string_view file) {
   std::vector<ColumnName> names;
   std::map<std::string, std::size_t> stem_counts;
   for (const TraceColumn& column : columns) {
@@ -99,28 +125,53 @@ std::vector<std::size_t> latency_columns(std::span<const TraceColumn> columns,
     });
   }
 
+  if (const auto interval = find_interval(columns, names)) {
+    std::erase_if(chosen, [&](std::size_t j) { return names[j].edge != ColumnName::Edge::none; });
+    if (chosen.empty()) return {*interval};
+    const std::size_t rival = chosen.front();
+    require(chosen.size() > 1 || names[rival].is_time(),
+            "{}: the latency could be column {} or a difference; say which with --trace-column, as "
+            "in --trace-column '{}-{}'",
+            file, quote_column(columns[rival]), columns[interval->col].name,
+            columns[*interval->start].name);
+  }
+
   if (chosen.size() == 1 && roles[chosen.front()] == Role::doubtful) {
     const std::size_t j = chosen.front();
     if (names[j].kind != Kind::time || is_increasing(columns[j].numbers, fewest_to_show_trend))
       chosen.clear();
   }
+  if (chosen.size() == 1 && columns.size() > 1 && !names[chosen.front()].is_time() &&
+      are_http_statuses(columns[chosen.front()].numbers)) {
+    chosen.clear();
+  }
+  require(!chosen.empty(),
+          "{} seems to hold only ids, time stamps, statuses, sizes and text; name its latencies "
+          "with --trace-column, as NAME or as STOP-START: it has {}",
+          file, list_columns(std::vector<Table::Column>(columns.begin(), columns.end())));
 
-  require(
-      !chosen.empty(),
-      "{} seems to hold only ids, time stamps and text; name its latencies with --trace-column: "
-      "it has {}",
-      file, list_columns(heads));
+  // A row with a status or a size is one request, so its times are not those of several workers.
+  bool is_request_log = false;
+  for (std::size_t j = 0; j < columns.size(); ++j)
+    is_request_log |= is_detail(names[j]) && !columns[j].numbers.empty();
+
+  const std::size_t first = chosen.front();
+  std::vector<LatencySource> sources;
   for (const std::size_t j : chosen) {
-    const bool fits = roles[j] == Role::latency && are_alike(names[j], names[chosen.front()]);
+    const bool is_numbered = !columns[j].name.empty() && names[j].stem == names[first].stem;
+    const bool fits =
+        roles[j] == Role::latency && are_alike(names[j], names[first]) &&
+        (is_numbered || j == first ||
+         (!is_request_log && (names[j].unit || have_like_numbers(columns[j], columns[first]))));
     if (!fits && chosen.size() > 1) {
       refuse(
           "{}: columns {} and {} do not look like two workers; pick the latencies with "
-          "--trace-column, or delete the columns that are no worker's",
-          file, quote_column(columns[chosen.front()]),
-          quote_column(columns[j == chosen.front() ? chosen[1] : j]));
+          "--trace-column, or keep only the workers' columns and name them w0, w1 and so on",
+          file, quote_column(columns[first]), quote_column(columns[j == first ? chosen[1] : j]));
     }
+    sources.push_back({j});
   }
-  return chosen;
+  return sources;
 }
 
 }  // namespace laggard

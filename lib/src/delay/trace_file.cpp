@@ -1,4 +1,6 @@
-// Reads a trace file and converts its cells to seconds.
+// Reads a trace file: finds its format, its rows and its latencies, and says what it found.
+#include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <limits>
 #include <optional>
@@ -6,166 +8,207 @@
 #include <vector>
 
 #include "core/require.hpp"
+#include "core/text.hpp"
 #include "core/units.hpp"
 #include "delay/trace.hpp"
 #include "delay/trace_column_names.hpp"
-#include "delay/trace_columns.hpp"
+#include "delay/trace_json.hpp"
+#include "delay/trace_rows.hpp"
+#include "delay/trace_summaries.hpp"
+#include "delay/trace_times.hpp"
 #include "io/array.hpp"
 #include "io/bytes.hpp"
 #include "io/cell.hpp"
-#include "io/number_format.hpp"
-#include "io/table.hpp"
+#include "io/column_lookup.hpp"
+#include "io/encoding.hpp"
+#include "io/json.hpp"
 
 namespace laggard {
 namespace {
 
-/// A unit, and where it was stated.
-struct StatedUnit {
-  std::optional<Duration> length;
-  std::string source;
-};
+std::atomic<TraceListener> trace_listener = nullptr;
 
-double to_seconds(double value, Duration unit) {
-  return std::chrono::duration<double>(value * unit).count();
+/// "column 'a', in ms", "columns 1 and 2, in s" or "'stop' minus 'start'".
+std::string describe_sources(std::span<const TraceColumn> columns,
+                             std::span<const LatencySource> sources, std::optional<Duration> unit) {
+  std::vector<std::string> names;
+  for (const LatencySource& source : sources) names.push_back(quote_column(columns[source.col]));
+  const auto start = sources.front().start;
+  const std::string what =
+      start ? fmt::format("{} minus {}", names.front(), quote_column(columns[*start]))
+            : fmt::format("column{} {}", names.size() > 1 ? "s" : "", list_some(names));
+  return fmt::format("{}, in {}", what,
+                     unit ? unit_symbol(*unit) : "the units that the file gives");
 }
 
-std::vector<TraceColumn> summarize_columns(MatrixView values) {
-  std::vector<TraceColumn> columns(values.cols());
-  for (std::size_t j = 0; j < values.cols(); ++j) {
-    columns[j].position = j + 1;
-    for (std::size_t i = 0; i < values.rows(); ++i) {
-      if (!std::isnan(values(i, j))) columns[j].numbers.push_back(values(i, j));
-    }
-  }
-  return columns;
+/// Whether the columns are unnamed, or have names that differ only in their numbers.
+bool are_numbered(std::span<const TraceColumn> columns, std::span<const LatencySource> sources) {
+  const auto stem = [&](const LatencySource& source) {
+    return parse_column_name(columns[source.col].name).stem;
+  };
+  return std::ranges::count(sources, stem(sources.front()), stem) == std::ssize(sources);
 }
 
-Matrix array_seconds(const Array& array, std::string_view name, std::string_view choice,
-                     const StatedUnit& option) {
+Trace array_trace(const Array& array, const std::string& name, const TraceOptions& options,
+                  std::optional<Duration> unit) {
   require(array.shape.size() <= 2, "{} has {} dimensions, but a trace has one or two", name,
           array.shape.size());
-  require(option.length.has_value(), "{} does not name its unit of time; pass --trace-unit", name);
-  const std::vector<std::size_t> columns =
-      latency_columns(summarize_columns(array.values), choice, name);
+  require(unit.has_value(), "{} does not name its unit of time; pass --trace-unit", name);
+  require(options.where.empty() && options.ok.empty(),
+          "{} is an array, which --trace-where and --trace-ok do not apply to; save only the rows "
+          "to use, with NaN for a lost reply",
+          name);
+  const std::vector<TraceColumn> columns = summarize_columns(array.values);
+  const std::vector<Table::Column> heads(columns.begin(), columns.end());
+  const std::vector<LatencySource> sources =
+      options.column.empty() ? find_latencies(columns, name)
+                             : std::vector{LatencySource{find_column(heads, trim(options.column),
+                                                                     "--trace-column", name)}};
 
-  Matrix seconds(array.values.rows(), columns.size());
+  Matrix seconds(array.values.rows(), sources.size());
   for (std::size_t i = 0; i < seconds.rows(); ++i) {
-    for (std::size_t j = 0; j < columns.size(); ++j) {
-      const double value = array.values(i, columns[j]);
+    for (std::size_t j = 0; j < sources.size(); ++j) {
+      const double value = array.values(i, sources[j].col);
       require(
           std::isnan(value) || value >= 0,
           "{}, row {}, column {} (counting from 1): the latency {} is negative; write NaN for a "
           "lost reply",
-          name, i + 1, columns[j] + 1, value);
-      seconds(i, j) = to_seconds(value, *option.length);
+          name, i + 1, sources[j].col + 1, value);
+      seconds(i, j) = std::chrono::duration<double>(value * *unit).count();
     }
   }
-  return seconds;
+  return {name, std::move(seconds), describe_sources(columns, sources, unit)};
 }
 
-std::vector<TraceColumn> summarize_columns(const Table& table) {
-  std::vector<TraceColumn> columns;
-  for (std::size_t j = 0; j < table.cols(); ++j) {
-    TraceColumn column{table.columns()[j], table.is_index(j)};
-    for (std::size_t i = 0; i < table.rows(); ++i) {
-      if (is_missing(table.cell(i, j))) continue;
-      const Quantity cell = split_unit(table.cell(i, j));
-      const auto number = parse_cell(cell.number);
-      if (number && (cell.unit.empty() || unit_named(cell.unit))) {
-        column.numbers.push_back(*number);
-      } else {
-        column.has_text = true;
-      }
-    }
-    columns.push_back(std::move(column));
+/// What --trace-column names: a column, or two as STOP-START.
+LatencySource named_source(const TraceTable& table, std::string_view choice) {
+  for (std::size_t dash = 0; dash < choice.size(); ++dash) {
+    if (choice[dash] != '-' || table.find(choice)) continue;
+    const std::string_view stop = trim(choice.substr(0, dash));
+    const std::string_view start = trim(choice.substr(dash + 1));
+    if ((table.find(stop) && table.find(start)) || (parse_cell(stop) && parse_cell(start)))
+      return {table.at(stop, "--trace-column"), table.at(start, "--trace-column")};
   }
-  return columns;
+  return {table.at(choice, "--trace-column")};
 }
 
-/// The column's unit, from --trace-unit, the column's name or the row of units. Throws InputError
-/// if they disagree.
-StatedUnit column_unit(const Table& table, std::size_t col, StatedUnit stated) {
-  for (const std::string& text : {table.columns()[col].name, table.columns()[col].unit}) {
-    const auto length = parse_column_name(text).unit;
-    if (!length) continue;
-    require(!stated.length || stated.length == length,
-            "{}: the unit in {} contradicts {}; correct one or drop it", table.name(),
-            excerpt(text), stated.source);
-    stated = {length, excerpt(text)};
-  }
-  return stated;
-}
-
-double cell_seconds(const Table& table, std::size_t row, std::size_t col,
-                    const NumberFormat& number_format, const StatedUnit& stated) {
-  const std::string_view cell = table.cell(row, col);
-  if (is_missing(cell)) return std::numeric_limits<double>::quiet_NaN();
-  const auto fail = [&](const std::string& cause) {
-    refuse("{}: {}", table.locate(row, col), cause);
-  };
-
-  const auto [number, unit_name] = split_unit(cell);
-  const auto unit = unit_name.empty() ? stated.length : unit_named(unit_name);
-  const auto value = number_format.read(number);
-  if (!value) fail(number_format.explain_rejection(number) + " (a lost reply is an empty cell)");
-  if (*value < 0) fail(excerpt(cell) + " is negative; leave the cell empty for a lost reply");
-  if (!unit && !unit_name.empty()) fail(excerpt(cell) + " is not in ns, us, ms, s, min or h");
-  if (!unit) {
-    fail(excerpt(cell) + " has no unit; pass --trace-unit, or name the column like latency_ms");
-  }
-  if (stated.length && unit != stated.length) {
-    fail(fmt::format("the unit in {} contradicts {}; correct one or drop it", excerpt(cell),
-                     stated.source));
-  }
-  return to_seconds(*value, *unit);
-}
-
-/// The rows that hold measurements. A blank row counts as a round of lost replies, with two
+/// Leaves the rows that hold measurements. A blank row counts as a round of lost replies, with two
 /// exceptions: if the table has other columns, such as ids, that are blank too, or if it is one of
 /// the rows of bare separators that spreadsheets leave at the end.
-std::vector<std::size_t> measured_rows(const Table& table, std::size_t latency_cols) {
-  std::vector<std::size_t> rows;
-  for (std::size_t i = 0; i < table.rows(); ++i) {
-    if (latency_cols == table.cols() || !table.is_blank(i)) rows.push_back(i);
-  }
+void drop_blank_rows(const TraceTable& table, std::size_t latency_cols,
+                     std::vector<std::size_t>& rows) {
+  if (latency_cols < table.cols())
+    std::erase_if(rows, [&](std::size_t row) { return table.is_blank(row); });
   while (table.cols() > 1 && !rows.empty() && table.is_blank(rows.back())) rows.pop_back();
-  return rows;
+  require(!rows.empty(), "{} has only blank rows", table.name());
 }
 
-Matrix table_seconds(const Table& table, std::string_view choice, const StatedUnit& option) {
-  const std::vector<std::size_t> columns =
-      latency_columns(summarize_columns(table), choice, table.name());
-  const std::vector<std::size_t> rows = measured_rows(table, columns.size());
-
-  NumberFormat number_format(table.separator());
-  for (std::size_t i = 0; i < table.rows() && !number_format.is_settled(); ++i) {
-    for (const std::size_t col : columns)
-      number_format.learn(split_unit(table.cell(i, col)).number);
-  }
-
-  Matrix seconds(rows.size(), columns.size());
-  for (std::size_t j = 0; j < columns.size(); ++j) {
-    const StatedUnit unit = column_unit(table, columns[j], option);
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      seconds(i, j) = cell_seconds(table, rows[i], columns[j], number_format, unit);
+NumberFormat number_format_of(const TraceTable& table, std::span<const LatencySource> sources) {
+  NumberFormat numbers(table.separator());
+  for (std::size_t i = 0; i < table.rows() && !numbers.is_settled(); ++i) {
+    for (const auto& [col, start] : sources) {
+      numbers.learn(split_unit(table.cell(i, col)).number);
+      if (start) numbers.learn(split_unit(table.cell(i, *start)).number);
     }
   }
-  return seconds;
+  return numbers;
+}
+
+/// What the format and the conditions add to the description of the columns.
+std::string describe_rows(const TraceTable& table, const TraceFormat& format,
+                          const RowSelection& selection, const Conditions& ok) {
+  std::string text;
+  if (!selection.where.empty()) text += ", where " + describe(selection.where, table);
+  if (selection.overlaps > 0) {
+    text += fmt::format(", without {} of transactions and sub-requests",
+                        counted(selection.overlaps, "row"));
+  }
+  if (!ok.empty()) text += ", lost unless " + describe(ok, table);
+  if (!format.caveat.empty()) text += fmt::format(" ({})", format.caveat);
+  return text;
+}
+
+Trace table_trace(TraceTable table, const TraceOptions& options, StatedUnit unit) {
+  const TraceFormat format = recognise_format(table);
+  RowSelection selection = select_rows(table, format, options);
+  std::vector<std::size_t>& rows = selection.rows;
+
+  const std::vector<std::string_view> times = split(format.times, ',');
+  std::string_view choice = trim(options.column);
+  if (choice.empty() && !times.empty()) choice = times.front();
+  const std::vector<TraceColumn> columns = summarize_columns(table, rows);
+  refuse_summary_table(columns, !choice.empty(), table.name());
+  const std::vector<LatencySource> sources = choice.empty()
+                                                 ? find_latencies(columns, table.name())
+                                                 : std::vector{named_source(table, choice)};
+  if (std::ranges::count(times, columns[sources.front().col].name) > 0) {
+    unit.confirm(time_unit(format.unit), fmt::format("{}'s output, {},", format.tool, format.unit),
+                 table.name());
+  }
+
+  drop_blank_rows(table, sources.size(), rows);
+  const Conditions ok = success_conditions(table, format, options, rows);
+  const NumberFormat numbers = number_format_of(table, sources);
+  std::vector<LatencyReader> readers;
+  for (const LatencySource& source : sources) readers.emplace_back(table, source, numbers, unit);
+
+  Trace trace{table.name(), Matrix(rows.size(), sources.size())};
+  std::vector<std::size_t> replies;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const bool succeeded = all_hold(ok, table, rows[i]);
+    for (std::size_t j = 0; j < sources.size(); ++j) {
+      trace.seconds(i, j) =
+          succeeded ? readers[j].seconds(rows[i]) : std::numeric_limits<double>::quiet_NaN();
+    }
+    if (!std::isnan(trace.seconds(i, 0))) replies.push_back(rows[i]);
+  }
+  require(!sources.front().start || replies.empty() ||
+              std::ranges::any_of(trace.seconds.values(), [](double x) { return x > 0; }),
+          "{}: every request stops when it starts; save the times with all their digits",
+          table.name());
+
+  const bool has_one_unit = !columns[sources.front().col].has_dates &&
+                            std::ranges::count(readers, readers.front().unit(),
+                                               &LatencyReader::unit) == std::ssize(readers);
+  if (!format.tool.empty()) trace.source = fmt::format("{}'s ", format.tool);
+  trace.source +=
+      describe_sources(columns, sources, has_one_unit ? readers.front().unit() : std::nullopt);
+  trace.source += describe_rows(table, format, selection, ok);
+  if (ok.empty()) trace.warning = failure_warning(table, replies);
+  trace.has_numbered_columns = are_numbered(columns, sources);
+  return trace;
+}
+
+TraceTable parse_trace_table(std::string_view bytes, const std::string& name,
+                             const TraceOptions& options, const ReadOptions& reading) {
+  refuse_tool_output(bytes, name);  // it may be binary
+  {
+    const std::string text = decode_text(bytes, name);
+    refuse_tool_output(text, name);
+    if (is_json(text))
+      return {read_json_trace(text, name, options.column, reading.max_memory), name};
+  }
+  return {Table(bytes, name, reading), name};
 }
 
 }  // namespace
 
-Trace read_trace(const std::filesystem::path& path, const TraceOptions& options) {
+Trace parse_trace(std::string_view bytes, const std::string& name, const TraceOptions& options) {
   StatedUnit unit{.source = "--trace-unit " + options.unit};
   if (!options.unit.empty()) unit.length = time_unit(options.unit);
 
   const ReadOptions reading{.gaps = Gaps::cells};
-  const std::string name = path.string();
-  const std::string bytes = read_bytes(path, reading.max_memory);
-  if (is_packed_array(bytes)) {
-    return {name, array_seconds(parse_array(bytes, name, reading), name, options.column, unit)};
-  }
-  return {name, table_seconds(Table(bytes, name, reading), options.column, unit)};
+  if (is_packed_array(bytes))
+    return array_trace(parse_array(bytes, name, reading), name, options, unit.length);
+  return table_trace(parse_trace_table(bytes, name, options, reading), options, unit);
 }
+
+Trace read_trace(const std::filesystem::path& path, const TraceOptions& options) {
+  Trace trace = parse_trace(read_bytes(path, default_max_memory()), path.string(), options);
+  if (const TraceListener listener = trace_listener) listener(trace);
+  return trace;
+}
+
+void set_trace_listener(TraceListener listener) { trace_listener = listener; }
 
 }  // namespace laggard

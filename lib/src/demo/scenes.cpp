@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "demo/scene_parts.hpp"
 #include "embedded/demo_page.hpp"
+#include "io/json.hpp"
 
 namespace laggard::demo {
 namespace {
@@ -35,14 +36,9 @@ std::string_view page() {
 }
 
 Request parse_request(std::string_view message) {
-  constexpr int deepest = 2;
-  const auto shallow = [](int depth, Json::parse_event_t, Json&) {
-    require(depth <= deepest, "the message is nested too deeply");
-    return true;
-  };
   Request request;
   try {
-    const Json json = Json::parse(message, shallow);
+    const Json json = parse_json({message}, "the message");
     require(json.at("id").is_number_integer(), "the id must be a whole number");
     request.id = json["id"].get<std::int64_t>();
     request.settings = json.value("settings", request.settings);

@@ -28,12 +28,18 @@ inline constexpr Traits fault_traits = Trait::stragglers | Trait::of_cluster;
 
 template <class S>
 void add_straggler_rows(SettingRows<S>& rows) {
-  rows.template add<&S::trace_column>("trace-column", "NAME",
-                                      "The trace's column to sample, by name or position from 1",
-                                      fault_traits);
+  rows.template add<&S::trace_column>(
+      "trace-column", "NAME", "The trace's latencies: a name, a position from 1, or STOP-START",
+      fault_traits);
   rows.template add<&S::trace_unit>("trace-unit", "UNIT",
                                     "The trace's unit, if its header has none: us, ms, s, ...",
                                     fault_traits);
+  rows.template add<&S::trace_where>("trace-where", "COLUMN=VALUE",
+                                     "The trace's rows to use; join several with commas",
+                                     fault_traits);
+  rows.template add<&S::trace_ok>("trace-ok", "COLUMN=VALUE",
+                                  "The rows that succeeded, such as status=2xx; the rest are lost",
+                                  fault_traits);
   rows.template add<&S::trace_block>(
       "trace-block", "L", "Sample the trace in blocks of L, to keep its correlation", fault_traits);
   rows.template add<&S::drop>("drop", "P", "Lose each reply with probability P", fault_traits);

@@ -18,13 +18,15 @@ struct ClusterSettings : Faults, Link, Prices {
   std::string trace_column;
   std::string trace_unit;
   std::size_t trace_block = 1;
+  std::string trace_where;
+  std::string trace_ok;
 
   Clock clock = Clock::virtual_time;
   std::uint64_t seed = 1;
   std::optional<std::size_t> threads;
 
   [[nodiscard]] TraceOptions trace_options() const {
-    return {trace_column, trace_unit, trace_block};
+    return {trace_column, trace_unit, trace_block, trace_where, trace_ok};
   }
   [[nodiscard]] ClusterOptions cluster_options(std::size_t workers, Delay delay) const;
 };

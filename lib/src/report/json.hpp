@@ -5,11 +5,9 @@
 #include <nlohmann/json.hpp>
 
 #include "core/setting.hpp"
+#include "io/json.hpp"
 
 namespace laggard {
-
-/// Keys keep the order in which they were set. NaN and infinity are written as null.
-using Json = nlohmann::ordered_json;
 
 [[nodiscard]] Json value_json(const SettingValue& value);
 

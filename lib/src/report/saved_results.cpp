@@ -95,7 +95,7 @@ std::string read_results_json(const std::filesystem::path& path) {
   const std::string name = path;
   const std::string text = read_bytes(path, default_max_memory());
   try {
-    const Json json = Json::parse(text);
+    const Json json = parse_json({text}, name);
     require(json.is_object() && json.contains("schema") &&
                 (json.contains("cells") || json.contains("kind")),
             "{} is not the results.json of a sweep or a study", name);

@@ -44,16 +44,21 @@ class DelayModel {
 
 using Delay = std::shared_ptr<const DelayModel>;
 
-/// How `trace:FILE` reads and replays its file.
+/// How `trace:FILE` reads and replays its file. The output of k6, JMeter, hey, vegeta, hyperfine
+/// and ApacheBench is recognised, and needs none of these.
 struct TraceOptions {
-  /// The column to sample from, by name or by position from 1. If empty, every column except ids
-  /// and time stamps is used. A single such column is sampled from; several are read as one column
-  /// per worker.
+  /// The column or JSON key to sample from, by name or by position from 1, or a difference such as
+  /// "stop-start". If empty, every column except ids, time stamps, statuses and sizes is used. A
+  /// single such column is sampled from; several are read as one column per worker.
   std::string column;
   /// The unit of the numbers (ns, us, ms, s, min or h), if the header does not give it.
   std::string unit;
   /// Neighbouring workers get this many consecutive samples, which keeps the trace's correlation.
   std::size_t block = 1;
+  /// The rows to use, as conditions that must all hold: "label=home,login,method!=POST".
+  std::string where;
+  /// The rows that succeeded, in the same form: "status=2xx". The others are lost replies.
+  std::string ok;
 };
 
 /// The model that `spec` describes: const:5ms, uniform:1ms,9ms, exp:MEAN, shifted-exp:SHIFT,MEAN,

@@ -17,7 +17,8 @@ const Value& cached(std::map<std::string, Value>& cache, const std::string& key,
 }
 
 std::string delay_key(const RunSettings& s) {
-  return fmt::format("{}\n{}\n{}\n{}", s.delay, s.trace_column, s.trace_unit, s.trace_block);
+  return fmt::format("{}\n{}\n{}\n{}\n{}\n{}", s.delay, s.trace_column, s.trace_unit, s.trace_block,
+                     s.trace_where, s.trace_ok);
 }
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
-#include <iterator>
 
 #include <fmt/format.h>
 
@@ -16,15 +15,10 @@ namespace {
 
 bool is_measured(double seconds) { return !std::isnan(seconds); }
 
-std::vector<double> sorted_samples(const Trace& trace) {
-  std::vector<double> samples;
-  std::ranges::copy_if(trace.seconds.values(), std::back_inserter(samples), is_measured);
-  std::ranges::sort(samples);
-  return samples;
-}
-
-/// Whether the serial correlation is significant at the 5% level, and large enough to matter.
+/// Whether the serial correlation is significant at the 5% level, and large enough to matter. A
+/// sorted trace, as ApacheBench writes, has lost the order in which it was measured.
 bool is_correlated(const Trace& trace) {
+  if (std::ranges::equal(trace.seconds.values(), sorted_latencies(trace))) return false;
   const double chance = 2 / std::sqrt(static_cast<double>(trace.seconds.rows()));
   return serial_correlation(trace) > std::max(chance, 0.1);
 }
@@ -33,7 +27,7 @@ bool is_correlated(const Trace& trace) {
 
 double serial_correlation(const Trace& trace) {
   // Ranks are centred on 0 and summed over each row. A lost reply gets rank 0.
-  const std::vector<double> samples = sorted_samples(trace);
+  const std::vector<double> samples = sorted_latencies(trace);
   std::vector<double> ranks(trace.seconds.rows());
   for (std::size_t i = 0; i < ranks.size(); ++i) {
     for (const double seconds : trace.seconds.row(i)) {
@@ -68,7 +62,7 @@ Trace resample(const Trace& trace, std::size_t block, std::uint64_t seed, std::s
 std::vector<std::string> trace_warnings(const Trace& trace, std::size_t block) {
   const std::string name = std::filesystem::path(trace.name).filename();
   std::vector<std::string> warnings;
-  const std::vector<double> samples = sorted_samples(trace);
+  const std::vector<double> samples = sorted_latencies(trace);
   if (const std::size_t tail = samples.size() / 100 + 1; tail <= 10) {
     warnings.push_back(
         fmt::format("the trace {} has a thin tail: its p99 rests on {} of {}, and nothing can be "

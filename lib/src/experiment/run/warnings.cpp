@@ -77,8 +77,9 @@ std::vector<std::string> plan_warnings(const RunPlan& plan) {
   const RunSettings& settings = plan.settings;
   std::vector<std::string> warnings;
   if (plan.trace) warnings = trace_warnings(*plan.trace, settings.trace_block);
-  if (!plan.trace && (!settings.trace_column.empty() || !settings.trace_unit.empty() ||
-                      settings.trace_block != 1)) {
+  if (!plan.trace &&
+      (!settings.trace_column.empty() || !settings.trace_unit.empty() ||
+       !settings.trace_where.empty() || !settings.trace_ok.empty() || settings.trace_block != 1)) {
     warnings.emplace_back("the delay is no trace, so the trace options change nothing");
   }
   if ((settings.burst > 0 || settings.contiguous) && settings.drop == 0 &&

@@ -1,0 +1,45 @@
+#include "delay/trace_table.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/text.hpp"
+#include "io/column_lookup.hpp"
+
+namespace laggard {
+
+bool ends_in_key(std::string_view path, std::string_view wanted) {
+  return ('.' + lower_case(path)).ends_with('.' + lower_case(wanted));
+}
+
+TraceTable::TraceTable(std::variant<Table, JsonTable> source, std::string name)
+    : source_(std::move(source)),
+      name_(std::move(name)),
+      columns_(is_json() ? json()->columns() : csv().columns()) {}
+
+void TraceTable::name_columns(std::span<const std::string_view> names) {
+  for (Table::Column& column : columns_) {
+    if (column.position <= names.size()) column.name = names[column.position - 1];
+  }
+}
+
+std::optional<std::size_t> TraceTable::find(std::string_view wanted) const {
+  const auto only = [&](const auto& matches) -> std::optional<std::size_t> {
+    if (wanted.empty() || std::ranges::count_if(columns_, matches, &Table::Column::name) != 1)
+      return std::nullopt;
+    return std::ranges::find_if(columns_, matches, &Table::Column::name) - columns_.begin();
+  };
+  for (const std::string& exact : {std::string(wanted), preferred_ + std::string(wanted)}) {
+    if (const auto col = only([&](const std::string& name) { return name == exact; })) return col;
+  }
+  return only([&](const std::string& name) {
+    return is_json() ? ends_in_key(name, wanted) : lower_case(name) == lower_case(wanted);
+  });
+}
+
+std::size_t TraceTable::at(std::string_view wanted, std::string_view flag) const {
+  const auto col = find(wanted);
+  return col ? *col : find_column(columns_, wanted, flag, name_);
+}
+
+}  // namespace laggard
