@@ -50,11 +50,11 @@ void check_copies(const Quorum& quorum, std::span<const Reply> replies,
 ExitStatus decode(const Arguments& arguments) {
   FileCoding coding(arguments);
   RunSettings& settings = coding.settings;
-  Array file = coding.read("input", Gaps::rows);
+  Array file = coding.read("input", settings.table_layout(), Gaps::rows);
   coding.take_count(settings.workers, "workers", file.values.rows(), settings.input);
   Matrix inputs;
   if (arguments.has("inputs")) {
-    inputs = coding.read("inputs").values;
+    inputs = coding.read("inputs", recorded_layout(arguments)).values;
     coding.take_count(settings.points, "points", inputs.rows(), arguments.get("inputs"));
   }
   const std::optional<CodingRecord> record = follow_record(arguments, inputs, settings);

@@ -14,7 +14,7 @@ ExitStatus encode(const Arguments& arguments) {
   std::optional<OutputFile> record;
   if (!is_stream(arguments.get("output")))
     record.emplace(CodingRecord::beside(arguments.get("output")));
-  const Array inputs = coding.read("input");
+  const Array inputs = coding.read("input", settings.table_layout());
   coding.take_count(settings.points, "points", inputs.values.rows(), settings.input);
 
   const Encoding encoding = coding.make_scheme(inputs.values.cols()).code().encode(inputs.values);

@@ -43,8 +43,9 @@ FileCoding::FileCoding(const Arguments& arguments)
       arguments_(arguments),
       output_(checked_output(arguments)) {}
 
-Array FileCoding::read(std::string_view flag, Gaps gaps) const {
-  Array array = read_array(arguments_.get(flag), {gaps, settings.max_memory});
+Array FileCoding::read(std::string_view flag, const TableLayout& layout, Gaps gaps) {
+  Array array = read_array(arguments_.get(flag), {gaps, settings.max_memory, layout, held_memory_});
+  held_memory_ += array.bytes();
   for (const std::string& sentence : array.notes) note(sentence);
   return array;
 }
@@ -59,7 +60,8 @@ void FileCoding::take_count(std::size_t& count, std::string_view flag, std::size
 Scheme FileCoding::make_scheme(std::size_t width) const {
   Scheme scheme = laggard::make_scheme(settings);
   const auto rows = static_cast<double>(settings.points + settings.workers);
-  check_memory("coding this file", rows * static_cast<double>(width) * sizeof(double),
+  check_memory("coding this file",
+               held_memory_ + rows * static_cast<double>(width) * sizeof(double),
                settings.max_memory);
   return scheme;
 }

@@ -22,7 +22,8 @@ class FileCoding {
   explicit FileCoding(const Arguments& arguments);
 
   /// Reads the file that a flag names, and says what was left out of it.
-  [[nodiscard]] Array read(std::string_view flag, Gaps gaps = Gaps::none) const;
+  [[nodiscard]] Array read(std::string_view flag, const TableLayout& layout,
+                           Gaps gaps = Gaps::none);
 
   /// Sets `count` to `rows`, the number of rows in `file`. Refuses if `flag` gave a different
   /// count.
@@ -40,6 +41,8 @@ class FileCoding {
  private:
   const Arguments& arguments_;
   OutputFile output_;
+  /// The bytes of the arrays that have been read.
+  double held_memory_ = 0;
 };
 
 }  // namespace laggard::cli

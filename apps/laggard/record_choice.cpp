@@ -21,6 +21,7 @@ struct Found {
   /// The coded file.
   std::string name;
   CodingRecord record;
+  fs::file_time_type written;
 };
 
 /// The flags that define a code, apart from its sizes.
@@ -41,29 +42,12 @@ class RecordChoice {
         plain_(plain),
         knows_points_(arguments.has("points") || inputs.rows() > 0) {}
 
-  /// The records in the directory of the replies that could be theirs, the newest first.
-  [[nodiscard]] std::vector<Found> nearby() const {
-    const fs::path replies = plain_.input;
-    std::error_code ignored;
-    if (!fs::is_regular_file(replies, ignored)) return {};
-    std::vector<fs::directory_entry> files;
-    for (const auto& file : fs::directory_iterator(fs::absolute(replies).parent_path(), ignored)) {
-      if (!file.path().string().ends_with(CodingRecord::suffix)) continue;
-      // Replies cannot be older than their tasks, so flags are not held against a later record.
-      if (!knows_points_ || file.last_write_time(ignored) <= fs::last_write_time(replies))
-        files.push_back(file);
-    }
-    std::ranges::sort(files, std::greater(),
-                      [&](const auto& file) { return file.last_write_time(ignored); });
-
-    std::vector<Found> found;
-    for (const fs::path& file : files) {
-      CodingRecord record = CodingRecord::read(file);
-      if (record.tasks() != plain_.workers) continue;
-      if (knows_points_ && record.settings.points != plain_.points) continue;
-      found.push_back({(replies.parent_path() / file.stem().stem()).string(), std::move(record)});
-    }
-    return found;
+  /// Whether a record that is merely near the replies could be theirs.
+  [[nodiscard]] bool could_apply(const Found& found) const {
+    if (found.record.tasks() != plain_.workers) return false;
+    // Replies cannot be older than their tasks, so flags are not held against a later record.
+    return !knows_points_ || (found.record.settings.points == plain_.points &&
+                              found.written <= fs::last_write_time(plain_.input));
   }
 
   void check_sizes(const Found& found) const {
@@ -84,6 +68,8 @@ class RecordChoice {
   [[nodiscard]] RunSettings merged(const Found& found) const {
     RunSettings settings = arguments_.apply_to(found.record.settings);
     settings.workers = plain_.workers;
+    settings.no_header = plain_.no_header;
+    settings.ignore_columns = plain_.ignore_columns;
     return settings;
   }
 
@@ -159,7 +145,33 @@ std::optional<Found> named_record(const Arguments& arguments) {
   return std::nullopt;
 }
 
+/// The records in the directory of the replies, the newest first.
+std::vector<Found> nearby_records(const fs::path& replies) {
+  std::error_code ignored;
+  if (!fs::is_regular_file(replies, ignored)) return {};
+  std::vector<Found> found;
+  for (const auto& file : fs::directory_iterator(fs::absolute(replies).parent_path(), ignored)) {
+    const fs::path name = replies.parent_path() / file.path().filename();
+    if (!name.string().ends_with(CodingRecord::suffix)) continue;
+    found.push_back({(name.parent_path() / name.stem().stem()).string(), CodingRecord::read(name),
+                     file.last_write_time(ignored)});
+  }
+  std::ranges::sort(found, std::greater(), &Found::written);
+  return found;
+}
+
 }  // namespace
+
+TableLayout recorded_layout(const Arguments& arguments) {
+  if (arguments.has("no-record")) return {};
+  const std::optional<Found> named = named_record(arguments);
+  for (const Found& found : named ? std::vector{*named} : nearby_records(arguments.get("input"))) {
+    const RunSettings& recorded = found.record.settings;
+    if (fs::path(recorded.input).filename() == fs::path(arguments.get("inputs")).filename())
+      return recorded.table_layout();
+  }
+  return {};
+}
 
 std::optional<CodingRecord> follow_record(const Arguments& arguments, MatrixView inputs,
                                           RunSettings& settings) {
@@ -171,7 +183,9 @@ std::optional<CodingRecord> follow_record(const Arguments& arguments, MatrixView
   const RecordChoice choice(arguments, inputs, settings);
   const std::optional<Found> named = named_record(arguments);
   if (named) choice.check_sizes(*named);
-  const std::vector<Found> candidates = named ? std::vector{*named} : choice.nearby();
+  std::vector<Found> candidates = named ? std::vector{*named} : nearby_records(settings.input);
+  if (!named)
+    std::erase_if(candidates, [&](const Found& found) { return !choice.could_apply(found); });
   if (candidates.empty()) return std::nullopt;
 
   std::vector<const Found*> fitting;

@@ -8,6 +8,9 @@
 
 namespace laggard::cli {
 
+/// How `encode` was told to read the table that --inputs names, if a record says so.
+[[nodiscard]] TableLayout recorded_layout(const Arguments& arguments);
+
 /// Finds the record that --coded names, or that is beside --input. Failing those, it looks at the
 /// records in the directory of the replies that have as many tasks.
 ///

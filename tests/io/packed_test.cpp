@@ -55,17 +55,6 @@ TEST_CASE("NPY holds every real type in both byte orders") {
   }
 }
 
-TEST_CASE("an array knows the precision of its file") {
-  const auto rounding = [](const std::string& type, std::size_t size) {
-    return parse_array(npy(type, "(1,)", std::string(size, '\0')), "f").rounding;
-  };
-  CHECK(rounding("'<f8'", 8) == std::numeric_limits<double>::epsilon() / 2);
-  CHECK(rounding("'<i2'", 2) == std::numeric_limits<double>::epsilon() / 2);
-  CHECK(rounding("'>f4'", 4) == std::numeric_limits<float>::epsilon() / 2);
-  CHECK(rounding("'<f2'", 2) == 1.0 / 2048);
-  CHECK(rounding("'|V2'", 2) == 1.0 / 256);
-}
-
 TEST_CASE("NPY of any version, rank and order gives a row per first index") {
   const std::string data = "\1\2\3\4\5\6\7\x08";
   for (const char version : {'\1', '\2', '\3'}) {

@@ -79,6 +79,15 @@ def test_what_still_decodes_rightly_is_allowed(laggard):
     assert decode(laggard, "--points 10 --nodes equispaced")[1] == ""
 
 
+def test_the_inputs_are_read_as_encode_read_them(laggard):
+    Path("x.csv").write_text("7,1.5\n9,2.5\n4,3.0\n")
+    laggard(
+        "encode --scheme kriging --workers 5 --input x.csv --ignore-columns 1 --output coded.npy"
+    )
+    np.save("replies.npy", np.load("coded.npy") * 2)
+    assert decode(laggard, "--inputs x.csv")[0].tolist() == [[3], [5], [6]]
+
+
 def test_two_records_or_a_broken_one_need_a_flag(laggard):
     encode(laggard, "--scheme bacc", "a.npy")
     encode(laggard, "--scheme spline", "b.npy")

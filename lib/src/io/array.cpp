@@ -23,8 +23,7 @@ Array unpack(std::string_view bytes, std::string_view name, const ReadOptions& o
                                         bytes_of(packed.rows() * packed.cols(), sizeof(double)));
   Array array{.values = Matrix::uninitialized(packed.rows(), packed.cols()),
               .shape = packed.shape(),
-              .notes = packed.notes(name),
-              .rounding = packed.element().rounding()};
+              .notes = packed.notes(name)};
   for (std::size_t i = 0; i < packed.rows(); ++i) {
     packed.read_row(i, array.values.row(i));
     check_gaps(array.values.row(i), i, name, options.gaps);

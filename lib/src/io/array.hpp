@@ -25,9 +25,6 @@ struct Array {
   /// A sentence for each part of a table that was left out, such as an index or a row of totals.
   /// They are for the user to see.
   std::vector<std::string> notes;
-  /// The largest relative rounding error of a value as the file stores it, such as 2^-24 for
-  /// float32. Text does not state its precision, so it has that of a double.
-  double rounding = 0x1p-53;
 
   [[nodiscard]] double bytes() const { return bytes_of(values.values().size(), sizeof(double)); }
 };

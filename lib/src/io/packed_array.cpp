@@ -105,13 +105,6 @@ std::string describe(std::span<const std::size_t> shape) {
 
 }  // namespace
 
-double ElementType::rounding() const {
-  if (kind == Kind::bfloat) return 0x1p-8;
-  if (kind == Kind::real && size == 2) return 0x1p-11;
-  if (kind == Kind::real && size == 4) return 0x1p-24;
-  return 0x1p-53;
-}
-
 PackedArray::PackedArray(std::string_view data, ArrayLayout layout, std::string_view name)
     : data_(data), layout_(std::move(layout)) {
   const auto& [element, shape, fortran_order] = layout_;

@@ -18,9 +18,6 @@ struct ElementType {
   /// In bytes: 1, 2, 4 or 8. Reals of 12 and 16 are x86's long double.
   std::size_t size = 8;
   std::endian order = std::endian::little;
-
-  /// The largest relative rounding error of a value that was stored so and read as a double.
-  [[nodiscard]] double rounding() const;
 };
 
 struct ArrayLayout {

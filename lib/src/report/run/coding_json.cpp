@@ -4,7 +4,10 @@
 
 namespace laggard {
 
-bool concerns_coding(const Setting& setting) { return setting.has(Trait::code | Trait::limit); }
+bool concerns_coding(const Setting& setting) {
+  return setting.has(Trait::code | Trait::limit) ||
+         setting.is<&RunSettings::no_header, &RunSettings::ignore_columns>();
+}
 
 std::string coding_json(const RunSettings& settings, MatrixView result, const Decoded& decoded) {
   Json json{{"schema", 1}, {"version", LAGGARD_VERSION}, {"config", {{"input", settings.input}}}};

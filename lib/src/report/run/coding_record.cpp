@@ -6,11 +6,16 @@
 #include "core/require.hpp"
 #include "io/bytes.hpp"
 #include "report/json.hpp"
+#include "report/run/coding_json.hpp"
 
 namespace laggard {
 namespace {
 
 constexpr int record_schema = 1;
+
+bool is_recorded(const Setting& setting) {
+  return concerns_coding(setting) && !setting.has(Trait::limit);
+}
 
 CodingRecord record_from(const Json& json) {
   require(json.at("schema") == record_schema, "it has schema {}, and this version reads {}",
@@ -19,7 +24,7 @@ CodingRecord record_from(const Json& json) {
   record.settings.input = json.at("input");
   for (const auto& [key, value] : json.at("config").items()) {
     const auto* setting = find_setting<RunSettings>(key);
-    require(setting != nullptr && setting->has(Trait::code), "'{}' is no option of a code", key);
+    require(setting != nullptr && is_recorded(*setting), "'{}' is no option of a code", key);
     if (value.is_null()) continue;
     setting->set(record.settings, value.is_string() ? value.get<std::string>() : value.dump());
   }
@@ -44,7 +49,7 @@ CodingRecord CodingRecord::read(const std::filesystem::path& path) {
                     path.string(), error.what()));
   };
   try {
-    return record_from(Json::parse(text));
+    return record_from(parse_json({text}, "it"));
   } catch (const Json::exception& error) {
     throw broken(error);
   } catch (const InputError& error) {
@@ -53,12 +58,11 @@ CodingRecord CodingRecord::read(const std::filesystem::path& path) {
 }
 
 std::string CodingRecord::json() const {
-  Json json{
-      {"schema", record_schema},
-      {"version", LAGGARD_VERSION},
-      {"input", settings.input},
-      {"config", config_json(settings, [](const Setting& one) { return one.has(Trait::code); })},
-      {"input_offset", input_offset}};
+  Json json{{"schema", record_schema},
+            {"version", LAGGARD_VERSION},
+            {"input", settings.input},
+            {"config", config_json(settings, is_recorded)},
+            {"input_offset", input_offset}};
   for (std::size_t task = 0; task < tasks(); ++task) {
     const auto& input = layout.copy_of[task];
     json["layout"]["copy_of"].push_back(input ? Json(*input) : Json());

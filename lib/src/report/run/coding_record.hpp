@@ -17,7 +17,7 @@ struct CodingRecord {
   /// It is added to the name of the coded file.
   static constexpr std::string_view suffix = ".laggard.json";
 
-  /// The settings that define the code, and the name of the file of inputs.
+  /// The settings that define the code, and the name and the layout of the file of inputs.
   RunSettings settings;
   /// The `offset_ratio` of the inputs, on which the exactness of a decoding can depend.
   double input_offset = 1;
