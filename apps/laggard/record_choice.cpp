@@ -196,7 +196,10 @@ std::optional<CodingRecord> follow_record(const Arguments& arguments, MatrixView
   if (fitting.empty()) {
     const Found& newest = candidates.front();
     const std::string message =
-        choice.contradiction(newest) + ", or add --no-record if the replies are for other tasks";
+        choice.contradiction(newest) +
+        (named ? ""
+               : fmt::format(". If the replies have nothing to do with {}, add --no-record",
+                             newest.name));
     require(!named && choice.differs_only_in_its_curve(newest), "{}", message);
     warn(message);
     return std::nullopt;

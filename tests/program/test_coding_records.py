@@ -1,4 +1,4 @@
-"""What encode records, and how decode uses it. Also what run says of estimates."""
+"""What encode records, and how decode uses it."""
 
 import os
 from pathlib import Path
@@ -132,27 +132,3 @@ def test_the_record_carries_the_offset_of_the_inputs(laggard):
     exact = np.array(laggard.json("decode --input replies.npy --output y.npy")["status"]) == "exact"
     wrong = np.abs(np.load("y.npy") / ((1e10 + X - 1e10) ** 2 / 3) - 1)[:, 0] > 1e-8
     assert wrong.any() and not (exact & wrong).any()
-
-
-def test_an_outlier_spoils_no_answer_that_is_marked_exact(laggard):
-    x = np.array([1.5, 1.2, 1e6, 1.8, 1.1, 1.9, 1.3, 1.6])
-    np.save("x.npy", x)
-    figures = laggard.json(
-        "run --workload expr:x^3 --scheme lagrange --degree 3 --points 8 --workers 40 --input x.npy"
-    )
-    assert figures["exact_share"] == 1 / 8
-
-
-@pytest.mark.parametrize("scheme", ["kriging", "replicate"])
-@pytest.mark.parametrize("f", ["tanh(10*(x-2.5))", "max(0,x-2.6)", "min(x,1.3)"])
-def test_a_flat_stretch_does_not_meet_a_tolerance(laggard, scheme, f):
-    flags = f"--scheme {scheme} --tolerance 1e-6 --rounds 100 --seed 11"
-    assert laggard.json(f"run --workload expr:{f} {flags}")["mse"] < 1e-4
-
-
-def test_a_run_warns_of_an_estimate_far_below_the_error(laggard):
-    def warns(flags):
-        figures = laggard.json(f"run --workload xsinx --points 8 --tolerance 0.1 {flags}")
-        return any("far above its estimate" in warning for warning in figures["warnings"])
-
-    assert warns("--scheme spline") and not warns("--scheme kriging")

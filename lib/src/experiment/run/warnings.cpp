@@ -74,6 +74,21 @@ std::optional<std::string> underestimate_warning(const RunSettings& settings,
       settings.tolerance ? "stop by a deadline or a wait-for instead" : "go by the true mse");
 }
 
+/// For rounds that ran out of replies or of time, and not because their estimate misled them.
+std::optional<std::string> missed_tolerance_warning(const RunSettings& settings,
+                                                    std::span<const RoundScore> rounds) {
+  if (!settings.tolerance) return std::nullopt;
+  const double far = std::max(10 * *settings.tolerance, rounding_mse);
+  const auto missed = std::ranges::count_if(rounds, [&](const RoundScore& round) {
+    return round.stop_reason != StopReason::tolerance && round.mse > far;
+  });
+  if (2 * missed <= std::ssize(rounds)) return std::nullopt;
+  return fmt::format(
+      "{} of {} ended with over ten times the tolerance, which these replies do not "
+      "reach; try another scheme, more workers or a later deadline",
+      missed, counted(rounds.size(), "round"));
+}
+
 /// Adds the warnings for a scheme that has a recovery threshold.
 void add_threshold_warnings(const SchemeOptions& scheme, std::span<const RoundScore> rounds,
                             std::vector<std::string>& warnings) {
@@ -173,6 +188,8 @@ std::vector<std::string> run_warnings(const RunPlan& plan, std::span<const Round
   } else if (const auto warning = underestimate_warning(plan.settings, rounds)) {
     warnings.push_back(*warning);
   }
+  if (const auto warning = missed_tolerance_warning(plan.settings, rounds))
+    warnings.push_back(*warning);
   if (const double worth = static_cast<double>(rounds.size()) / autocorrelation_time(rounds);
       !plan.settings.rounds_are_independent() && rounds.size() >= 30 && worth < 30) {
     warnings.push_back(fmt::format(
