@@ -78,6 +78,7 @@ TEST_CASE("k6's requests are read, and not its other metrics") {
 
 TEST_CASE("JMeter's failures are lost, and no time counts twice") {
   CHECK(ms_of(jmeter_csv) == "40; nan; 70");
+  CHECK(ms_of("Time Stamp;ELAPSED;Label;Success\n1;4;a;TRUE\n2;1;a;FALSE\n") == "4; nan");
   CHECK(ms_of(jmeter_csv + jmeter_csv) == "40; nan; 70; 40; nan; 70");
   CHECK(ms_of(jmeter_csv, {.column = "Latency"}) == "39; nan; 60");
   CHECK(ms_of(jmeter_csv, {.where = "label=visit"}) == "112");
@@ -135,6 +136,7 @@ TEST_CASE("a summary is refused as what it is, whichever column is named") {
       {"\xff\x96\x7f\003\001\001\006Result\001\010BytesOut\001", "vegeta encode"},
       {"quantile,latency_ms\n0.5,8\n0.9,20\n0.99,130\n", "percentile table"},
       {"Percentage served,Time in ms\n50,8\n90,20\n99,130\n", "percentile table"},
+      {"Percentage served,Time in ms\n98,53\n99,0.2\n100,53\n", "-g FILE"},
       {"latency_ms,count\n1,500\n2,30\n5,2\n", "histogram"}};
   for (const auto& [file, cause] : files) {
     CAPTURE(file);
@@ -188,6 +190,8 @@ TEST_CASE("a latency may be a start and a stop") {
   CHECK(ms_of("begin_s;finish_s;bytes\n1,5;1,75;9\n") == "250");
   CHECK(ms_of("sent,received\n2024-02-29T23:59:59.5Z,2024-03-01 01:00:00.25+01:00\n") == "750");
   CHECK(ms_of("t0,t1\n1700000000,1700000002\n", {.column = "t1-t0", .unit = "s"}) == "2000");
+  CHECK(ms_of("started,completed_ms\n1,7\n") == "7");
+  CHECK(ms_of("start_ms,time_to_finish_ms\n1,7\n") == "7");
   CHECK(ms_of("start,end,latency_ms\n1,2,7\n") == "7");
 
   CHECK_REFUSED(ms_of("t0,t1\n1700000000,1700000002\n", {.unit = "s"}), "STOP-START");
@@ -201,6 +205,7 @@ TEST_CASE("a status or a size is never a worker") {
   const std::string log = "value,status,bytes\n43,200,512\n2,503,90\n";
   CHECK(ms_of(log, {.unit = "ms", .ok = "status=200"}) == "43; nan");
   CHECK_THAT(parse_trace(log, "t", {.unit = "ms"}).warning, mentions("--trace-ok"));
+  CHECK_THAT(parse_trace("4,200\n1,503\n5,200\n", "t", {"1", "ms"}).warning, mentions("'503'"));
   CHECK(parse_trace("ms,status\n4,200\n5,204\n", "t", {}).warning.empty());
 
   std::string sizes;

@@ -29,7 +29,7 @@ def k6_output(laggard):
         f"run {SMALL} {TRACE}",
         f"compare {SMALL} {TRACE} --schemes uncoded,bacc",
         f"sweep s.toml {SMALL} {TRACE} --out out",
-        f"scale {SMALL} {TRACE} --workers 2 --threads 1",
+        f"scale {SMALL} {TRACE} --workers 8 --threads 1 --scheme bacc --wait-for 2",
         "train --iterations 2 --compute trace:k6.csv",
         "plan gradient --workers 3 --rounds 20 --comm trace:k6.csv",
     ],

@@ -60,6 +60,14 @@ std::vector<TraceColumn> summarize_columns(const TraceTable& table,
   return columns;
 }
 
+bool are_http_statuses(std::span<const double> numbers) {
+  const auto is_status = [](double x) {
+    return x == std::floor(x) && (x == 0 || (x >= 200 && x < 600));
+  };
+  return numbers.size() >= 3 && std::ranges::all_of(numbers, is_status) &&
+         2 * std::ranges::count(numbers, 200) >= std::ssize(numbers);
+}
+
 bool counts_up(std::span<const double> numbers) {
   if (numbers.size() < 2 || (numbers.size() == 2 && numbers.front() > 1)) return false;
   return std::ranges::adjacent_find(numbers, [](double a, double b) { return b != a + 1; }) ==

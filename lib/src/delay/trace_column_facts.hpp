@@ -31,6 +31,9 @@ struct TraceColumn : Table::Column {
 [[nodiscard]] std::vector<TraceColumn> summarize_columns(const TraceTable& table,
                                                          std::span<const std::size_t> rows);
 
+/// Whether the numbers are all HTTP statuses, or 0 for none, and at least half of them are 200.
+[[nodiscard]] bool are_http_statuses(std::span<const double> numbers);
+
 /// Whether each number is one more than the one before it.
 [[nodiscard]] bool counts_up(std::span<const double> numbers);
 

@@ -119,6 +119,8 @@ ColumnName::Kind find_kind(std::string_view name, const Words& words, bool has_u
 
 ColumnName::Edge find_edge(const Words& words, ColumnName::Kind kind) {
   using enum ColumnName::Kind;
+  // "time_to_finish" and "end_to_end" are durations.
+  if (any_among(words, "to until")) return ColumnName::Edge::none;
   const bool starts = any_among(words, start_words);
   if (kind == latency || kind == amount || kind == status || starts == any_among(words, stop_words))
     return ColumnName::Edge::none;

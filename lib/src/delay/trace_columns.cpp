@@ -1,7 +1,6 @@
 #include "delay/trace_columns.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 #include "core/require.hpp"
@@ -30,15 +29,6 @@ bool are_epoch_times(std::span<const double> numbers) {
   if (numbers.empty()) return false;
   const auto [least, most] = std::ranges::minmax(numbers);
   return least >= 1e9 && most - least < 0.01 * least;
-}
-
-/// Whether the numbers are all HTTP statuses, or 0 for none, and at least half of them are 200.
-bool are_http_statuses(std::span<const double> numbers) {
-  const auto is_status = [](double x) {
-    return x == std::floor(x) && (x == 0 || (x >= 200 && x < 600));
-  };
-  return numbers.size() >= 3 && std::ranges::all_of(numbers, is_status) &&
-         2 * std::ranges::count(numbers, 200) >= std::ssize(numbers);
 }
 
 /// Whether a column says something else about a request than its times.
@@ -96,6 +86,8 @@ std::optional<LatencySource> find_interval(std::span<const TraceColumn> columns,
     if (names[j].edge == ColumnName::Edge::stop) stops.push_back(j);
   }
   if (starts.size() != 1 || stops.size() != 1) return std::nullopt;
+  // Beside a plain "started", "completed_ms" says how long it took.
+  if (names[stops.front()].unit && !names[starts.front()].unit) return std::nullopt;
   return LatencySource{stops.front(), starts.front()};
 }
 

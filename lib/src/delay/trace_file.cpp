@@ -141,7 +141,8 @@ Trace table_trace(TraceTable table, const TraceOptions& options, StatedUnit unit
   const std::vector<LatencySource> sources = choice.empty()
                                                  ? find_latencies(columns, table.name())
                                                  : std::vector{named_source(table, choice)};
-  if (std::ranges::count(times, columns[sources.front().col].name) > 0) {
+  if (std::ranges::any_of(times,
+                          [&](auto name) { return table.find(name) == sources.front().col; })) {
     unit.confirm(time_unit(format.unit), fmt::format("{}'s output, {},", format.tool, format.unit),
                  table.name());
   }
@@ -174,7 +175,7 @@ Trace table_trace(TraceTable table, const TraceOptions& options, StatedUnit unit
   trace.source +=
       describe_sources(columns, sources, has_one_unit ? readers.front().unit() : std::nullopt);
   trace.source += describe_rows(table, format, selection, ok);
-  if (ok.empty()) trace.warning = failure_warning(table, replies);
+  if (ok.empty() && sources.size() == 1) trace.warning = failure_warning(table, columns, replies);
   trace.has_numbered_columns = are_numbered(columns, sources);
   return trace;
 }

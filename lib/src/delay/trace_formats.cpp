@@ -141,7 +141,8 @@ constexpr auto trace_formats = std::to_array<TraceFormat>({
 
 bool has_marks(const TraceFormat& format, std::span<const std::string_view> names) {
   return std::ranges::all_of(split(format.marks, ','), [&](std::string_view mark) {
-    return std::ranges::count(names, mark) > 0;
+    return std::ranges::any_of(names,
+                               [&](std::string_view name) { return is_same_name(name, mark); });
   });
 }
 

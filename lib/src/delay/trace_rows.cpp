@@ -88,9 +88,12 @@ Conditions success_conditions(const TraceTable& table, const TraceFormat& format
   return ok;
 }
 
-std::string failure_warning(const TraceTable& table, std::span<const std::size_t> replies) {
+std::string failure_warning(const TraceTable& table, std::span<const TraceColumn> columns,
+                            std::span<const std::size_t> replies) {
   for (std::size_t j = 0; j < table.cols(); ++j) {
-    if (parse_column_name(table.columns()[j].name).kind != ColumnName::Kind::status) continue;
+    const ColumnName name = parse_column_name(columns[j].name);
+    const bool looks_like_status = !name.is_time() && are_http_statuses(columns[j].numbers);
+    if (name.kind != ColumnName::Kind::status && !looks_like_status) continue;
     const Condition is_http_success{j, false, {"2xx", "3xx"}};
     const Condition is_http_failure{j, false, {"4xx", "5xx"}};
     const auto all = [&](const Condition& condition) {

@@ -8,6 +8,7 @@
 
 #include <laggard/delay/delay.hpp>
 
+#include "delay/trace_column_facts.hpp"
 #include "delay/trace_conditions.hpp"
 #include "delay/trace_formats.hpp"
 
@@ -33,6 +34,7 @@ struct RowSelection {
 
 /// A warning if some column seems to mark failures among these rows, or else nothing.
 [[nodiscard]] std::string failure_warning(const TraceTable& table,
+                                          std::span<const TraceColumn> columns,
                                           std::span<const std::size_t> replies);
 
 }  // namespace laggard

@@ -71,6 +71,13 @@ void refuse_tool_output(std::string_view content, std::string_view file) {
 
 void refuse_summary_table(std::span<const TraceColumn> columns, bool has_chosen,
                           std::string_view file) {
+  require(
+      columns.size() != 2 || columns[0].name != "Percentage served" ||
+          std::ranges::is_sorted(columns[1].numbers),
+      "{} is a percentile table whose times do not increase, as ApacheBench can write after few "
+      "requests; run ab with -g FILE",
+      file);
+
   using Summary = ColumnName::Summary;
   std::vector<std::string> statistics;
   const TraceColumn* weights = nullptr;

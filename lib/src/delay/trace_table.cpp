@@ -12,6 +12,15 @@ bool ends_in_key(std::string_view path, std::string_view wanted) {
   return ('.' + lower_case(path)).ends_with('.' + lower_case(wanted));
 }
 
+bool is_same_name(std::string_view a, std::string_view b) {
+  const auto joined = [](std::string_view name) {
+    std::string text = lower_case(name);
+    std::erase_if(text, [](char c) { return c == ' ' || c == '_' || c == '-'; });
+    return text;
+  };
+  return joined(a) == joined(b);
+}
+
 TraceTable::TraceTable(std::variant<Table, JsonTable> source, std::string name)
     : source_(std::move(source)),
       name_(std::move(name)),
@@ -33,7 +42,7 @@ std::optional<std::size_t> TraceTable::find(std::string_view wanted) const {
     if (const auto col = only([&](const std::string& name) { return name == exact; })) return col;
   }
   return only([&](const std::string& name) {
-    return is_json() ? ends_in_key(name, wanted) : lower_case(name) == lower_case(wanted);
+    return is_same_name(name, wanted) || (is_json() && ends_in_key(name, wanted));
   });
 }
 

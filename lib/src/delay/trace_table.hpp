@@ -18,6 +18,9 @@ namespace laggard {
 /// for "data.tags.status". Case is ignored.
 [[nodiscard]] bool ends_in_key(std::string_view path, std::string_view wanted);
 
+/// Whether two names differ only in case and in how their words are joined.
+[[nodiscard]] bool is_same_name(std::string_view a, std::string_view b);
+
 class TraceTable {
  public:
   TraceTable(std::variant<Table, JsonTable> source, std::string name);
@@ -46,7 +49,7 @@ class TraceTable {
   /// Makes the keys under `prefix` win when several JSON paths end alike.
   void prefer(std::string_view prefix) { preferred_ = prefix; }
 
-  /// The column with this name, whatever its case, or the only JSON path that ends in it.
+  /// The column with the same name, or the only JSON path that ends in it.
   [[nodiscard]] std::optional<std::size_t> find(std::string_view wanted) const;
   /// The same, or else a position. Throws InputError, with the `flag` that asked for it.
   [[nodiscard]] std::size_t at(std::string_view wanted, std::string_view flag) const;

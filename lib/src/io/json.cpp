@@ -60,6 +60,9 @@ std::size_t checked_length(const JsonText& json, std::string_view name) {
 
 bool is_json(std::string_view text) {
   text = skip_json_space(text);
+  // The parser rejects a comment or a Markdown fence, but with a better message than that for CSV.
+  if (text.starts_with("//") || text.starts_with("```"))
+    text = skip_json_space(text.substr(std::min(text.find('\n'), text.size())));
   if (!text.starts_with('[')) return text.starts_with('{');
   text = skip_json_space(text.substr(1));
   return text.find_first_of("[]{\"-0123456789") == 0 || text.starts_with("null") ||
