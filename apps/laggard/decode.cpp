@@ -86,7 +86,8 @@ ExitStatus decode(const Arguments& arguments) {
     warn(fmt::format("{} of {} got no answer, which the output shows as a row of NaN", missing,
                      counted(settings.points, "input")));
   }
-  coding.finish(decoding.outputs, file, {&decoding, arrived});
+  coding.write(decoding.outputs, file);
+  coding.finish(decoding.outputs, {&decoding, arrived});
   return ExitStatus::done;
 }
 

@@ -18,13 +18,14 @@ ExitStatus encode(const Arguments& arguments) {
   coding.take_count(settings.points, "points", inputs.values.rows(), settings.input);
 
   const Encoding encoding = coding.make_scheme(inputs.values.cols()).code().encode(inputs.values);
+  coding.write(encoding.tasks, inputs);
   if (record) {
     record->write(CodingRecord{settings, offset_ratio(inputs.values),
                                TaskFingerprint::of(inputs.values, encoding.tasks)}
                       .json());
     record->flush();
   }
-  coding.finish(encoding.tasks, inputs, {});
+  coding.finish(encoding.tasks, {});
   if (record) record->commit();
   return ExitStatus::done;
 }

@@ -66,9 +66,13 @@ Scheme FileCoding::make_scheme(std::size_t width) const {
   return scheme;
 }
 
-void FileCoding::finish(MatrixView result, const Array& source, const Decoded& decoded) {
+void FileCoding::write(MatrixView result, const Array& source) {
   const std::span shape(source.shape);
   write_array(output_, result, shape.empty() ? shape : shape.subspan(1));
+  output_.flush();
+}
+
+void FileCoding::finish(MatrixView result, const Decoded& decoded) {
   output_.commit();
   log(fmt::format("wrote {} of {} to {}", counted(result.rows(), "row"), result.cols(),
                   arguments_.get("output")));

@@ -33,8 +33,10 @@ class FileCoding {
   /// Refuses if rows of this width would not fit in memory.
   [[nodiscard]] Scheme make_scheme(std::size_t width) const;
 
-  /// Writes `result` with the row shape of `source`, and reports.
-  void finish(MatrixView result, const Array& source, const Decoded& decoded);
+  /// Writes `result` with the row shape of `source`, under a temporary name.
+  void write(MatrixView result, const Array& source);
+  /// Gives the file its name, and reports.
+  void finish(MatrixView result, const Decoded& decoded);
 
   RunSettings settings;
 

@@ -59,7 +59,7 @@ def test_a_forked_child_works_and_exits_after_its_parent_used_every_kind_of_thre
         print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), inherited.run(abs, [1]).status)
     """
     refusal = "a cluster does not survive a fork; make one in this process"
-    assert output_of(script) == (0, f"0 1.0 2.0\n{refusal}\n7 ['exact']\n", "")
+    assert output_of(script) == (0, f"0 1 2\n{refusal}\n7 ['exact']\n", "")
 
 
 def test_the_exit_survives_a_pytorch_call_that_returns_while_the_interpreter_is_dying():

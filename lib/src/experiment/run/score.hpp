@@ -55,7 +55,7 @@ struct RoundScore {
 
   /// A missing output is scored as if it were the mean of the other outputs.
   double mse = 0;
-  double estimated_mse = 0;
+  double estimated_mse = NAN;
   /// The value of Workload::metric, if the workload has one.
   double metric = NAN;
 };
