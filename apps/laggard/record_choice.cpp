@@ -34,6 +34,10 @@ std::string code_flags(const RunSettings& settings) {
                      fmt::join(words, " "));
 }
 
+std::string unless_unrelated(const Found& found) {
+  return fmt::format(". If the replies have nothing to do with {}, add --no-record", found.name);
+}
+
 class RecordChoice {
  public:
   RecordChoice(const Arguments& arguments, MatrixView inputs, const RunSettings& plain)
@@ -46,15 +50,36 @@ class RecordChoice {
   [[nodiscard]] bool could_apply(const Found& found) const {
     if (found.record.tasks() != plain_.workers) return false;
     // Replies cannot be older than their tasks, so flags are not held against a later record.
-    return !knows_points_ || (found.record.settings.points == plain_.points &&
-                              found.written <= fs::last_write_time(plain_.input));
+    return !knows_points_ || (found.record.settings.points == plain_.points && is_older(found));
+  }
+
+  /// Says why no nearby record applies, and what is assumed instead. Refuses if one of them fits
+  /// the replies in all but their number, as it does when the missing ones were deleted.
+  void explain_absence(const std::vector<Found>& nearby) const {
+    bool confirms_scheme = false;
+    for (const Found& found : nearby) {
+      if (knows_points_ && found.record.settings.points != plain_.points) continue;
+      if (found.record.tasks() == plain_.workers) {
+        confirms_scheme |= found.record.settings.scheme == plain_.scheme;
+        continue;
+      }
+      const std::string message = size_mismatch(found) + unless_unrelated(found);
+      RunSettings settings = merged(found);
+      settings.workers = found.record.settings.workers;
+      require(arguments_.has("workers") || !is_older(found) || !gives_tasks(settings, found.record),
+              "{}", message);
+      warn(message);
+    }
+    if (knows_points_ && !arguments_.has("scheme") && !confirms_scheme) {
+      note(
+          fmt::format("no record of encode fits {}, so this assumes {}; if it used another, give "
+                      "--scheme or --coded",
+                      plain_.input, code_flags(plain_)));
+    }
   }
 
   void check_sizes(const Found& found) const {
-    require(found.record.tasks() == plain_.workers,
-            "{} has {}, but {} had {}; keep a row for each worker, with NaN for a missing reply",
-            plain_.input, counted(plain_.workers, "row"), found.name,
-            counted(found.record.tasks(), "task"));
+    require(found.record.tasks() == plain_.workers, "{}", size_mismatch(found));
     require(!knows_points_ || found.record.settings.points == plain_.points,
             "{} was encoded from {}, not {}", found.name,
             counted(found.record.settings.points, "input"), plain_.points);
@@ -94,8 +119,8 @@ class RecordChoice {
     const RunSettings& recorded = found.record.settings;
     if (inputs_.rows() > 0 && !gives_tasks(recorded, found.record)) {
       return fmt::format(
-          "{} does not give the tasks in {}; --inputs needs what was encoded, {}, with all of its "
-          "digits",
+          "{} does not give the tasks in {}; --inputs needs what was encoded, {}, in its order and "
+          "with all of its digits",
           arguments_.get("inputs"), found.name, recorded.input);
     }
     return fmt::format(
@@ -104,6 +129,17 @@ class RecordChoice {
   }
 
  private:
+  [[nodiscard]] bool is_older(const Found& found) const {
+    return found.written <= fs::last_write_time(plain_.input);
+  }
+
+  [[nodiscard]] std::string size_mismatch(const Found& found) const {
+    return fmt::format(
+        "{} has {}, but {} had {}; keep a row for each worker, with NaN for a missing reply",
+        plain_.input, counted(plain_.workers, "row"), found.name,
+        counted(found.record.tasks(), "task"));
+  }
+
   /// Nothing if the settings make no code, as when an option that the record has is left out.
   static std::optional<TaskFingerprint> fingerprint(const RunSettings& settings,
                                                     MatrixView inputs) {
@@ -183,10 +219,14 @@ std::optional<CodingRecord> follow_record(const Arguments& arguments, MatrixView
   const RecordChoice choice(arguments, inputs, settings);
   const std::optional<Found> named = named_record(arguments);
   if (named) choice.check_sizes(*named);
-  std::vector<Found> candidates = named ? std::vector{*named} : nearby_records(settings.input);
+  const std::vector<Found> records = named ? std::vector{*named} : nearby_records(settings.input);
+  std::vector<Found> candidates = records;
   if (!named)
     std::erase_if(candidates, [&](const Found& found) { return !choice.could_apply(found); });
-  if (candidates.empty()) return std::nullopt;
+  if (candidates.empty()) {
+    choice.explain_absence(records);
+    return std::nullopt;
+  }
 
   std::vector<const Found*> fitting;
   for (const Found& found : candidates) {
@@ -196,10 +236,7 @@ std::optional<CodingRecord> follow_record(const Arguments& arguments, MatrixView
   if (fitting.empty()) {
     const Found& newest = candidates.front();
     const std::string message =
-        choice.contradiction(newest) +
-        (named ? ""
-               : fmt::format(". If the replies have nothing to do with {}, add --no-record",
-                             newest.name));
+        choice.contradiction(newest) + (named ? "" : unless_unrelated(newest));
     require(!named && choice.differs_only_in_its_curve(newest), "{}", message);
     warn(message);
     return std::nullopt;

@@ -12,7 +12,8 @@ namespace laggard::cli {
 [[nodiscard]] TableLayout recorded_layout(const Arguments& arguments);
 
 /// Finds the record that --coded names, or that is beside --input. Failing those, it looks at the
-/// records in the directory of the replies that have as many tasks.
+/// records in the directory of the replies that have as many tasks. One with another number is a
+/// warning, or an error if it fits in all else.
 ///
 /// `settings` holds the flags, with the sizes that the files have. If they give the recorded tasks
 /// as they are, they are left alone; if not, the record fills in what the flags leave out. Throws

@@ -8,6 +8,29 @@
 #include "numerics/precision.hpp"
 
 namespace laggard {
+namespace {
+
+std::vector<double> positions_within(const std::vector<ColumnRange>& ranges, MatrixView rows) {
+  std::vector<double> positions;
+  for (std::size_t n = 0; n < rows.rows(); ++n) {
+    double sum = 0;
+    for (std::size_t c = 0; c < rows.cols(); ++c) {
+      // Halving keeps the differences from overflowing.
+      const double low = ranges[c].low / 2;
+      const double width = ranges[c].high / 2 - low;
+      if (width > 0) sum += (2 * golden_sequence(c + 2) - 1) * (rows(n, c) / 2 - low) / width;
+    }
+    positions.push_back(sum / std::sqrt(static_cast<double>(rows.cols())));
+  }
+  return positions;
+}
+
+bool same_positions(const std::vector<double>& first, const std::vector<double>& second) {
+  return std::ranges::equal(first, second,
+                            [](double a, double b) { return std::abs(a - b) <= 1e-4; });
+}
+
+}  // namespace
 
 TaskFingerprint TaskFingerprint::of(MatrixView inputs, MatrixView tasks) {
   Rows rows(inputs);
@@ -15,26 +38,19 @@ TaskFingerprint TaskFingerprint::of(MatrixView inputs, MatrixView tasks) {
   const DistinctRows distinct = distinct_rows(rows);
   const std::vector<ColumnRange> ranges = column_ranges(inputs);
 
-  TaskFingerprint fingerprint;
+  TaskFingerprint fingerprint{.positions = positions_within(ranges, tasks),
+                              .input_positions = positions_within(ranges, inputs)};
   for (std::size_t n = 0; n < tasks.rows(); ++n) {
     const std::size_t first = distinct.firsts[distinct.kind_of[inputs.rows() + n]];
     fingerprint.copy_of.push_back(first < inputs.rows() ? std::optional(first) : std::nullopt);
-    double sum = 0;
-    for (std::size_t c = 0; c < tasks.cols(); ++c) {
-      // Halving keeps the differences from overflowing.
-      const double low = ranges[c].low / 2;
-      const double width = ranges[c].high / 2 - low;
-      if (width > 0) sum += (2 * golden_sequence(c + 2) - 1) * (tasks(n, c) / 2 - low) / width;
-    }
-    fingerprint.positions.push_back(sum / std::sqrt(static_cast<double>(tasks.cols())));
   }
   return fingerprint;
 }
 
 bool TaskFingerprint::matches(const TaskFingerprint& other) const {
-  return copy_of == other.copy_of &&
-         std::ranges::equal(positions, other.positions,
-                            [](double a, double b) { return std::abs(a - b) <= 1e-4; });
+  return copy_of == other.copy_of && same_positions(positions, other.positions) &&
+         (input_positions.empty() || other.input_positions.empty() ||
+          same_positions(input_positions, other.input_positions));
 }
 
 }  // namespace laggard

@@ -15,6 +15,9 @@ struct TaskFingerprint {
   std::vector<std::optional<std::size_t>> copy_of;
   /// For each task, a fixed weighted sum of its values, each in units of its column's range.
   std::vector<double> positions;
+  /// The same for each input, since a code that sorts them gives the same tasks for any order. It
+  /// is empty if a record lacks it.
+  std::vector<double> input_positions;
 
   [[nodiscard]] static TaskFingerprint of(MatrixView inputs, MatrixView tasks);
   [[nodiscard]] bool matches(const TaskFingerprint& other) const;

@@ -25,6 +25,9 @@ constexpr std::string_view id_words =
 constexpr std::string_view status_words =
     "status statuses statuscode code codes rc returncode success succeeded ok error errors err "
     "failed";
+constexpr std::string_view outcome_words =
+    "result outcome state verdict reason exception failure fail passed successful timeout timed";
+constexpr std::string_view whole_words = "total overall request req response timing timings in";
 constexpr std::string_view amount_words =
     "bytes nbytes size sizes length len kb mb kib mib count retries attempts port pid threads vus";
 constexpr std::string_view start_words = "start started starttime begin began sent submitted";
@@ -35,6 +38,9 @@ constexpr std::string_view statistic_words =
 constexpr std::string_view rank_words = "percentile percentiles quantile quantiles cdf";
 constexpr std::string_view weight_words =
     "count counts frequency freq weight probability percent percentage pct";
+/// These weigh the rows only at the end of a name: "num_requests", but not "requests.latency".
+constexpr std::string_view tally_words =
+    "requests reqs samples hits calls occurrences observations fraction share cumulative pctl";
 constexpr std::string_view usual_percentiles = "50 75 90 95 99 999 99.9";
 
 struct UnitNames {
@@ -144,7 +150,16 @@ ColumnName::Summary find_summary(std::string_view name, const Words& words, bool
   if (names_percentile(name) || (any_among(words, statistic_words) && !is_in_minutes))
     return statistic;
   if (any_among(words, rank_words)) return rank;
-  return name == "%" || any_among(words, weight_words) ? weight : none;
+  const bool is_tally = is_among(lower_case(name), "% n p q") ||
+                        (!words.empty() && is_among(words.back(), tally_words));
+  return is_tally || any_among(words, weight_words) ? weight : none;
+}
+
+bool names_whole_time(const Words& words) {
+  return std::ranges::all_of(words, [](const std::string& word) {
+    return is_among(word, latency_words) || is_among(word, time_words) ||
+           is_among(word, whole_words) || unit_named(word);
+  });
 }
 
 }  // namespace
@@ -155,6 +170,8 @@ ColumnName parse_column_name(std::string_view name) {
   parsed.kind = find_kind(name, words, parsed.unit.has_value());
   parsed.summary = find_summary(name, words, parsed.unit == 1min);
   parsed.edge = find_edge(words, parsed.kind);
+  parsed.is_whole_time = parsed.is_time() && names_whole_time(words);
+  parsed.may_hold_outcomes = any_among(words, outcome_words);
   for (const std::string& word : words) parsed.stem += word;
   return parsed;
 }

@@ -45,6 +45,11 @@ struct ColumnName {
   std::string stem;
   Edge edge = Edge::none;
   Summary summary = Summary::none;
+  /// Whether it can only mean the time of a whole request: "latency" or "total_ms", but not
+  /// "queue_delay" or "timeout_ms".
+  bool is_whole_time = false;
+  /// Whether words in such a column are likely to say how a request ended: "result", "outcome".
+  bool may_hold_outcomes = false;
 
   [[nodiscard]] bool is_time() const {
     return kind == Kind::latency || kind == Kind::time || (kind == Kind::unknown && unit);

@@ -121,7 +121,8 @@ std::vector<LatencySource> find_latencies(std::span<const TraceColumn> columns,
     std::erase_if(chosen, [&](std::size_t j) { return names[j].edge != ColumnName::Edge::none; });
     if (chosen.empty()) return {*interval};
     const std::size_t rival = chosen.front();
-    require(chosen.size() > 1 || names[rival].is_time(),
+    const bool are_workers = stem_counts[names[rival].stem] > 1;
+    require(are_workers || (chosen.size() == 1 && names[rival].is_whole_time),
             "{}: the latency could be column {} or a difference; say which with --trace-column, as "
             "in --trace-column '{}-{}'",
             file, quote_column(columns[rival]), columns[interval->col].name,
@@ -157,8 +158,9 @@ std::vector<LatencySource> find_latencies(std::span<const TraceColumn> columns,
          (!is_request_log && (names[j].unit || have_like_numbers(columns[j], columns[first]))));
     if (!fits && chosen.size() > 1) {
       refuse(
-          "{}: columns {} and {} do not look like two workers; pick the latencies with "
-          "--trace-column, or keep only the workers' columns and name them w0, w1 and so on",
+          "{}: columns {} and {} do not look like two workers; if each row is one request, and not "
+          "a bin or a percentile, pick the latencies with --trace-column, or keep only the "
+          "workers' columns and name them w0, w1 and so on",
           file, quote_column(columns[first]), quote_column(columns[j == first ? chosen[1] : j]));
     }
     sources.push_back({j});

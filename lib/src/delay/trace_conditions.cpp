@@ -24,7 +24,7 @@ std::optional<double> small_integer(std::string_view cell) {
 bool cell_matches(std::string_view cell, std::string_view value) {
   if (cell == value) return true;
   if (value.empty()) return is_missing(cell);
-  if (value.size() == 3 && value.ends_with("xx")) {
+  if (value.size() == 3 && lower_case(value).ends_with("xx")) {
     const auto status = small_integer(cell);
     return status && std::floor(*status / 100) == value.front() - '0';
   }
@@ -104,6 +104,19 @@ std::string describe(const Conditions& conditions, const TraceTable& table) {
   }
   if (!text.empty()) text.pop_back();
   return text;
+}
+
+Conditions unmatched_exclusions(const Conditions& conditions, const TraceTable& table) {
+  Conditions unmatched;
+  for (const Condition& condition : conditions) {
+    if (!condition.is_negated) continue;
+    for (const std::string& value : condition.values) {
+      std::size_t row = 0;
+      while (row < table.rows() && !cell_matches(table.cell(row, condition.col), value)) ++row;
+      if (row == table.rows()) unmatched.push_back({condition.col, false, {value}});
+    }
+  }
+  return unmatched;
 }
 
 std::vector<std::string> distinct_cells(const TraceTable& table, std::size_t col,

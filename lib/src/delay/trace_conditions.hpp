@@ -37,6 +37,10 @@ using Conditions = std::vector<Condition>;
 /// The conditions as a user would type them.
 [[nodiscard]] std::string describe(const Conditions& conditions, const TraceTable& table);
 
+/// COLUMN=VALUE for each value that the conditions exclude but no row has. It may be misspelt.
+[[nodiscard]] Conditions unmatched_exclusions(const Conditions& conditions,
+                                              const TraceTable& table);
+
 /// The different cells that a column has in these rows, in quotes, in order of appearance.
 [[nodiscard]] std::vector<std::string> distinct_cells(const TraceTable& table, std::size_t col,
                                                       std::span<const std::size_t> rows);

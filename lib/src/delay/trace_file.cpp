@@ -116,7 +116,8 @@ NumberFormat number_format_of(const TraceTable& table, std::span<const LatencySo
 
 /// What the format and the conditions add to the description of the columns.
 std::string describe_rows(const TraceTable& table, const TraceFormat& format,
-                          const RowSelection& selection, const Conditions& ok) {
+                          const TraceOptions& options, const RowSelection& selection,
+                          const Conditions& ok) {
   std::string text;
   if (!selection.where.empty()) text += ", where " + describe(selection.where, table);
   if (selection.overlaps > 0) {
@@ -124,6 +125,10 @@ std::string describe_rows(const TraceTable& table, const TraceFormat& format,
                         counted(selection.overlaps, "row"));
   }
   if (!ok.empty()) text += ", lost unless " + describe(ok, table);
+  for (const std::string& asked : {options.where, options.ok}) {
+    const Conditions unmatched = unmatched_exclusions(parse_conditions(asked, table, ""), table);
+    if (!unmatched.empty()) text += fmt::format(" (no row has {})", describe(unmatched, table));
+  }
   if (!format.caveat.empty()) text += fmt::format(" ({})", format.caveat);
   return text;
 }
@@ -174,7 +179,7 @@ Trace table_trace(TraceTable table, const TraceOptions& options, StatedUnit unit
   if (!format.tool.empty()) trace.source = fmt::format("{}'s ", format.tool);
   trace.source +=
       describe_sources(columns, sources, has_one_unit ? readers.front().unit() : std::nullopt);
-  trace.source += describe_rows(table, format, selection, ok);
+  trace.source += describe_rows(table, format, options, selection, ok);
   if (ok.empty() && sources.size() == 1) trace.warning = failure_warning(table, columns, replies);
   trace.has_numbered_columns = are_numbered(columns, sources);
   return trace;

@@ -92,7 +92,9 @@ std::string failure_warning(const TraceTable& table, std::span<const TraceColumn
                             std::span<const std::size_t> replies) {
   for (std::size_t j = 0; j < table.cols(); ++j) {
     const ColumnName name = parse_column_name(columns[j].name);
-    const bool looks_like_status = !name.is_time() && are_http_statuses(columns[j].numbers);
+    const bool looks_like_status =
+        !name.is_time() &&
+        (are_http_statuses(columns[j].numbers) || (name.may_hold_outcomes && columns[j].has_text));
     if (name.kind != ColumnName::Kind::status && !looks_like_status) continue;
     const Condition is_http_success{j, false, {"2xx", "3xx"}};
     const Condition is_http_failure{j, false, {"4xx", "5xx"}};

@@ -84,6 +84,7 @@ void refuse_summary_table(std::span<const TraceColumn> columns, bool has_chosen,
   bool has_bins = false;
   bool has_samples = false;
   bool has_latencies = false;
+  bool has_time_statistic = false;
   for (const TraceColumn& column : columns) {
     require(!column.names_statistics || has_chosen,
             "{} is a summary, by the statistics in its column {}, but a trace has a latency for "
@@ -95,7 +96,12 @@ void refuse_summary_table(std::span<const TraceColumn> columns, bool has_chosen,
             "{} is a percentile table, by its column {}, so its rows are not equally likely; {}",
             file, quote_column(column), log_requests);
     if (column.numbers.empty()) continue;
-    if (name.summary == Summary::statistic) statistics.push_back(quote_column(column));
+    // In a file of one column, "min" is as likely to mean minutes or the best of a few tries.
+    const bool is_lone_min = columns.size() == 1 && name.stem.find("min") != std::string::npos;
+    if (name.summary == Summary::statistic && !is_lone_min) {
+      statistics.push_back(quote_column(column));
+      has_time_statistic |= name.is_time();
+    }
     if (name.summary == Summary::weight && !counts_up(column.numbers)) weights = &column;
     if (name.summary != Summary::none || name.kind == ColumnName::Kind::label) continue;
     const bool is_sorted = is_increasing(column.numbers, 3);
@@ -109,9 +115,10 @@ void refuse_summary_table(std::span<const TraceColumn> columns, bool has_chosen,
         file, quote_column(*weights), log_requests);
   }
   // A hundred workers may be called p0 to p99.
-  require(has_chosen || has_latencies || statistics.size() < 2 ||
-              4 * statistics.size() < columns.size(),
-          "{} is a summary, with the statistics {}, but a trace has a latency for each request; {}",
+  const bool are_many = statistics.size() >= 2 && 4 * statistics.size() >= columns.size();
+  const bool is_summary = are_many || has_time_statistic || (!statistics.empty() && !has_samples);
+  require(has_chosen || has_latencies || !is_summary,
+          "{} is a summary, with statistics in {}, but a trace has a latency for each request; {}",
           file, list_some(statistics), log_requests);
 }
 

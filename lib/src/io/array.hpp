@@ -13,6 +13,7 @@
 
 #include "core/memory_budget.hpp"
 #include "io/packed_array.hpp"
+#include "io/row_index.hpp"
 
 namespace laggard {
 
@@ -25,6 +26,7 @@ struct Array {
   /// A sentence for each part of a table that was left out, such as an index or a row of totals.
   /// They are for the user to see.
   std::vector<std::string> notes;
+  std::vector<RowIndex> indexes;
 
   [[nodiscard]] double bytes() const { return bytes_of(values.values().size(), sizeof(double)); }
 };

@@ -87,7 +87,7 @@ Table::Table(DecodedText decoded, std::string_view name, const ReadOptions& opti
   find_rows(heading, end, options.gaps);
   require(rows() > 0 && cols() > 0, "{} has {}", name,
           has_header_ ? "a header, but no rows of data below it" : "no data");
-  if (options.layout) ignore_columns(options.layout->ignore_columns);
+  if (options.layout) ignore_columns(*options.layout);
 }
 
 void Table::reserve_memory() {
@@ -101,15 +101,35 @@ void Table::reserve_memory() {
   rows_.reserve(records_.size());
 }
 
-void Table::ignore_columns(std::string_view list) {
+void Table::ignore_columns(const TableLayout& layout) {
   std::vector<std::size_t> positions;
-  for (const std::size_t col : find_listed_columns(columns_, list, "--ignore-columns", name_)) {
+  std::string_view word;
+  for (const std::size_t col :
+       find_listed_columns(columns_, layout.ignore_columns, "--ignore-columns", name_)) {
     positions.push_back(columns_[col].position);
+    if (!is_missing(cell(0, col)) && !looks_like_value(cell(0, col))) word = cell(0, col);
   }
   std::erase_if(columns_, [&](const Column& column) {
     return std::ranges::count(positions, column.position) > 0;
   });
   require(cols() > 0, "{}: --ignore-columns leaves no column; name fewer", name_);
+  if (!has_header_ && !layout.no_header && !word.empty()) check_first_row(word);
+}
+
+/// Without its ignored column, a header such as "country,2019,2020" would pass for data.
+void Table::check_first_row(std::string_view ignored_cell) {
+  constexpr std::string_view digits = "0123456789";
+  bool is_like_header = ignored_cell.find_first_of(digits) == std::string_view::npos;
+  for (std::size_t col = 0; col < cols(); ++col) {
+    const std::string_view first = cell(0, col);
+    is_like_header &= !first.empty() && first.find_first_not_of(digits) == std::string_view::npos;
+  }
+  const std::string row =
+      fmt::format("{}, line {}: the row with {}", name_, line(0), excerpt(ignored_cell));
+  constexpr std::string_view fix =
+      "if it is a header, delete it or start each name with a letter, and if not, add --no-header";
+  require(!is_like_header, "{} could be a header or data; {}", row, fix);
+  notes_.push_back(fmt::format("{} is read as data; {}", row, fix));
 }
 
 /// Returns the record at which the data ends, excluding summary rows such as totals at the bottom.
@@ -173,6 +193,16 @@ void Table::find_rows(const Heading& heading, std::size_t end, Gaps gaps) {
     if (is_row(i)) rows_.push_back(i);
   }
   while (!rows_.empty() && records_.width(rows_.back()) == 0) rows_.pop_back();
+
+  if (cols() == 1 && !rows_.empty() && rows_.back() >= heading.end + rows()) {
+    std::size_t first = heading.end;
+    while (is_row(first)) ++first;
+    notes_.push_back(
+        fmt::format("{}: left out {}, the first on line {}; if a value is missing there, later "
+                    "rows have moved up",
+                    name_, counted(rows_.back() + 1 - heading.end - rows(), "blank line"),
+                    records_.line(first)));
+  }
 }
 
 bool Table::is_index(std::size_t col) const {

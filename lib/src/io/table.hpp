@@ -60,7 +60,7 @@ class Table {
   /// For messages: "x.csv, line 3, column 2 ('y')".
   [[nodiscard]] std::string locate(std::size_t row, std::size_t col) const;
 
-  /// A sentence for each row of numbers that was left out.
+  /// Sentences about the rows that were left out, or that could be read in another way.
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
 
   /// For the end of a message: how a flag leaves the column out. Empty if the file has no flags.
@@ -71,7 +71,8 @@ class Table {
 
  private:
   void reserve_memory();
-  void ignore_columns(std::string_view list);
+  void ignore_columns(const TableLayout& layout);
+  void check_first_row(std::string_view ignored_cell);
   [[nodiscard]] std::size_t skip_summaries(std::size_t first);
   void find_columns(const Heading& heading, std::size_t end);
   void find_rows(const Heading& heading, std::size_t end, Gaps gaps);

@@ -1,7 +1,6 @@
 #include "io/table_numbers.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 #include <optional>
@@ -10,6 +9,7 @@
 #include "core/text.hpp"
 #include "io/cell.hpp"
 #include "io/number_format.hpp"
+#include "io/row_index.hpp"
 
 namespace laggard {
 namespace {
@@ -58,17 +58,6 @@ void note_blank_rows(const Table& table, std::vector<std::string>& notes) {
 
 }  // namespace
 
-bool is_row_number_column(const Table& table, std::size_t col) {
-  constexpr auto names = std::to_array<std::string_view>(
-      {"#", "id", "idx", "index", "no", "no.", "nr", "row", "worker", "worker_id"});
-  if (std::ranges::count(names, lower_case(table.columns()[col].name)) == 0) return false;
-  const auto first = parse_cell(table.cell(0, col));
-  for (std::size_t i = 0; first && i < table.rows(); ++i) {
-    if (parse_cell(table.cell(i, col)) != *first + static_cast<double>(i)) return false;
-  }
-  return first && table.cols() > 1;
-}
-
 Matrix read_numbers(const Table& table, std::span<const std::size_t> columns, Gaps gaps) {
   table.budget().check(table.name(), bytes_of(table.rows() * columns.size(), sizeof(double)));
   NumberFormat number_format(table.separator());
@@ -89,7 +78,9 @@ Matrix read_numbers(const Table& table, std::span<const std::size_t> columns, Ga
       } else if (!is_missing(cell)) {
         const bool may_be_header = i == 0 && !table.has_header() && !looks_like_value(cell);
         refuse("{}: {}{}{}", table.locate(i, columns[j]), number_format.explain_rejection(cell),
-               may_be_header ? " (a header has only names, and no numbers)" : "",
+               may_be_header ? " (a header has only names, and no numbers); if this row is one, "
+                               "start each name with a letter"
+                             : "",
                parse_cell(cell) ? "" : table.advice_to_ignore(columns[j]));
       } else if (gaps != Gaps::cells) {
         refuse_gap(table, i, columns[j], gaps);
@@ -100,7 +91,8 @@ Matrix read_numbers(const Table& table, std::span<const std::size_t> columns, Ga
 }
 
 Array read_numbers(const Table& table, Gaps gaps) {
-  Array array{.notes = table.notes()};
+  if (gaps == Gaps::rows) check_worker_order(table);
+  Array array{.notes = table.notes(), .indexes = row_indexes(table)};
   std::vector<std::size_t> columns;
   for (std::size_t col = 0; col < table.cols(); ++col) {
     if (table.is_index(col)) check_index(table, col);

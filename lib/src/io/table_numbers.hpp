@@ -11,9 +11,6 @@
 
 namespace laggard {
 
-/// Whether a column is called something like "id" and counts up by one.
-[[nodiscard]] bool is_row_number_column(const Table& table, std::size_t col);
-
 /// The given columns as numbers, with true and false as 1 and 0. Throws InputError.
 [[nodiscard]] Matrix read_numbers(const Table& table, std::span<const std::size_t> columns,
                                   Gaps gaps);

@@ -9,7 +9,7 @@
 #include "core/text.hpp"
 #include "io/cell.hpp"
 #include "io/column_lookup.hpp"
-#include "io/table_numbers.hpp"
+#include "io/row_index.hpp"
 
 namespace laggard {
 namespace {
@@ -23,12 +23,16 @@ std::string list_picked(const Table& table, std::span<const std::size_t> cols) {
   return list_columns(picked);
 }
 
-std::size_t find_label_column(const Table& table) {
+bool has_label_name(const Table::Column& column) {
   constexpr auto names = std::to_array<std::string_view>(
       {"label", "labels", "class", "target", "y", "action", "outcome"});
+  return std::ranges::count(names, lower_case(column.name)) > 0;
+}
+
+std::size_t find_label_column(const Table& table) {
   std::vector<std::size_t> found;
   for (std::size_t col = 0; col < table.cols(); ++col) {
-    if (std::ranges::count(names, lower_case(table.columns()[col].name)) > 0) found.push_back(col);
+    if (has_label_name(table.columns()[col])) found.push_back(col);
   }
   require(found.size() == 1,
           "{}: cannot tell which column holds the class; give --label-column one of {}, or give "
@@ -146,6 +150,10 @@ ColumnRoles classify_columns(const Table& table, const DataOptions& options) {
   std::vector<std::size_t> codes;
   for (std::size_t col = 0; col < table.cols(); ++col) {
     if (col == columns.label) continue;
+    if (has_label_name(table.columns()[col])) {
+      note(fmt::format("{} counts as a feature; if it holds the class, give it to --label-column{}",
+                       table.describe(col), table.advice_to_ignore(col)));
+    }
     const ColumnStats stats(table, col);
     if (table.is_index(col) || is_row_number_column(table, col)) {
       leave_out(col, "is an index");

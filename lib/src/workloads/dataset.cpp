@@ -65,7 +65,7 @@ Dataset from_packed(std::string_view bytes, const DataOptions& options) {
   require(!options.labels.empty(),
           "{} holds no classes; give --labels a file with one for each row", options.input);
   const MemoryBudget budget = MemoryBudget(options.max_memory).holding(bytes);
-  return from_array(array, options.input, read_labels(options, array.rows(), budget), options,
+  return from_array(array, options.input, read_labels(options, array.rows(), {}, budget), options,
                     budget);
 }
 
@@ -94,8 +94,9 @@ Dataset from_table(std::string_view text, const DataOptions& options) {
   const Table table(DecodedText{text}, options.input,
                     {.max_memory = options.max_memory, .layout = options.table_layout()});
   const ColumnRoles columns = classify_columns(table, options);
-  const Labels labels = columns.label ? labels_in(table, *columns.label, options)
-                                      : read_labels(options, table.rows(), table.budget());
+  const Labels labels =
+      columns.label ? labels_in(table, *columns.label, options)
+                    : read_labels(options, table.rows(), row_indexes(table), table.budget());
   ClassSelection selection = select_classes(labels, options.classes, table.budget());
   Dataset data =
       table_features(table, columns, selection.rows, table.budget().holding(labels.bytes()));

@@ -81,7 +81,7 @@ Labels one_hot_labels(const Table& table, std::span<const std::size_t> columns) 
   const Matrix values = read_numbers(table, columns, Gaps::none);
   table.budget().check(table.name(), bytes_of(values.values().size(), sizeof(double)) +
                                          Labels::bytes_for(values.rows()));
-  Labels labels{.source = table.name()};
+  Labels labels{.source = table.name(), .indexes = row_indexes(table)};
   labels.values.reserve(values.rows());
   for (std::size_t i = 0; i < values.rows(); ++i) {
     const std::size_t hot = hot_column(values.row(i), i, table.name());
@@ -101,6 +101,7 @@ Labels labels_in_text(const Table& table, const DataOptions& options, std::size_
   if (columns.size() > 1) return one_hot_labels(table, columns);
   Labels labels = labels_in(table, columns.front(), options);
   labels.source = table.name();
+  labels.indexes = row_indexes(table);
 
   // In a list of words, the first word is parsed as a header. Treat it as a label instead if the
   // list is one label short and the same word occurs again.
@@ -169,16 +170,25 @@ Labels labels_in(const Table& table, std::size_t col, const DataOptions& options
   return labels;
 }
 
-Labels read_labels(const DataOptions& options, std::size_t rows, MemoryBudget budget) {
+Labels read_labels(const DataOptions& options, std::size_t rows, std::span<const RowIndex> indexes,
+                   MemoryBudget budget) {
   const std::string& name = options.labels;
   const std::string bytes = read_bytes(name, budget);
   const ReadOptions reading{.max_memory = budget.max_memory(), .held_memory = budget.held()};
   Labels labels = is_packed_array(bytes)
                       ? labels_in(parse_packed_array(bytes, name), name, budget.holding(bytes))
                       : labels_in_text(Table(bytes, name, reading), options, rows);
-  require(labels.values.size() == rows, "{} has {}, but {} has {}", name,
-          counted(labels.values.size(), "label"), options.input, counted(rows, "row"));
+  require(labels.values.size() == rows, "{} has {}, but {} has {}{}", name,
+          counted(labels.values.size(), "label"), options.input, counted(rows, "row"),
+          explain_label_count(labels.values.size(), rows));
+  check_same_order(indexes, labels.indexes);
   return labels;
+}
+
+std::string_view explain_label_count(std::size_t labels, std::size_t rows) {
+  if (labels != rows + 1) return "";
+  return "; if the labels start with the header 0 or 0,1 that pandas writes, delete that line or "
+         "save with header=False";
 }
 
 ClassSelection select_classes(const Labels& labels, std::string_view classes, MemoryBudget budget) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "io/packed_array.hpp"
+#include "io/row_index.hpp"
 #include "io/table.hpp"
 #include "workloads/dataset.hpp"
 
@@ -17,6 +18,7 @@ struct Labels {
   /// For messages: the file, or the file and the column.
   std::string source;
   std::vector<std::string> values;
+  std::vector<RowIndex> indexes;
 
   /// The memory for this many labels, and for selecting their rows.
   [[nodiscard]] static double bytes_for(std::size_t count) {
@@ -34,8 +36,13 @@ struct Labels {
 [[nodiscard]] Labels labels_in(const PackedArray& array, std::string_view name,
                                MemoryBudget budget);
 [[nodiscard]] Labels labels_in(const Table& table, std::size_t col, const DataOptions& options);
-/// Reads the file `options.labels`, which must have one label for each of the input's `rows`.
-[[nodiscard]] Labels read_labels(const DataOptions& options, std::size_t rows, MemoryBudget budget);
+/// Reads the file `options.labels`, which must have one label for each of the input's `rows`, in
+/// the order of the input's `indexes`.
+[[nodiscard]] Labels read_labels(const DataOptions& options, std::size_t rows,
+                                 std::span<const RowIndex> indexes, MemoryBudget budget);
+
+/// For the end of a message: the likely reason why there are `labels` labels for `rows` rows.
+[[nodiscard]] std::string_view explain_label_count(std::size_t labels, std::size_t rows);
 
 /// The rows of the two classes that are to be told apart.
 struct ClassSelection {

@@ -74,8 +74,8 @@ std::vector<int> to_labels(const Matrix& table, const WorkloadOptions& options, 
           "{}: labels are one number a row, or one-hot rows of {}, but these rows have {}",
           options.labels, classes, table.cols());
   const std::size_t count = is_one_hot ? table.rows() : table.values().size();
-  require(count == rows, "{} has {}, but {} has {}", options.labels, counted(count, "label"),
-          options.input, counted(rows, "input"));
+  require(count == rows, "{} has {}, but {} has {}{}", options.labels, counted(count, "label"),
+          options.input, counted(rows, "input"), explain_label_count(count, rows));
   std::vector<int> labels;
   for (std::size_t i = 0; i < rows; ++i) {
     const double label = is_one_hot
@@ -100,9 +100,11 @@ Source from_file(const WorkloadOptions& options, std::size_t classes,
     return array;
   };
   Batch data;
+  std::vector<RowIndex> indexes;
   {
     Array file =
         read(options.input, {.max_memory = options.max_memory, .layout = options.table_layout()});
+    indexes = std::move(file.indexes);
     data.inputs = prepare(file);
   }
   if (!options.labels.empty()) {
@@ -110,6 +112,7 @@ Source from_file(const WorkloadOptions& options, std::size_t classes,
     const Array file =
         read(options.labels, {.max_memory = options.max_memory, .held_memory = held});
     data.labels = to_labels(file.values, options, data.inputs.rows(), classes);
+    check_same_order(indexes, file.indexes);
   }
 
   Source source = from_rows(std::filesystem::path(options.input).filename(), std::move(data));

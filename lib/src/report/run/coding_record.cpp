@@ -33,6 +33,7 @@ CodingRecord record_from(const Json& json) {
                                                     : std::optional(input.get<std::size_t>()));
   }
   json.at("layout").at("positions").get_to(record.layout.positions);
+  record.layout.input_positions = json.at("layout").value("input_positions", std::vector<double>());
   require(record.input_offset >= 1 && record.layout.copy_of.size() == record.tasks(),
           "its parts do not fit together");
   return record;
@@ -58,6 +59,7 @@ CodingRecord CodingRecord::read(const std::filesystem::path& path) {
 }
 
 std::string CodingRecord::json() const {
+  const auto rounded = [](double position) { return std::round(position * 1e6) / 1e6; };
   Json json{{"schema", record_schema},
             {"version", LAGGARD_VERSION},
             {"input", settings.input},
@@ -66,8 +68,10 @@ std::string CodingRecord::json() const {
   for (std::size_t task = 0; task < tasks(); ++task) {
     const auto& input = layout.copy_of[task];
     json["layout"]["copy_of"].push_back(input ? Json(*input) : Json());
-    json["layout"]["positions"].push_back(std::round(layout.positions[task] * 1e6) / 1e6);
+    json["layout"]["positions"].push_back(rounded(layout.positions[task]));
   }
+  for (const double position : layout.input_positions)
+    json["layout"]["input_positions"].push_back(rounded(position));
   return dump(json, -1);
 }
 
