@@ -87,6 +87,7 @@ Command plan_round_command() {
           R"(  laggard plan round --workload lenet5 --points 20 --delay pareto:5ms,1.5 --drop 0.1 \
                      --target-mse 0.3 --target-p99 20ms --out plan
   laggard plan round --workload lenet5 --target-agreement 0.95 --budget 150ms
+  laggard plan round --workload lenet5 --target-agreement 0.9 --budget 125%
   laggard plan round --delay trace:latencies.csv --target-p99 5s)",
       .flags = std::move(flags),
       .run = plan_round};

@@ -134,3 +134,19 @@ TEST_CASE("what a run cannot vouch for gets a warning") {
   CHECK_THAT(warnings("burst=3"), mentions("there are none"));
   CHECK_THAT(warnings("lambda-enc=1 tolerance=0.1"), mentions("stops too early"));
 }
+
+TEST_CASE("approximate agreement leaves out the answers that are exact or missing") {
+  using enum Status;
+  const Workload classifier{.f = [](double x) { return x; }, .classifier = true};
+  const Matrix truth{{1, 0}, {1, 0}, {1, 0}, {1, 0}};
+  const auto scored = [&](std::vector<Status> status) {
+    const Outcome outcome{{.outputs = {{1, 0}, {0, 1}, {2, 0}, {3, 0}}, .status = status}};
+    return score(outcome, truth, {}, classifier);
+  };
+  const std::vector rounds{scored({exact, approximate, approximate, missing}),
+                           scored({exact, missing, missing, approximate}),
+                           scored({exact, missing, missing, missing})};
+  const Metric figure = metric("approximate_agreement");
+  CHECK(figure(rounds) == 2 / 3.0);
+  CHECK(std::isnan(figure({&rounds.back(), 1})));
+}

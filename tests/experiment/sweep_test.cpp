@@ -1,5 +1,8 @@
 #include "experiment/sweep/sweep.hpp"
 
+#include <fstream>
+
+#include "io/bytes.hpp"
 #include "io/output_file.hpp"
 #include "support/catch.hpp"
 #include "support/scratch.hpp"
@@ -26,6 +29,23 @@ std::vector<double> figures(const std::vector<RoundScore>& rounds) {
     for (const double value : values_of(rounds, field.member)) all.push_back(value);
   }
   return all;
+}
+
+/// Sweeps, and then resumes with the first `count` checkpoints as version 0.1.0 wrote them.
+Results resumed_from_old(const std::string& toml, const Scratch& scratch, std::size_t count = 99) {
+  sweep(toml, scratch);
+  for (const auto& file : fs::directory_iterator(scratch / "out" / "checkpoints")) {
+    if (count-- == 0) break;
+    constexpr std::string_view newer = "work approximate approximate_agreeing";
+    std::string bytes = read_bytes(file, 1 << 24);
+    bytes.replace(bytes.find(newer), newer.size(), "a b c");
+    std::ofstream(file.path()) << "laggard checkpoint 1" << bytes.substr(bytes.find('\n'));
+  }
+  Sweep again(scenario(scratch, toml), {scratch / "out"});
+  Results results = again.run().value();
+  CHECK(again.damaged_checkpoints() == 0);
+  CHECK(again.resumed_runs() >= results.cells.size());
+  return results;
 }
 
 }  // namespace
@@ -112,6 +132,34 @@ TEST_CASE("a checkpoint of version 1 opens by its fields' names, and a cut one d
 
   write_file(file, bytes.substr(0, bytes.size() - 1));
   CHECK(!checkpoints.load("key"));
+}
+
+TEST_CASE("the figures that an old checkpoint lacks are derived from those that it has") {
+  const std::string toml = R"(
+    scheme = ["hedge", "letcc"]
+    decoder = "kriging"
+    drop = 0.4
+    rounds = 20
+    [[case]]
+    workload = "lenet5"
+  )";
+  for (const CellResult& cell : resumed_from_old(toml, Scratch()).cells) {
+    CHECK(cell["approximate_agreement"].value > 0);
+    CHECK(figures(cell.rounds) == figures(run_all(cell.settings)));
+  }
+}
+
+TEST_CASE("work that cannot be derived is absent, even if only some of a cell's runs are old") {
+  const Scratch scratch;
+  scratch.write("t.csv", "ms\n3\n9\n1\n14\n");
+  const std::string batched = GENERATE("grain = 2", "balance = 'adaptive'");
+  const std::size_t old_checkpoints = GENERATE(1, 99);
+  const Results results =
+      resumed_from_old("scheme = 'uncoded'\ndelay = 'trace:t.csv'\nrounds = 5\n" + batched, scratch,
+                       old_checkpoints);
+  const Interval work = results.cells.at(0)["work_per_input"];
+  CHECK((std::isnan(work.value) && std::isnan(work.low) && std::isnan(work.high)));
+  CHECK(results.cells.at(0)["tasks_mean"].value > 0);
 }
 
 TEST_CASE("a winner needs evidence, and is not undone by a rare round with no reply") {

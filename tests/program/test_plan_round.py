@@ -70,6 +70,40 @@ def test_prices_make_the_cost_money_an_answer(laggard):
     assert "--price-hour" in plan["best"]["args"]
 
 
+@pytest.mark.parametrize("more", ["", "--price-hour 1"])
+@pytest.mark.parametrize("p99", ["", "--target-p99 8ms"])
+@pytest.mark.parametrize("workers", [22, 23, 25])
+def test_a_share_of_work_holds_exactly_at_its_boundary(laggard, workers, p99, more):
+    # With every spare worker lost, only that many can carry 20 points. Lagrange needs no more.
+    question = (
+        f"{PLAN} --workload poly:0,1 --delay const:5ms --stragglers {workers - 20} "
+        f"--target-answered 1 {p99} {more}"
+    )
+    plan = laggard.json(f"{question} --budget {5 * workers}%")
+    assert plan["config"]["budget"] == f"{5 * workers}%"
+    assert plan["best_code"]["confirmed"]
+    assert plan["best_code"]["work_per_input"] == workers / 20
+    assert not laggard.json(f"{question} --budget {5 * workers - 0.01}%")["best_code"]["confirmed"]
+
+
+def test_a_share_of_work_buys_speed_and_holds_on_other_seeds(laggard):
+    question = f"{PLAN} --delay pareto:5ms,1.5"
+    picks = {share: laggard.json(f"{question} --budget {share}%")["best"] for share in (100, 125)}
+    assert picks[125]["latency_p99_ms"] < picks[100]["latency_p99_ms"]
+    for share, pick in picks.items():
+        for run in runs(laggard, pick, seeds=[2, 3]):
+            assert run["work_per_input"] <= share / 100
+
+
+def test_a_share_of_work_is_shown_as_one(laggard):
+    text = laggard(f"{PLAN} --delay const:5ms --price-hour 1 --budget 112.5% --out plan").stdout
+    assert "at most 112.5% work." in text and "at 100% work," in text
+    sections = json.loads(Path("plan/results.json").read_text())["study"]["sections"]
+    plots = {figure["title"]: figure["content"] for figure in sections[-1]["figures"]}
+    assert [rule["at"] for rule in plots["Latency against work"]["rules"]] == [112.5]
+    assert plots["Latency against cost"]["rules"] == []
+
+
 def test_rounds_with_no_answer_count_against_an_mse(laggard):
     best = laggard.json(
         f"{PLAN} --workload xsinx --points 1 --delay const:5ms --drop 0.3 --target-mse 100 "
@@ -135,6 +169,10 @@ def test_the_text_and_the_report_hold_the_same_command(laggard):
         ("--target-answered 99 --target-p99 20ms", "is a share"),
         ("--budget 100", "such as 400ms"),
         ("--budget 100ms --price-hour 1", "has no unit"),
+        ("--budget 1.25", "such as 125%"),
+        ("--budget 25%", "100% or more, not 25%"),
+        ("--budget 99.9% --price-hour 1", "100% or more"),
+        ("--budget much%", "not a finite number"),
         ("--target-p99 20ms --max-workers 5", "too few"),
         ("--target-p99 20ms --drop 1", "no reply ever comes"),
         ("--target-p99 20ms --delay trace:absent.csv", "absent.csv"),

@@ -155,3 +155,21 @@ def test_a_plan_gives_keywords_that_meet_its_goal():
     (cell,) = lg.sweep(xsinx, X, rounds=1000, seed=9, **plan.best)
     assert cell["mse"] <= 0.2 and cell["latency_p99_ms"] <= 30
     assert lg.run(xsinx, X[:4], **plan.best).latency <= 0.03
+
+
+def test_work_is_a_figure_of_a_sweep_and_a_budget_of_a_plan():
+    [cell] = lg.sweep(xsinx, X, scheme="replicate", points=4, workers=5)
+    assert cell["work_per_input"] == cell["work_per_input_high"] == 1.25
+    assert np.isnan(cell["approximate_agreement"])
+
+    goal = {"points": 4, "target_answered": 0.9, "coding_time": "0.2ms"}
+    assert 1 <= lg.plan(xsinx, X, budget="125%", **goal).json["best"]["work_per_input"] <= 1.25
+    with pytest.raises(lg.InputError, match="100% or more"):
+        lg.plan(xsinx, X, budget="25%", **goal)
+
+
+def test_an_outcome_scores_its_approximate_answers():
+    outcome = lg.run(xsinx, X[:8], scheme="letcc", workers=10, labels=[0] * 8)
+    agrees = outcome.outputs.argmax(axis=1) == xsinx(X[:8]).argmax(axis=1)
+    approximate = np.array(outcome.status) == "approximate"
+    assert outcome.scores["approximate_agreement"] == agrees[approximate].mean()

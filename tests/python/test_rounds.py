@@ -87,6 +87,11 @@ def test_a_round_with_no_reply_has_no_answer():
     assert np.isnan(outcome.outputs).all() and outcome.status == ["missing"] * 8
 
 
+def test_an_outcome_says_how_much_work_it_took():
+    assert lg.run(np.sin, X, scheme="replicate", workers=10).work_per_input == 10 / 8
+    assert lg.run(np.sin, X, scheme="uncoded", workers=2, grain=3).work_per_input == 1
+
+
 def test_labels_and_a_metric_score_a_round():
     labels = [2] * 6 + [0] * 2
     outcome = lg.run(np.exp, X, scheme="uncoded", labels=labels, metric=lambda y, t: t.sum())

@@ -109,6 +109,7 @@ describe("report.html", () => {
     await visit("workers", async (page) => {
       const expected = [
         "error-by-workers",
+        "error-by-extra-work",
         "longest_run_mean-by-workers",
         "cost",
         "timeline",

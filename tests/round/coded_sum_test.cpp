@@ -33,6 +33,7 @@ TEST_CASE("a coded sum takes d computations and 1/m of the communication of the 
   CHECK(outcome.status == std::vector{Status::exact});
   CHECK(outcome.outputs(0, 2) == Approx(30));
   CHECK(outcome.cost.bytes == sizeof(double) * (4 * 3 + 3 * 2));
+  CHECK(outcome.cost.work == 4 * 3);
 }
 
 TEST_CASE("a coded sum with too few replies at the deadline is approximate") {

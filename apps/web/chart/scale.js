@@ -98,8 +98,8 @@ function ticksOf({ log, share, unit = 1, ticks = [] }, scale, [from, to], spacin
       ? labelled(wanted.map((value) => value / unit))
       : (log ? logTicks : linearTicks)(scale.invert(from) / unit, scale.invert(to) / unit, room);
   if (!share) return chosen.map((tick) => ({ ...tick, value: tick.value * unit }));
-  const possible = chosen.filter(({ value }) => value >= 0);
-  return possible.map(({ value }) => ({ value, text: formatShare(value) }));
+  const possible = chosen.filter(({ value }) => value >= 0 || scale.domain()[0] < 0);
+  return possible.map(({ value, text }) => ({ value, text: text && formatShare(value) }));
 }
 
 /**

@@ -169,9 +169,11 @@ py::dict to_dict(Ended& ended) {
     timeline.append(
         py::make_tuple(t.task, t.worker, seconds(t.started), seconds(t.ended), name_of(t.fate)));
   }
+  const double work_per_input = outcome.cost.work / static_cast<double>(outcome.status.size());
   return py::dict("arrived"_a = arrived, "failed"_a = failed, "timeline"_a = timeline,
                   "latency"_a = seconds(outcome.latency),
                   "worker_time"_a = seconds(outcome.cost.worker_time),
+                  "work_per_input"_a = work_per_input,
                   "stop_reason"_a = name_of(outcome.stop_reason),
                   "clock"_a = name_of(outcome.clock), "estimated_mse"_a = outcome.estimated_mse,
                   "decoding"_a = std::move(static_cast<Decoding&>(outcome)));

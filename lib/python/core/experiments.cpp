@@ -72,7 +72,7 @@ std::map<std::string, double> score_one(const Decoding& answer, const OwnWorkloa
   const std::array rounds{
       score(Outcome{answer}, exact_outputs(workload, batch.inputs), batch, workload)};
   std::map<std::string, double> figures;
-  for (const char* name : {"mse", "agreement", "accuracy", "metric"})
+  for (const char* name : {"mse", "agreement", "approximate_agreement", "accuracy", "metric"})
     figures[name] = metric(name)(rounds);
   return figures;
 }

@@ -233,7 +233,7 @@ def plan(
         f, x, batched: As for `sweep`.
         schemes: Schemes of your own, to try beside the built-in ones.
         **settings: The flags of `laggard plan round`, such as `points`, `delay`, `target_mse` and
-            `target_p99`.
+            `target_p99`. A `budget` of "125%" allows 1.25 calls of `f` for each input.
     """
     _keywords.check(settings, _keywords.PLAN, "plan")
     experiment = _Experiment(f, x, batched, None, None, settings)

@@ -1,5 +1,6 @@
 """How a round went."""
 
+import math
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -40,8 +41,9 @@ class Outcome(Decoding):
         worker_time: Seconds for which tasks occupied workers.
         stop_reason: Why collection stopped, which says nothing of the answer's quality.
         estimated_mse: The mean of `estimated_errors`, if there are any.
-        scores: With `labels` or `metric`, those of "mse", "agreement", "accuracy" and "metric" that
-            apply.
+        scores: With `labels` or `metric`, those of "mse", "agreement", "approximate_agreement",
+            "accuracy" and "metric" that apply.
+        work_per_input: The cost of the tasks started, in calls of `f`, over the inputs.
     """
 
     arrived: Array
@@ -53,6 +55,7 @@ class Outcome(Decoding):
     failed: list[Failure]
     timeline: list[TaskRecord]
     scores: dict[str, float]
+    work_per_input: float = math.nan
 
     def __repr__(self) -> str:
         return (

@@ -1,13 +1,23 @@
 #include "round/accounting.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace laggard {
+namespace {
+
+double work_of(const TaskRecord& record, std::span<const double> task_costs) {
+  if (task_costs.empty()) return static_cast<double>(record.count);
+  const std::span<const double> own = task_costs.subspan(record.task, record.count);
+  return std::accumulate(own.begin(), own.end(), 0.0);
+}
+
+}  // namespace
 
 using Fate = TaskRecord::Fate;
 
 Cost cost_of(std::span<const TaskRecord> timeline, std::size_t input_width, std::size_t reply_width,
-             Cancel cancel) {
+             Cancel cancel, std::span<const double> task_costs) {
   Cost cost;
   for (const TaskRecord& record : timeline) {
     if (record.fate == Fate::never_started) continue;
@@ -17,6 +27,7 @@ Cost cost_of(std::span<const TaskRecord> timeline, std::size_t input_width, std:
     cost.worker_time += record.ended - record.started;
     cost.pool_time += record.computation.ended - record.computation.began;
     cost.bytes += sizeof(double) * record.count * (input_width + (replies ? reply_width : 0));
+    cost.work += work_of(record, task_costs);
   }
   return cost;
 }

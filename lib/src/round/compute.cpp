@@ -100,6 +100,7 @@ class RoundOperation final : public RoundCoder,
 
     require(encoding.decoder != nullptr, "the code returned no decoder");
     std::optional<Encoding> kept = options().keep_replies ? std::optional(encoding) : std::nullopt;
+    std::vector<double> code_costs = encoding.costs;
     TaskList tasks = take_tasks(encoding);
     for (std::size_t task = 0; task < tasks.size(); ++task) {
       double& cost = tasks.costs[task];
@@ -115,6 +116,7 @@ class RoundOperation final : public RoundCoder,
     if (stopped_) return {};
     decoder_ = std::move(encoding.decoder);
     task_width_ = tasks.payloads.cols();
+    code_costs_ = std::move(code_costs);
     kept_encoding_ = std::move(kept);
     return {std::make_shared<const TaskList>(std::move(tasks)),
             with_stop_rules(request_.scheme.make_policy(), std::move(encoding.quorum), options())};
@@ -181,7 +183,8 @@ class RoundOperation final : public RoundCoder,
     outcome.clock = runtime_.options().clock;
     outcome.stop_reason = collected.reason;
     outcome.estimated_mse = mean(outcome.estimated_errors);
-    outcome.cost = cost_of(collected.timeline, task_width_, reply_width, options().cancel);
+    outcome.cost =
+        cost_of(collected.timeline, task_width_, reply_width, options().cancel, code_costs_);
     outcome.arrived = std::move(collected.arrived);
     outcome.failed = std::move(collected.failed);
     outcome.timeline = std::move(collected.timeline);
@@ -233,6 +236,8 @@ class RoundOperation final : public RoundCoder,
   std::atomic<bool> stopped_ = false;
   std::shared_ptr<const Decoder> decoder_;
   std::size_t task_width_ = 0;
+  /// Encoding::costs, before `task_cost` scales them.
+  std::vector<double> code_costs_;
   std::optional<Encoding> kept_encoding_;
 
   /// Several threads may run the loop.

@@ -14,6 +14,7 @@ import { styleOf } from "#web/report/series.js";
 const COLUMNS = [
   "tasks_mean",
   "worker_ms_mean",
+  "work_per_input",
   "bytes_mean",
   "modelled_money_per_answer",
   "modelled_joules_per_answer",

@@ -78,7 +78,9 @@ function referenceTrace(cells, axis) {
  */
 export function trendFigure(all, axis, only) {
   const cells = cellsAlong(all, axis);
-  const names = only ? [only] : [...QUALITY, ...LATENCY, "tasks_mean", "worker_ms_mean"];
+  const names = only
+    ? [only]
+    : [...QUALITY, ...LATENCY, "work_per_input", "tasks_mean", "worker_ms_mean"];
   const subject = only ? metric(only).title.replace(" (ms)", "") : "Error";
   return {
     id: `${only ?? "error"}-by-${axis}`,

@@ -41,6 +41,9 @@ struct Cost {
   std::chrono::duration<double> pool_time{};
   /// The inputs of those tasks, and the replies that came or will come.
   std::uint64_t bytes = 0;
+  /// The cost of the tasks started, in calls of `f`. Each counts in full, even if it is cancelled,
+  /// and by its entry in Encoding::costs. RoundOptions::task_cost does not change it.
+  double work = 0;
 };
 
 /// The answer of a round that is still collecting.

@@ -115,11 +115,16 @@ void Candidates::measure(Candidate& candidate, Simulator::Series series, std::si
   Variation cost = variation_of(cost_, candidate.rounds);
   candidate.cost = std::isnan(cost.mean) ? HUGE_VAL : cost.mean;
   candidate.quality = checker_.quality(candidate.rounds, caution);
-  if (!goal_.budget) return;
-  // If the plan is run on the virtual clock, encoding takes no time and the workers run until the
-  // full deadline. Scale the cost up so that the budget also holds in that case.
-  cost.mean *= to_ms(candidate.settings.deadline) / to_ms(simulated.deadline);
-  candidate.budget = checker_.usage(cost, goal_.most_cost(), candidate.rounds.size(), caution);
+  if (const std::optional<double> most = goal_.most_work()) {
+    const Variation work = variation_of(metric("work_per_input"), candidate.rounds);
+    candidate.budget =
+        checker_.usage(work, *most * work_rounding, candidate.rounds.size(), caution);
+  } else if (goal_.budget) {
+    // If the plan is run on the virtual clock, encoding takes no time and the workers run until the
+    // full deadline. Scale the cost up so that the budget also holds in that case.
+    cost.mean *= to_ms(candidate.settings.deadline) / to_ms(simulated.deadline);
+    candidate.budget = checker_.usage(cost, goal_.most_cost(), candidate.rounds.size(), caution);
+  }
 }
 
 std::vector<const Candidate*> Candidates::pareto_optimal() const {

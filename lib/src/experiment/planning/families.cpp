@@ -48,8 +48,14 @@ std::string_view name_of(Approach approach) {
   return names.at(static_cast<std::size_t>(approach));
 }
 
-std::vector<std::size_t> worker_counts(std::size_t points, std::size_t most) {
+std::vector<std::size_t> worker_counts(std::size_t points, const Goal& goal) {
+  const std::size_t most = goal.max_workers.value();
   std::vector<std::size_t> counts{most};
+  if (const std::optional<double> work = goal.most_work()) {
+    const double affordable = *work * work_rounding * static_cast<double>(points);
+    if (affordable < static_cast<double>(most))
+      counts.push_back(static_cast<std::size_t>(affordable));
+  }
   // Count in eighths of `points`, so that whole multiples of `points` are included.
   for (std::size_t eighths = 8; points * eighths / 8 < most;) {
     counts.push_back(points * eighths / 8);

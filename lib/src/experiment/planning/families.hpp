@@ -20,8 +20,9 @@ struct Family {
   std::vector<RunSettings> steps;
 };
 
-/// Numbers of workers from `points` to `most`, about an eighth apart.
-[[nodiscard]] std::vector<std::size_t> worker_counts(std::size_t points, std::size_t most);
+/// Numbers of workers from `points` to the goal's `max_workers`, about an eighth apart. They
+/// include the most that a budget of work pays for.
+[[nodiscard]] std::vector<std::size_t> worker_counts(std::size_t points, const Goal& goal);
 
 /// The families to search. The likely winners come first, so that the others are ruled out early.
 /// `base` has the degree of `f` if it is known, and `reply_times` is a sorted sample.

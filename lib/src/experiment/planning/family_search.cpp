@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "core/units.hpp"
 
 namespace laggard {
 namespace {
@@ -35,6 +36,8 @@ FamilySearch::FamilySearch(Candidates& candidates, const Goal& goal,
 
 std::optional<Candidate> FamilySearch::best_of(std::vector<Candidate> steps) {
   std::erase_if(steps, [&](const Candidate& step) { return deadlines_of(step).empty(); });
+  const auto unaffordable = [&](const Candidate& step) { return does_too_much_work(step); };
+  steps.erase(std::ranges::find_if(steps, unaffordable), steps.end());
   // More redundancy is faster, so when minimising latency, start with the most redundant steps.
   if (goal_.wants_speed()) std::ranges::reverse(steps);
   int strikes = 0;
@@ -137,7 +140,21 @@ std::vector<Duration> FamilySearch::deadlines_of(const Candidate& step) const {
   }
   std::vector<Duration> times = deadlines(encode + time_within(reply_times_, 0.01), last);
   std::erase_if(times, [&](Duration time) { return time <= step.coding.encode; });
+  if (goal_.most_work() && step.approach == Approach::hedge) {
+    // With these deadlines, the simulation would stop before the backups, as it allows for
+    // encoding. A run on the virtual clock would start them, and could go over the budget.
+    const Duration backups = parse_duration(step.settings.hedge_after);
+    std::erase_if(times, [&](Duration time) {
+      return time >= backups && time < backups + step.coding.encode;
+    });
+  }
   return times;
+}
+
+bool FamilySearch::does_too_much_work(Candidate step) {
+  if (!goal_.most_work() || step.approach != Approach::code) return false;
+  step.settings.deadline = deadlines_of(step).back();
+  return candidates_.estimate_cost(step).budget.mean > 1;
 }
 
 bool FamilySearch::is_too_costly(Candidate step) {

@@ -41,6 +41,9 @@ class FamilySearch {
 
   /// The deadlines to try for a step. Empty if encoding and decoding leave no time for replies.
   [[nodiscard]] std::vector<Duration> deadlines_of(const Candidate& step) const;
+  /// Whether the step is a code that does more work than the budget allows. A code starts its tasks
+  /// together, so no stop rule would save any.
+  [[nodiscard]] bool does_too_much_work(Candidate step);
   /// Whether the step costs too much even if it stops at the median reply time.
   [[nodiscard]] bool is_too_costly(Candidate step);
 

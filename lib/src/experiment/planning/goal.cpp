@@ -9,12 +9,19 @@
 
 namespace laggard {
 
-/// A time has a unit, and money has none.
 template <>
-struct Spelling<std::variant<Duration, double>> {
-  using Budget = std::variant<Duration, double>;
+struct Spelling<WorkShare> {
+  static WorkShare read(std::string_view text) {
+    return {parse_number(trim(text.substr(0, text.size() - 1)))};
+  }
+  static SettingValue show(WorkShare field) { return fmt::format("{}%", field.percent); }
+};
 
+/// A share ends in a per cent sign, a time has a unit, and money has none.
+template <>
+struct Spelling<Budget> {
   static Budget read(std::string_view text) {
+    if (text.ends_with('%')) return Spelling<WorkShare>::read(text);
     if (std::isalpha(static_cast<unsigned char>(text.back())) != 0) return parse_duration(text);
     return parse_number(text);
   }
@@ -35,8 +42,9 @@ SettingRows<Goal> goal_rows() {
       "target-answered", "P", "The least share of inputs answered; on its own, answered exactly");
   rows.add<&Goal::target_p99>("target-p99", "D",
                               "The most p99 latency; without it, the fastest within the budget");
-  rows.add<&Goal::budget>("budget", "B",
-                          "The most worker time a round, or with prices money an answer");
+  rows.add<&Goal::budget>(
+      "budget", "B",
+      "The most work, such as 125%; or worker time a round; or with prices money an answer");
 
   rows.group("Search");
   rows.add<&Goal::max_workers>("max-workers", "N", "By default ten times the points");
@@ -50,6 +58,23 @@ void check_share(std::string_view name, std::optional<double> share) {
           "{} is a share, above 0 and at most 1, such as 0.99; not {}", name, share.value_or(0));
 }
 
+void check_budget(const Goal& goal, bool priced) {
+  if (!goal.budget) return;
+  if (const auto* share = std::get_if<WorkShare>(&*goal.budget)) {
+    require(share->percent >= 100,
+            "the budget must be 100% or more, not {}%: 100% is one call of f for each input, and "
+            "125% allows a quarter more",
+            share->percent);
+    return;
+  }
+  require(goal.most_cost() > 0, "the budget must be above 0");
+  require(std::holds_alternative<double>(*goal.budget) == priced, "{}",
+          priced ? "with prices the budget is money an answer, so it has no unit; or give a share "
+                   "of work, such as 125%"
+                 : "the budget is worker time a round, such as 400ms, or a share of work, such as "
+                   "125%; for money an answer, give --price-hour or --price-gb");
+}
+
 }  // namespace
 
 SettingTable<Goal> Goal::table() {
@@ -58,9 +83,14 @@ SettingTable<Goal> Goal::table() {
 }
 
 double Goal::most_cost() const {
-  if (!budget) return HUGE_VAL;
+  if (!budget || most_work()) return HUGE_VAL;
   const Duration* time = std::get_if<Duration>(&*budget);
   return time != nullptr ? to_ms(*time) : std::get<double>(*budget);
+}
+
+std::optional<double> Goal::most_work() const {
+  const WorkShare* share = budget ? std::get_if<WorkShare>(&*budget) : nullptr;
+  return share != nullptr ? std::optional(share->percent / 100) : std::nullopt;
 }
 
 void check(const Goal& goal, std::size_t points, bool priced) {
@@ -74,11 +104,7 @@ void check(const Goal& goal, std::size_t points, bool priced) {
   check_share("target-agreement", goal.target_agreement);
   check_share("target-answered", goal.target_answered);
   require(goal.target_p99 != Duration::zero(), "target-p99 must be above 0");
-  require(goal.most_cost() > 0, "the budget must be above 0");
-  require(!goal.budget || std::holds_alternative<double>(*goal.budget) == priced, "{}",
-          priced ? "with prices the budget is money an answer, so it has no unit"
-                 : "the budget is worker time a round, such as 400ms; for money an answer, give "
-                   "--price-hour or --price-gb");
+  check_budget(goal, priced);
   if (!goal.max_workers) return;
   check_count("max-workers", *goal.max_workers);
   require(*goal.max_workers >= points, "max-workers is {}, too few to carry {} points",

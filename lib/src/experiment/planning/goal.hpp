@@ -10,14 +10,24 @@
 
 namespace laggard {
 
+/// A limit on `work_per_input`. 100% is one call of `f` for each input.
+struct WorkShare {
+  double percent = 100;
+};
+
+/// Work that is above its limit by only this factor is rounding error, and is within the limit.
+inline constexpr double work_rounding = 1 + 1e-9;
+
+/// Worker time per round, money per answer if prices are set, or a share of work.
+using Budget = std::variant<Duration, double, WorkShare>;
+
 /// What rounds must achieve, and the bounds of the search. The table says what each field means.
 struct Goal {
   std::optional<double> target_mse;
   std::optional<double> target_agreement;
   std::optional<double> target_answered;
   std::optional<Duration> target_p99;
-  /// Worker time per round or, if prices are set, money per answer.
-  std::optional<std::variant<Duration, double>> budget;
+  std::optional<Budget> budget;
 
   std::optional<std::size_t> max_workers;
   std::optional<Duration> coding_time;
@@ -34,8 +44,10 @@ struct Goal {
   /// Whether the search minimises latency, as it does with no target p99. Otherwise it minimises
   /// cost.
   [[nodiscard]] bool wants_speed() const { return !target_p99; }
-  /// The budget in milliseconds or in money; infinite if there is none.
+  /// The budget in milliseconds or in money; infinite if there is none, or it is a share.
   [[nodiscard]] double most_cost() const;
+  /// The most `work_per_input`, if the budget is a share.
+  [[nodiscard]] std::optional<double> most_work() const;
 };
 
 /// Throws InputError for a goal that is incomplete, or out of range.

@@ -28,14 +28,14 @@ RunSettings uncoded(RunSettings settings, std::size_t workers) {
 
 /// The worker counts that the faults, the trace and the memory limit allow. If there are none,
 /// throws the InputError that says why.
-std::vector<std::size_t> possible_workers(const RunSettings& base, std::size_t most,
+std::vector<std::size_t> possible_workers(const RunSettings& base, const Goal& goal,
                                           const PlanFactory& make) {
   std::vector<std::size_t> counts;
-  for (const std::size_t count : worker_counts(base.points, most)) {
+  for (const std::size_t count : worker_counts(base.points, goal)) {
     try {
       counts.push_back(make(uncoded(base, count)).settings.workers);
     } catch (const InputError&) {
-      if (counts.empty() && count == most) throw;
+      if (counts.empty() && count == goal.max_workers) throw;
     }
   }
   return counts;
@@ -139,7 +139,7 @@ RoundChoice choose(RunSettings base, Goal goal, const PlanFactory& make,
                    const RoundSearchOptions& options) {
   goal.max_workers = goal.max_workers.value_or(std::min(10 * base.points, max_workers));
   RoundChoice choice{base, goal};
-  const std::vector<std::size_t> workers = possible_workers(base, *goal.max_workers, make);
+  const std::vector<std::size_t> workers = possible_workers(base, goal, make);
   const RunPlan probe = make(uncoded(base, workers.back()));
   require(!goal.target_agreement || probe.workload.classifier,
           "{} is no classifier, so it has no agreement; give --target-mse", base.workload);

@@ -28,8 +28,15 @@ std::pair<double, double> Metric::term(const RoundScore& round) const {
 }
 
 bool Metric::more_is_better() const {
-  return field == &RoundScore::arrived || per == &RoundScore::inputs ||
-         per == &RoundScore::exact_correct;
+  using S = RoundScore;
+  static constexpr std::array successes{&S::arrived,
+                                        &S::answered,
+                                        &S::exact,
+                                        &S::agreeing,
+                                        &S::correct,
+                                        &S::exact_correct,
+                                        &S::approximate_agreeing};
+  return std::ranges::count(successes, field) > 0;
 }
 
 std::span<const Metric> all_metrics() {
@@ -60,6 +67,8 @@ std::span<const Metric> all_metrics() {
       {"modelled_money_per_answer", ratio, &S::modelled_money, &S::answered},
       {"modelled_joules_per_answer", ratio, &S::modelled_joules, &S::answered},
       {"held_up_share", ratio, &S::held_up, &S::tasks_started},
+      {"work_per_input", ratio, &S::work, &S::inputs},
+      {"approximate_agreement", ratio, &S::approximate_agreeing, &S::approximate},
   });
   return metrics;
 }

@@ -90,6 +90,9 @@ std::span<const Field<RoundScore>> score_fields() {
       {"mse", &S::mse},
       {"estimated_mse", &S::estimated_mse},
       {"metric", &S::metric},
+      {"work", &S::work},
+      {"approximate", &S::approximate},
+      {"approximate_agreeing", &S::approximate_agreeing},
   });
   return fields;
 }
@@ -165,16 +168,21 @@ RoundScore score(const Outcome& outcome, MatrixView exact, const Batch& batch,
       .correct = labels.empty() ? none : 0,
       .exact_correct = labels.empty() ? none : 0,
       .estimated_mse = outcome.estimated_mse.value_or(none),
+      .work = outcome.cost.work,
+      .approximate = count(std::ranges::count(outcome.status, Status::approximate)),
   };
   score.mse = mean_squared_error(outcome, exact);
   if (workload.metric && score.answered > 0)
     score.metric = workload.metric(outcome.outputs, exact, batch);
 
+  if (classifier && score.approximate > 0) score.approximate_agreeing = 0;
   for (std::size_t k = 0; classifier && k < exact.rows(); ++k) {
     const auto truth = top_class(exact.row(k));
     const auto answer =
         outcome.status[k] == Status::missing ? -1 : top_class(outcome.outputs.row(k));
     score.agreeing += count(answer == truth);
+    if (outcome.status[k] == Status::approximate)
+      score.approximate_agreeing += count(answer == truth);
     if (labels.empty()) continue;
     score.correct += count(answer == labels[k]);
     score.exact_correct += count(truth == labels[k]);

@@ -58,6 +58,13 @@ struct RoundScore {
   double estimated_mse = NAN;
   /// The value of Workload::metric, if the workload has one.
   double metric = NAN;
+
+  /// The cost of the tasks started, in calls of `f`.
+  double work = 0;
+  /// Inputs with an approximate answer.
+  double approximate = 0;
+  /// Those of them that count in `agreeing`. NaN if there is no approximate answer.
+  double approximate_agreeing = NAN;
 };
 
 [[nodiscard]] std::span<const Field<RoundScore>> score_fields();

@@ -11,9 +11,9 @@
 
 namespace laggard {
 
-/// The metrics of differences and slopes, which need their replicates.
+/// The metrics of differences, slopes and findings, which need their replicates.
 inline constexpr auto compared_metrics = std::to_array<std::string_view>(
-    {"mse", "mse_median", "latency_mean_ms", "latency_p99_ms", "worker_ms_mean"});
+    {"mse", "mse_median", "latency_mean_ms", "latency_p99_ms", "worker_ms_mean", "accuracy"});
 
 /// The cell's metric minus the baseline's. It is paired by round, so shared randomness cancels.
 [[nodiscard]] Interval difference(const CellResult& cell, const CellResult& baseline,

@@ -35,23 +35,28 @@ std::string panel_of(const CellResult& cell) {
   return describe(main != nullptr ? without(cell.place, main->axis) : cell.place);
 }
 
-/// Among the cells at one point of the sweep, the one with the lowest value of the metric, and
+/// Among the cells at one point of the sweep, the one with the best value of the metric, and
 /// those that are not significantly worse.
 Members winners(std::span<const CellResult> cells, Members members, std::string_view metric) {
   const bool is_error = metric == "mse";
   const auto failures = [&](std::size_t i) {
     return is_error ? unreliability(cells[i].rounds) : 0;
   };
-  std::erase_if(members, [&](std::size_t i) { return std::isnan(cells[i][metric].value); });
+  const bool more_is_better = laggard::metric(metric).more_is_better();
+  const auto loss = [&](std::size_t i) {
+    return more_is_better ? -cells[i][metric].value : cells[i][metric].value;
+  };
+  std::erase_if(members, [&](std::size_t i) { return std::isnan(loss(i)); });
   if (members.empty()) return {};
-  const std::size_t best = std::ranges::min(
-      members, {}, [&](std::size_t i) { return std::pair(failures(i), cells[i][metric].value); });
+  const std::size_t best =
+      std::ranges::min(members, {}, [&](std::size_t i) { return std::pair(failures(i), loss(i)); });
 
   std::erase_if(members, [&](std::size_t i) {
     const bool both_exact =
         is_error && (cells[i][metric].value <= rounding_mse || all_exact(cells[i].rounds));
-    return failures(i) > failures(best) ||
-           (!both_exact && difference(cells[i], cells[best], metric).low > 0);
+    const Interval gap = difference(cells[i], cells[best], metric);
+    const bool clearly_worse = more_is_better ? gap.high < 0 : gap.low > 0;
+    return failures(i) > failures(best) || (!both_exact && clearly_worse);
   });
   return members;
 }
@@ -104,11 +109,17 @@ std::string verdict(std::span<const CellResult> cells, const std::vector<Members
 
 std::string contest_sentences(std::span<const CellResult> cells,
                               const std::vector<Members>& places) {
-  constexpr std::array contests{std::pair("mse", "error"),
-                                std::pair("latency_mean_ms", "mean latency"),
-                                std::pair("worker_ms_mean", "worker time")};
+  using Contest = std::pair<std::string_view, std::string_view>;
+  constexpr auto contests = std::to_array<Contest>({
+      {"mse", "error"},
+      {"accuracy", "accuracy"},
+      {"latency_mean_ms", "mean latency"},
+      {"worker_ms_mean", "worker time"},
+  });
+  const bool has_labels = !std::isnan(cells[places.front().front()]["accuracy"].value);
   std::string text;
   for (const auto& [metric, label] : contests) {
+    if (metric == "accuracy" && !has_labels) continue;
     const std::string outcome = verdict(cells, places, metric);
     const bool no_news = outcome == all_tie || outcome == std::string(all_tie) + " throughout";
     if (text.empty() || !no_news) text += fmt::format(" On {}, {}.", label, outcome);

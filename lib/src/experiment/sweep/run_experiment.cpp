@@ -12,6 +12,7 @@
 #include "experiment/run/warnings.hpp"
 #include "experiment/sweep/comparison.hpp"
 #include "experiment/sweep/findings.hpp"
+#include "experiment/sweep/old_scores.hpp"
 
 namespace laggard {
 namespace {
@@ -131,9 +132,11 @@ std::optional<Results> RunExperiment::run(const std::vector<Cell>& cells,
   for_each_in_order(cells.size(), runner_.options.threads, [&](std::size_t i) {
     runner_.options.on_progress("statistics",
                                 static_cast<double>(i) / static_cast<double>(cells.size()));
-    measure(results.cells[i],
-            Runs(*scores).subspan(first_trials[i], first_trials[i + 1] - first_trials[i]));
-    results.cells[i].rounds = std::move((*scores)[first_trials[i]]);
+    const auto runs =
+        std::span(*scores).subspan(first_trials[i], first_trials[i + 1] - first_trials[i]);
+    drop_partial_fields(runs);
+    measure(results.cells[i], runs);
+    results.cells[i].rounds = std::move(runs.front());
     results.cells[i].warnings = run_warnings(plans[i], results.cells[i].rounds);
   });
   add_timelines(results.cells, plans);

@@ -151,14 +151,20 @@ class Reader {
                               format_version)};
   }
 
+  static Names plot_names(const Scenario& scenario) {
+    if (scenario.trains) return {expected_time_plot, decoding_error_plot};
+    Names names = names_of(all_metrics());
+    names.push_back(extra_work_plot);
+    return names;
+  }
+
   static bool read_heading(std::string_view name, const toml::node& node, Scenario& scenario) {
     if (name == "name") {
       scenario.name = scalar(name, node);
     } else if (name == "description") {
       scenario.description = trim(scalar(name, node));
     } else if (name == "plot") {
-      const Names known = scenario.trains ? Names{expected_time_plot, decoding_error_plot}
-                                          : names_of(all_metrics());
+      const Names known = plot_names(scenario);
       scenario.plot = scalars(name, node);
       for (const std::string& one : scenario.plot) {
         if (std::ranges::count(known, one) == 0) refuse_name("figure", one, known);

@@ -66,6 +66,8 @@ struct Scenario {
   [[nodiscard]] const Setting* find(std::string_view key) const;
 };
 
+/// What a scenario of runs may `plot` besides its metrics: error and latency against extra work.
+inline constexpr std::string_view extra_work_plot = "extra_work";
 /// What a training scenario may `plot`.
 inline constexpr std::string_view expected_time_plot = "expected_time";
 inline constexpr std::string_view decoding_error_plot = "decoding_error";

@@ -9,6 +9,7 @@
 
 #include "experiment/run/outputs.hpp"
 #include "experiment/run/run.hpp"
+#include "experiment/sweep/old_scores.hpp"
 #include "experiment/sweep/reuse.hpp"
 
 namespace laggard {
@@ -83,6 +84,9 @@ SweepJob job_for(TrialGroup& group, SweepRunner& runner) {
     std::optional<Scores> saved = runner.checkpoints.load(key);
     if (!saved || saved->size() != group.trials.size()) return false;
     group.scores = std::move(*saved);
+    for (std::size_t i = 0; i < group.trials.size(); ++i) {
+      derive_missing_fields(group.scores[i], group.trials[i]->plan.settings);
+    }
     return true;
   };
   return {key,

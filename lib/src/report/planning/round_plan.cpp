@@ -39,6 +39,8 @@ std::string cost_text(const RunSettings& settings, double cost) {
                               : time_text(cost) + " of worker time a round";
 }
 
+std::string work_text(double work_per_input) { return percent(work_per_input) + " work"; }
+
 std::string goal_text(const RoundChoice& choice) {
   const Goal& goal = choice.goal;
   std::vector<std::string> parts;
@@ -49,7 +51,11 @@ std::string goal_text(const RoundChoice& choice) {
                     (goal.bounds_error() ? " answered" : " answered exactly"));
   }
   if (goal.target_p99) parts.push_back("p99 within " + time_text(to_ms(*goal.target_p99)));
-  if (goal.budget) parts.push_back("at most " + cost_text(choice.base, goal.most_cost()));
+  if (const std::optional<double> work = goal.most_work()) {
+    parts.push_back("at most " + work_text(*work));
+  } else if (goal.budget) {
+    parts.push_back("at most " + cost_text(choice.base, goal.most_cost()));
+  }
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
@@ -67,6 +73,7 @@ std::vector<NamedCell> cells_of(const Candidate& one, const Goal& goal) {
   cells.push_back({"answered", percent(figure(goal.answered_metric()))});
   cells.push_back({"p50", time_text(one.latency_ms("latency_p50_ms"))});
   cells.push_back({"p99", time_text(one.latency_ms("latency_p99_ms"))});
+  cells.push_back({"work", percent(figure("work_per_input"))});
   cells.push_back({"worker time", time_text(figure("worker_ms_mean"))});
   if (one.settings.has_money()) cells.push_back({"an answer", fmt::format("{:.3g}", one.cost)});
   cells.push_back({"--scheme", chosen_flags(one)});
@@ -91,10 +98,12 @@ TextTable table_of(const std::vector<Candidate>& candidates, const Goal& goal,
 
 std::string verdict(const RoundChoice& choice) {
   const Candidate& pick = choice.pick();
-  const std::string what =
-      fmt::format("{} on {}, at {} and a p99 of {}", pick.settings.scheme,
-                  counted(pick.settings.workers, "worker"), cost_text(pick.settings, pick.cost),
-                  time_text(pick.latency_ms("latency_p99_ms")));
+  std::string cost = cost_text(pick.settings, pick.cost);
+  if (choice.goal.most_work())
+    cost = work_text(metric("work_per_input")(pick.rounds)) + ", " + cost;
+  const std::string what = fmt::format("{} on {}, at {} and a p99 of {}", pick.settings.scheme,
+                                       counted(pick.settings.workers, "worker"), cost,
+                                       time_text(pick.latency_ms("latency_p99_ms")));
   if (choice.met()) {
     return fmt::format("The {} that meets the goal is {}.",
                        choice.by_speed() ? "fastest" : "cheapest", what);

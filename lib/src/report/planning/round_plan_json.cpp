@@ -1,3 +1,4 @@
+#include <array>
 #include <utility>
 
 #include "core/units.hpp"
@@ -9,6 +10,9 @@ namespace laggard {
 namespace {
 
 constexpr int schema = 1;
+
+/// These follow all the columns that version 0.1.0 wrote.
+constexpr std::array newer_figures{"work_per_input", "approximate_agreement"};
 
 std::vector<std::pair<std::string, double>> figures_of(const Candidate& one) {
   std::vector<std::pair<std::string, double>> figures{
@@ -34,6 +38,7 @@ Json candidate_json(const RoundChoice& choice, const Candidate& one) {
             {"confirmed", choice.meets(one)},
             {"args", run_flags(one)}};
   for (const auto& [name, value] : figures_of(one)) json[name] = number_json(value);
+  for (const char* name : newer_figures) json[name] = number_json(metric(name)(one.rounds));
   return json;
 }
 
@@ -84,6 +89,7 @@ std::string round_plan_csv(const RoundChoice& choice) {
     row.add_settings(point.settings);
     for (const auto& [name, value] : figures_of(point)) row.add(name, csv_number(value));
     row.add_provenance(schema, host);
+    for (const char* name : newer_figures) row.add(name, csv_number(metric(name)(point.rounds)));
     row.append_to(csv);
   }
   return csv;

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <functional>
 #include <optional>
 #include <utility>
@@ -21,10 +22,18 @@ Measure cost_measure(const RoundChoice& choice) {
   const bool money = choice.base.has_money();
   const TimeUnit unit(choice.pick().cost);
   const double scale = money ? 1 : unit.ms;
+  const double most = choice.goal.most_cost();
   return {"cost",
           {money ? "money an answer" : fmt::format("worker time a round ({})", unit.name)},
           [scale](const Candidate& one) { return one.cost / scale; },
-          choice.goal.budget ? std::optional(choice.goal.most_cost() / scale) : std::nullopt};
+          std::isfinite(most) ? std::optional(most / scale) : std::nullopt};
+}
+
+Measure work_measure(double most_work) {
+  return {"work",
+          {"work (% of one call of f an input)"},
+          [](const Candidate& one) { return 100 * metric("work_per_input")(one.rounds); },
+          100 * most_work};
 }
 
 Measure latency_measure(const RoundChoice& choice) {
@@ -99,6 +108,11 @@ Section frontier_section(const RoundChoice& choice) {
       {"Latency against cost",
        "The same configurations, whatever their quality: virtual time, and the coding time.",
        frontier_plot(choice, cost, latency, Plot::Style::marks)});
+  if (const std::optional<double> most = choice.goal.most_work()) {
+    section.figures.push_back(
+        {"Latency against work", "The same configurations, beside the budget.",
+         frontier_plot(choice, work_measure(*most), latency, Plot::Style::marks)});
+  }
   section.figures.push_back(
       {"Its configurations", "On the virtual clock.", frontier_table(choice)});
   return section;

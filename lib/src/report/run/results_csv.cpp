@@ -8,6 +8,15 @@
 namespace laggard {
 namespace {
 
+void add_figures(CsvRow& row, const CellResult& cell, std::span<const Metric> metrics) {
+  for (const Metric& metric : metrics) {
+    const Interval& interval = cell[metric.name];
+    row.add(metric.name, csv_number(interval.value));
+    row.add(fmt::format("{}_low", metric.name), csv_number(interval.low));
+    row.add(fmt::format("{}_high", metric.name), csv_number(interval.high));
+  }
+}
+
 CsvRow make_row(const Results& results, std::size_t id, const Host& host) {
   const CellResult& cell = results.cells[id];
   CsvRow row;
@@ -20,13 +29,11 @@ CsvRow make_row(const Results& results, std::size_t id, const Host& host) {
   row.add("data", csv_text(cell.data));
   row.add("picked", csv_text(cell.picked));
   row.add("failed_rounds", std::to_string(failed_rounds(cell.rounds)));
-  for (const Metric& metric : all_metrics()) {
-    const Interval& interval = cell[metric.name];
-    row.add(metric.name, csv_number(interval.value));
-    row.add(fmt::format("{}_low", metric.name), csv_number(interval.low));
-    row.add(fmt::format("{}_high", metric.name), csv_number(interval.high));
-  }
+  // Figures that are newer than version 0.1.0 go last, so that they move none of its columns.
+  const std::size_t first_new = metric_index("work_per_input");
+  add_figures(row, cell, all_metrics().first(first_new));
   row.add_provenance(results_schema, host);
+  add_figures(row, cell, all_metrics().subspan(first_new));
   return row;
 }
 

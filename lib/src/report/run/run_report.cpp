@@ -22,6 +22,7 @@ namespace {
 std::string three_digits_text(double value) { return fmt::format("{:#.3g}", value); }
 std::string ms_text(double ms) { return fmt::format("{:.2f}", ms); }
 std::string count_text(double mean) { return fmt::format("{:.1f}", mean); }
+std::string calls_text(double calls) { return fmt::format("{:.2f}", calls); }
 
 struct Line {
   std::string_view label;
@@ -40,6 +41,7 @@ constexpr auto table_lines = std::to_array<Line>({
     {"  p99", "mse_p99", three_digits_text},
     {"  estimated", "estimated_mse", three_digits_text},
     {"agreement with exact f", "agreement", percent_text},
+    {"  when approximate", "approximate_agreement", percent_text},
     {"accuracy", "accuracy", percent_text},
     {"  relative to exact f", "relative_accuracy", percent_text},
     {"inputs answered", "answered_share", percent_text},
@@ -48,6 +50,7 @@ constexpr auto table_lines = std::to_array<Line>({
     {"tasks a round", "tasks_mean", count_text},
     {"  worker time (ms)", "worker_ms_mean", count_text},
     {"  data", "bytes_mean", format_bytes},
+    {"calls of f an input", "work_per_input", calls_text},
     {"money/answer, modelled", "modelled_money_per_answer", three_digits_text},
     {"joules/answer, modelled", "modelled_joules_per_answer", three_digits_text},
 });
@@ -98,14 +101,17 @@ std::string runs_table(std::span<const Run> runs) {
 
 void write_records(OutputFile& file, std::span<const RoundScore> rounds, Clock clock) {
   constexpr int records_schema = 1;
+  const std::array figures{metric("work_per_input"), metric("approximate_agreement")};
   std::string line = "schema,round,clock,stop_reason";
   for (const Field<RoundScore>& field : score_fields()) line += fmt::format(",{}", field.name);
+  for (const Metric& figure : figures) line += fmt::format(",{}", figure.name);
   file.write(line + '\n');
   for (const RoundScore& round : rounds) {
     line = fmt::format("{},{},{},{}", records_schema, round.round, name_of(clock),
                        name_of(round.stop_reason));
     for (const Field<RoundScore>& field : score_fields())
       line += ',' + csv_number(round.*field.member);
+    for (const Metric& figure : figures) line += ',' + csv_number(figure({&round, 1}));
     file.write(line + '\n');
   }
 }
