@@ -6,6 +6,7 @@ dependencies:
   - python
   - numpy
   - scipy
+  - scikit-learn
   - libblas=*=*openblas
   - distributed
   - pytorch-cpu

@@ -13,6 +13,7 @@ import scipy
 
 import codes
 import lenet5
+import memory
 import runtime
 from harness import Subject
 
@@ -24,6 +25,7 @@ BENCHMARKS: dict[str, Callable[[Subject], None]] = {
         f"{c.lower()} encode {s}": partial(codes.encode, shape=s, scheme=c)
         for c, s in product(SCHEMES, "BC")
     },
+    "kriging remember": memory.remembering,
     "runtime task": runtime.cost_of_a_task,
     "runtime overshoot idle": partial(runtime.overshoot, busy=False),
     "runtime overshoot busy": partial(runtime.overshoot, busy=True),

@@ -115,6 +115,7 @@ void check_distinct_files(const Arguments& arguments, const std::vector<std::str
                           std::vector<std::string> read);
 
 // Each command has a file of its own.
+[[nodiscard]] Command showcase_command();
 [[nodiscard]] Command run_command();
 [[nodiscard]] Command compare_command();
 [[nodiscard]] Command encode_command();

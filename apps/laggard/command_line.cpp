@@ -16,7 +16,7 @@ namespace laggard::cli {
 namespace {
 
 constexpr auto overview = R"(Examples:
-  laggard compare
+  laggard showcase
   laggard run --scheme letcc --delay pareto:5ms,1.5 --drop 0.1 --deadline 20ms
   laggard reproduce tail-latency --out results
   laggard run --help

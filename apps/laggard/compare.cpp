@@ -11,8 +11,8 @@ namespace {
 
 constexpr auto default_schemes = "uncoded,replicate,hedge,bacc,letcc,kriging";
 
-/// The defaults of `compare`: a heavy tail, losses and a tight deadline, in real time.
-RunSettings showcase() {
+/// A heavy tail, losses and a tight deadline, in real time.
+RunSettings compare_defaults() {
   RunSettings settings;
   settings.delay = "pareto:5ms,1.5";
   settings.drop = 0.1;
@@ -23,7 +23,7 @@ RunSettings showcase() {
 }
 
 ExitStatus compare(const Arguments& arguments) {
-  RunSettings settings = showcase();
+  RunSettings settings = compare_defaults();
   if (arguments.has("stragglers")) settings.drop = 0;
   settings = arguments.apply_to(settings);
 
@@ -55,8 +55,8 @@ ExitStatus compare(const Arguments& arguments) {
 }  // namespace
 
 Command compare_command() {
-  std::vector<Flag> flags =
-      setting_flags(showcase(), [](const Setting& setting) { return !setting.has(Trait::scheme); });
+  std::vector<Flag> flags = setting_flags(
+      compare_defaults(), [](const Setting& setting) { return !setting.has(Trait::scheme); });
   flags.push_back({"schemes", "A,B", std::string("[") + default_schemes + "]", "Scheme"});
   flags.push_back(json_flag());
   return {.name = "compare",

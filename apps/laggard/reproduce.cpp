@@ -5,6 +5,7 @@
 
 #include "core/text.hpp"
 #include "embedded/convergence.hpp"
+#include "embedded/extra_work.hpp"
 #include "embedded/gradient_coding.hpp"
 #include "embedded/load_balancing.hpp"
 #include "embedded/longest_run.hpp"
@@ -23,6 +24,7 @@ struct Experiment {
 };
 
 constexpr std::array experiments{
+    Experiment{"extra-work", embedded::extra_work},
     Experiment{"convergence", embedded::convergence},
     Experiment{"longest-run", embedded::longest_run},
     Experiment{"tail-latency", embedded::tail_latency},

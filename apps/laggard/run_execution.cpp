@@ -38,7 +38,7 @@ std::vector<Run> execute(std::vector<RunPlan> plans,
   if (plans.front().settings.workers > 20'000) share_one_heap();
   const std::size_t threads = allow_threads(plans.front().settings.threads);
   const std::stop_token stop_token = stop_on_interrupt();
-  const std::size_t total = plans.size() * plans.front().rounds();
+  const std::size_t total = plans.size() * plans.front().all_rounds();
   std::size_t done = 0;
   Progress progress;
 

@@ -33,6 +33,9 @@ Case read_case(std::istream& words);
 Case lenet5_case(std::istream& words);
 /// SCHEME ORDER DECODER: encodes 20 images for 100 workers, and decodes 40 replies.
 Case coding_case(std::istream& words);
+/// CAPACITY LEARNS INPUTS OUTPUTS: remembers the first rows, then encodes each further 20 and
+/// decodes 18 of them. If it learns, it also records those.
+Case remembering_case(std::istream& words);
 
 /// WORKERS ROUNDS: with no delay, and a task of one number for each worker.
 Case rounds_case(std::istream& words);

@@ -39,6 +39,7 @@ constexpr std::array makers{
     Maker{"read", read_case},
     Maker{"lenet5", lenet5_case},
     Maker{"coding", coding_case},
+    Maker{"remembering", remembering_case},
     Maker{"rounds", rounds_case},
     Maker{"bare-loop", bare_loop_case},
     Maker{"deadline", deadline_case},

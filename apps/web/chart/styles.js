@@ -24,10 +24,11 @@ const MARKERS = {
   right: "M4,0L-3.4,4.1V-4.1Z",
   plus: "M-4,-1.3h2.7v-2.7h2.6v2.7h2.7v2.6h-2.7v2.7h-2.6v-2.7h-2.7Z",
   star: "M0,-4.7L1.3,-1.6L4.6,-1.3L2.1,0.9L2.9,4.2L0,2.4L-2.9,4.2L-2.1,0.9L-4.6,-1.3L-1.3,-1.6Z",
+  cross: "M-3.7,-2L-2,-3.7L0,-1.7L2,-3.7L3.7,-2L1.7,0L3.7,2L2,3.7L0,1.7L-2,3.7L-3.7,2L-1.7,0Z",
   hourglass: "M-3.5,-3.5H3.5L1,0L3.5,3.5H-3.5L-1,0Z",
 };
 
-/** The Okabe-Ito palette. Its yellow is hard to see on white, so Tol's wine red replaces it. */
+/** The Okabe-Ito palette. Tol's wine red and indigo replace its yellow, which is hard to see. */
 const SCHEMES = new Map([
   ["uncoded", { colour: "#7a7a7a", marker: MARKERS.down }],
   ["replicate", { colour: "#e69f00", marker: MARKERS.square }],
@@ -37,6 +38,7 @@ const SCHEMES = new Map([
   ["kriging", { colour: "#d55e00", marker: MARKERS.star }],
   ["spline", { colour: "#56b4e9", marker: MARKERS.left }],
   ["lagrange", { colour: "#882255", marker: MARKERS.right }],
+  ["mds", { colour: "#332288", marker: MARKERS.cross }],
   ["auto", { colour: "#000000", marker: MARKERS.plus }],
 ]);
 const OTHER_SCHEME = { colour: "#999933", marker: MARKERS.hourglass };

@@ -9,6 +9,7 @@
 #include <laggard/codes/kriging.hpp>
 #include <laggard/codes/lagrange.hpp>
 #include <laggard/codes/letcc.hpp>
+#include <laggard/codes/mds.hpp>
 #include <laggard/codes/replication.hpp>
 #include <laggard/codes/spline.hpp>
 #include <laggard/core/error.hpp>
@@ -16,5 +17,6 @@
 #include <laggard/round/balance.hpp>
 #include <laggard/round/coded_sum.hpp>
 #include <laggard/round/hedge.hpp>
+#include <laggard/round/kriging_memory.hpp>
 #include <laggard/runtime/executor.hpp>
 #include <laggard/workloads/lenet5.hpp>

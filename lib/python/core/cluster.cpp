@@ -10,6 +10,7 @@
 
 #include <laggard/core/error.hpp>
 #include <laggard/round/async_compute.hpp>
+#include <laggard/round/kriging_memory.hpp>
 #include <laggard/runtime/executor.hpp>
 
 #include "bindings.hpp"
@@ -67,6 +68,8 @@ struct Ended {
 struct RoundPlan {
   Scheme scheme;
   RoundOptions options;
+  /// The capacity of the memory that its rounds need, or 0.
+  std::size_t remember;
 };
 
 /// The executor hands every job to Python, so the rounds' own function is never called.
@@ -102,17 +105,19 @@ class FetchedCluster {
         settings,
         {.f = unused_function, .source = {.width = width}, .input_rounding = input_rounding},
         delay_, nullptr);
-    return {plan.scheme, plan.round_options()};
+    return {plan.scheme, plan.round_options(), remembers(settings) ? settings.remember : 0};
   }
 
   /// Takes over `inputs`, and puts `round` into `rounds`, under its number. That and the submission
   /// happen under the GIL, so neither another thread nor Ctrl-C can come between them. The caller
   /// has been waiting for `waited` already, which counts on the wall clock.
-  void submit(const RoundPlan& plan, Matrix& inputs, double waited, const std::stop_source& stop,
-              const py::dict& rounds, const py::object& round) {
+  void submit(const RoundPlan& plan, std::shared_ptr<KrigingMemory> memory, Matrix& inputs,
+              double waited, const std::stop_source& stop, const py::dict& rounds,
+              const py::object& round) {
     if (closed_.valid()) throw Error("the cluster is closed");
     const auto number = std::make_shared<std::uint64_t>();
     RoundOptions options = plan.options;
+    options.session = std::move(memory);
     options.stop_token = stop.get_token();
     if (on_wall_) options.submitted = cluster_->now() - scaled(std::chrono::seconds(1), waited);
     options.on_submit = [&](std::uint64_t id) { rounds[py::int_(*number = id)] = round; };
@@ -170,13 +175,13 @@ py::dict to_dict(Ended& ended) {
         py::make_tuple(t.task, t.worker, seconds(t.started), seconds(t.ended), name_of(t.fate)));
   }
   const double work_per_input = outcome.cost.work / static_cast<double>(outcome.status.size());
-  return py::dict("arrived"_a = arrived, "failed"_a = failed, "timeline"_a = timeline,
-                  "latency"_a = seconds(outcome.latency),
-                  "worker_time"_a = seconds(outcome.cost.worker_time),
-                  "work_per_input"_a = work_per_input,
-                  "stop_reason"_a = name_of(outcome.stop_reason),
-                  "clock"_a = name_of(outcome.clock), "estimated_mse"_a = outcome.estimated_mse,
-                  "decoding"_a = std::move(static_cast<Decoding&>(outcome)));
+  return py::dict(
+      "arrived"_a = arrived, "failed"_a = failed, "timeline"_a = timeline,
+      "latency"_a = seconds(outcome.latency), "worker_time"_a = seconds(outcome.cost.worker_time),
+      "decoding_time"_a = seconds(outcome.real_decoding_time), "work_per_input"_a = work_per_input,
+      "stop_reason"_a = name_of(outcome.stop_reason), "clock"_a = name_of(outcome.clock),
+      "estimated_mse"_a = outcome.estimated_mse,
+      "decoding"_a = std::move(static_cast<Decoding&>(outcome)));
 }
 
 }  // namespace
@@ -197,7 +202,9 @@ void bind_cluster(py::module_& module) {
         job.fail(std::make_exception_ptr(Error(message)));
       });
   py::class_<Ended>(module, "Ended").def_readonly("round", &Ended::round).def("take", to_dict);
-  const py::class_<RoundPlan> opaque(module, "RoundPlan");
+  py::class_<RoundPlan>(module, "RoundPlan").def_readonly("remember", &RoundPlan::remember);
+  py::class_<KrigingMemory, std::shared_ptr<KrigingMemory>>(module, "Memory")
+      .def(py::init<std::size_t>());
   py::class_<FetchedCluster>(module, "Cluster")
       .def(py::init<const Keywords&>())
       .def("plan", &FetchedCluster::plan)

@@ -22,11 +22,11 @@ RunSettings with_own_parts(RunSettings settings, const OwnWorkload* workload,
 }
 
 Files sweep(const std::string& text, const OwnWorkload* workload, const OwnSchemes& schemes,
-            const std::string& scratch, std::size_t threads, const std::stop_source& stop) {
+            std::size_t threads, const std::stop_source& stop) {
   Scenario scenario = parse_scenario(text, "sweep");
   scenario.base = with_own_parts({}, workload, schemes);
   const py::gil_scoped_release released;
-  const auto results = Sweep(std::move(scenario), {scratch, threads, stop.get_token()}).run();
+  const auto results = Sweep(std::move(scenario), {{}, threads, stop.get_token()}).run();
   if (!results) return std::nullopt;
   const std::string json = results_json(*results);
   return std::array{json, results_csv(*results), report_html(json)};

@@ -100,16 +100,18 @@ PYBIND11_MODULE(_core, module) {
   module.def("scheme_names", scheme_names);
   module.def("needs_pilot",
              [](const std::string& scheme) { return description_of({scheme}).needs_pilot; });
-  module.def("never_blends", [](const std::string& scheme, std::string_view decoder) {
+  module.def("never_blends", [](const std::string& scheme, const std::string& decoder) {
     SchemeOptions options{scheme};
     find_setting<SchemeOptions>("decoder")->set(options, decoder);
     return never_blends(std::move(options));
   });
-  module.def("ignored_keys", [](const std::string& scheme, const OwnSchemes& own) {
-    SchemeOptions options{scheme};
-    add_own_schemes(options, own);
-    return keys_of([&](const Setting& setting) { return ignores(options, setting); });
-  });
+  module.def("ignored_keys",
+             [](const std::string& scheme, const std::string& decoder, const OwnSchemes& own) {
+               SchemeOptions options{scheme};
+               find_setting<SchemeOptions>("decoder")->set(options, decoder);
+               add_own_schemes(options, own);
+               return keys_of([&](const Setting& setting) { return ignores(options, setting); });
+             });
   module.def("write_file",
              [](const std::string& path, std::string_view text) { write_file(path, text); });
 

@@ -137,6 +137,8 @@ SchemeDescription written_in_python(const Keywords& keywords, const py::object& 
       takes<&SchemeOptions::decoder>(base)) {
     scheme.options.push_back(field_id<&SchemeOptions::decoder>);
   }
+  if (decode.is_none() && takes<&SchemeOptions::remember>(base))
+    scheme.options.push_back(field_id<&SchemeOptions::remember>);
   scheme.fixed_options = with_fixed_options(keywords).fixed_options;
   return scheme;
 }

@@ -94,6 +94,11 @@ class Cluster:
             return outcome
         return await asyncio.to_thread(_scored, outcome, round)
 
+    def forget(self, f: F | None = None) -> None:
+        """Drops the replies that `remember` has kept of `f`, or of every function. Call it when a
+        function starts to give other results, as a model does after training."""
+        self._couriers.memories.forget(f)
+
     def close(self) -> None:
         """Ends the rounds in flight with what they have. It does not wait for stragglers."""
         self._couriers.close(seconds=0.1)
@@ -157,6 +162,8 @@ def _cluster_for(given: Mapping[str, Any], caller: str) -> Iterator[tuple[Cluste
     own = _keywords.CLUSTER | {"executor"}
     _keywords.check(given, own | _keywords.ROUND | {"batched", "labels", "metric"}, caller)
     settings = _with_workers(given)
+    if settings.get("remember"):
+        _keywords.warn(f"{caller} makes one round, so it has nothing to remember; use a Cluster")
     cluster = Cluster(**{key: settings.pop(key) for key in own & set(settings)})
     try:
         yield cluster, settings

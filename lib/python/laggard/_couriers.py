@@ -11,6 +11,7 @@ from concurrent.futures import Executor
 
 from laggard import _core
 from laggard._function import Problem
+from laggard._memories import Memories
 from laggard._pool import Pool
 from laggard._round import Round
 
@@ -29,6 +30,7 @@ class Couriers:
         self.executor = executor or Pool(int(float(flags.get("threads", threads))))
         #: By their numbers. The core adds each round as it numbers it.
         self.rounds: dict[int, Round] = {}
+        self.memories = Memories()
         self._cancellers = Pool(8)
         self._process = os.getpid()
         self._jobs_thread, self._outcomes_thread = (
@@ -47,11 +49,14 @@ class Couriers:
         return Round(problem, spent, self.executor, self._cancellers, on_end)
 
     def submit(self, round: Round, plan: _core.RoundPlan) -> None:
+        if plan.remember:
+            round.memory = self.memories.of(round.problem.f, plan.remember)
+        memory = round.memory.native if round.memory else None
         # The deadline counts the conversion of the inputs, but not the building of the plan.
         round.began = time.monotonic() - round.spent
         inputs = _core.Matrix(round.problem.rows)
         waited = time.monotonic() - round.began
-        self.native.submit(plan, inputs, waited, round.stop, self.rounds, round)
+        self.native.submit(plan, memory, inputs, waited, round.stop, self.rounds, round)
 
     def close(self, seconds: float = 0) -> None:
         """Starts the shutdown, and waits for the threads for so long at most."""

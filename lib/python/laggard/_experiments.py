@@ -5,7 +5,6 @@ import html
 import json
 import os
 import re
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -212,10 +211,10 @@ def sweep(
 
     keys["scheme"] = named(keys.get("scheme", _core.default_scheme))
     text = "".join(f"{key} = {_toml(value)}\n" for key, value in keys.items())
-    with experiment.workload(classifier) as workload, tempfile.TemporaryDirectory() as scratch:
+    with experiment.workload(classifier) as workload:
         own, threads = experiment.own, experiment.threads
         return Results(
-            interruptibly(lambda stop: _core.sweep(text, workload, own, scratch, threads, stop))
+            interruptibly(lambda stop: _core.sweep(text, workload, own, threads, stop))
         )
 
 

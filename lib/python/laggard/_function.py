@@ -1,9 +1,10 @@
 """The user's `f` and inputs, as an experiment in the core takes them."""
 
 import contextlib
+import inspect
 import queue
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -158,6 +159,14 @@ class Problem:
         restore = self.shapes.restore_outputs
         targets = self.labels[rows] if self.labels is not None and rows else restore(exact)
         return float(self.metric(restore(outputs), targets))
+
+
+def identity(f: object) -> Hashable:
+    """`model.predict` is a new object each time that it is looked up, but the same function."""
+    owner = getattr(f, "__self__", None)
+    if inspect.ismethod(f):
+        return id(owner), id(f.__func__)
+    return (id(owner), f.__name__) if inspect.isbuiltin(f) and owner is not None else id(f)
 
 
 def _check_count(results: int, inputs: int) -> None:

@@ -47,8 +47,11 @@ def as_flags(given: Mapping[str, object]) -> dict[str, str]:
 def warn_of_ignored(flags: Mapping[str, str], ignored: Collection[str]) -> None:
     for key in flags:
         if key in ignored:
-            message = f"{flags['scheme']} takes no notice of {key}"
-            warnings.warn(message, stacklevel=_callers_level())
+            warn(f"{flags['scheme']} takes no notice of {key}")
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, stacklevel=_callers_level())
 
 
 def _callers_level() -> int:

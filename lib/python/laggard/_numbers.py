@@ -1,6 +1,7 @@
 """The arrays of NumPy, PyTorch, pandas and JAX as plain NumPy arrays, with no value changed."""
 
 import functools
+import importlib
 import sys
 from typing import Any, cast
 
@@ -29,6 +30,14 @@ def is_pandas(value: object) -> bool:
     return hasattr(value, "isna") and hasattr(value, "to_numpy")
 
 
+def from_arrow(values: Any) -> Any:
+    """An Arrow table, or an array with nulls, as that of pandas. NumPy would round their ids."""
+    is_arrow = hasattr(values, "to_pylist")
+    if is_arrow and (hasattr(values, "num_columns") or values.null_count > 0):
+        return values.to_pandas(types_mapper=importlib.import_module("pandas").ArrowDtype)
+    return values
+
+
 def to_array(values: object, what: str) -> Array:
     """Booleans, integers or floats. One that NumPy lacks, such as bfloat16, becomes float32."""
     array = to_masked_array(values, what)
@@ -40,6 +49,7 @@ def to_array(values: object, what: str) -> Array:
 
 def to_masked_array(values: Any, what: str) -> Array:
     """As `to_array`, but the result may have a mask, which also stands for the NA of pandas."""
+    values = from_arrow(values)
     if is_tensor(values):
         array = _from_tensor(values)
     elif is_pandas(values):

@@ -12,9 +12,9 @@ import numpy as np
 
 from laggard._arrays import Rows, other_shape, squeezed
 from laggard._core import InputError
-from laggard._numbers import Array, MaskedError, fits_float64, is_pandas, is_tensor, to_array
+from laggard._numbers import Array, MaskedError, fits_float64, from_arrow, is_pandas, is_tensor, to_array
 
-_PLAIN = (int, list, tuple, range)
+_PLAIN = (bool, int, list, tuple, range)
 
 
 def _numbers(value: object, what: str) -> Array | None:
@@ -28,8 +28,8 @@ def _numbers(value: object, what: str) -> Array | None:
     except Exception:  # whatever an object of the user's makes of being asked for an array
         return None
     parts = value if isinstance(value, list | tuple) else [value]
-    # NumPy would also take an image or a bytearray for integers.
-    plain = all(isinstance(part, _PLAIN) or hasattr(part, "__array__") for part in parts)
+    # NumPy would also take an image, a bytearray or a named tuple for integers.
+    plain = all(type(one) in _PLAIN or hasattr(one, "__array__") for one in (value, *parts))
     return array if plain or array.dtype.kind == "f" else None
 
 
@@ -43,6 +43,7 @@ class Entries:
     """
 
     def __init__(self, values: Any, what: str) -> None:
+        values = from_arrow(values)
         array = _numbers(values, what)
         if isinstance(values, str | bytes | Mapping) or not hasattr(values, "__getitem__"):
             raise InputError(f"{what} need an entry for each, in a list or along a first axis")
@@ -168,7 +169,7 @@ class Results:
         status = ["exact" if k in found else "missing" for k in range(points)]
 
         outputs = _stack({k: array for k, (_, array) in found.items()}, points)
-        if outputs is None:
+        if outputs is None or _differ_in_labels([result for result, _ in found.values()]):
             outputs = np.empty(points, object)
             for k, (result, _) in found.items():
                 outputs[k] = result
@@ -190,6 +191,14 @@ class Results:
             return {}
         usual = Counter(shapes.values()).most_common(1)[0][0]
         return {task: other_shape(shape, usual) for task, shape in shapes.items() if shape != usual}
+
+
+def _differ_in_labels(results: Sequence[Any]) -> bool:
+    """Whether they are Series or frames, in which one place does not always mean the same."""
+    if not all(map(is_pandas, results)):
+        return False
+    labels = [result.axes[-1] for result in results if hasattr(result, "axes")]
+    return not all(one.equals(labels[0]) for one in labels)
 
 
 def _stack(found: Mapping[int, Array | None], points: int) -> Array | None:

@@ -1,12 +1,11 @@
 """A cluster's schemes, each built once for all the rounds that ask for it."""
 
-import inspect
 from collections.abc import Hashable
 from typing import NamedTuple
 
 from laggard import _core, _keywords, _schemes
 from laggard._arrays import Shapes
-from laggard._function import Problem
+from laggard._function import Problem, identity
 
 _KEPT = 16
 
@@ -41,7 +40,7 @@ class PlanRequest:
         self._own: _schemes.OwnSchemes = {}
         name = _schemes.enrol(scheme, problem.shapes, self._own)
         self._flags = {**flags, "scheme": name}
-        _keywords.warn_of_ignored(self._flags, _core.ignored_keys(name, self._own))
+        _keywords.warn_of_ignored(self._flags, _core.ignored_keys(name, flags.get("decoder", "own"), self._own))
         self._picks = _core.needs_pilot(name)
         # A pilot's pick depends on f, and so do the shapes that a `decode` in Python is given.
         methods = [method for _, *both in self._own.values() for method in both]
@@ -52,7 +51,7 @@ class PlanRequest:
             frozenset(self._flags.items()),
             bases,
             problem.shapes.inputs,
-            *map(_identity, objects),
+            *map(identity, objects),
         )
         self._kept = plans.get(self._key)
         self._shapes, self._objects = self._kept.shapes if self._kept else problem.shapes, objects
@@ -74,8 +73,3 @@ class PlanRequest:
             for oldest in list(self._plans)[:-_KEPT]:
                 self._plans.pop(oldest, None)
         return plan
-
-
-def _identity(f: object) -> Hashable:
-    """`model.predict` is a new object each time that it is looked up, but the same function."""
-    return (id(f.__self__), id(f.__func__)) if inspect.ismethod(f) else id(f)

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import itertools
+import math
 import sys
 import threading
 import time
@@ -20,6 +21,7 @@ import numpy as np
 
 from laggard import _core, _dask
 from laggard._function import Problem
+from laggard._memories import Memory
 from laggard._numbers import MaskedError, ma
 from laggard._outcome import Failure, Outcome, TaskRecord
 from laggard._passing import Results
@@ -51,6 +53,8 @@ class Round:
         self._calls: list[list[Future[Any]]] = []
         self._exceptions: dict[tuple[int, int], BaseException] = {}
         self._results = Results()
+        self.memory: Memory | None = None
+        self._call_seconds = math.inf
         #: The core's answer, once there is an outcome, unless the outputs are more than it knows.
         self.decoding: _core.Decoding | None = None
 
@@ -85,6 +89,7 @@ class Round:
         sizes = [len(rows) for rows in inputs]
         arguments = self.problem.arguments(np.concatenate(inputs))
         self._submit_call = self._submit_call or _dask.submitter(self._executor, self.problem.f)
+        submitted = time.monotonic()
         calls = [self._submit_call(x) for x in arguments]
         with self._lock:
             self._calls.append(calls)
@@ -95,6 +100,8 @@ class Round:
                 for call in calls:
                     if (error := call.exception()) is not None:
                         return self._fail(jobs, error)
+                seconds = (time.monotonic() - submitted) / sum(sizes)
+                self._call_seconds = min(self._call_seconds, seconds)
                 self._reply(jobs, sizes, [call.result() for call in calls])
             except BaseException as odd:
                 self._fail(jobs, odd)
@@ -181,6 +188,9 @@ class Round:
                 self.decoding, found["estimated_mse"] = None, float(np.mean(estimates))
         else:
             outputs, status = self.problem.shapes.restore_outputs(decoding.outputs), decoding.status
+        decoding_seconds = found.pop("decoding_time")
+        if self.memory:
+            self.memory.account(status.count("approximate"), decoding_seconds, self._call_seconds)
         if found["clock"] == "wall":
             found["latency"] = time.monotonic() - self.began
         return Outcome(

@@ -26,17 +26,6 @@ std::vector<T> picked(const std::vector<T>& values, const std::vector<std::size_
   return out;
 }
 
-/// The coordinates of the `chosen` rows. `rows` starts with the inputs, whose coordinates the input
-/// space has already.
-Matrix place(MatrixView inputs, const Rows& rows, const std::vector<std::size_t>& chosen) {
-  const InputSpace space(inputs, kriging_emphasis);
-  const auto first_task = std::ranges::lower_bound(chosen, inputs.rows());
-  const Matrix tasks = space.coordinates(rows.pick({first_task, chosen.end()}));
-  Rows places = Rows(space.batch()).pick({chosen.begin(), first_task});
-  for (std::size_t i = 0; i < tasks.rows(); ++i) places.starts.push_back(tasks.row(i).data());
-  return places.to_matrix();
-}
-
 class ReorderingDecoder final : public AssessingDecoder {
  public:
   ReorderingDecoder(std::shared_ptr<const Decoder> decoder, const std::vector<std::size_t>& path)
@@ -116,18 +105,7 @@ Kriged::Kriged(std::shared_ptr<const Code> code) : CodeAdapter(std::move(code)) 
 
 Encoding Kriged::encode_batch(MatrixView inputs) const {
   Encoding encoding = inner().encode(inputs);
-  const Matrix& tasks = encoding.tasks;
-  require(tasks.cols() == inputs.cols(), "kriging needs tasks of the same width as the inputs");
-  Rows rows(inputs);
-  for (std::size_t task = 0; task < encoding.task_count(); ++task) {
-    rows.starts.push_back(tasks.row(encoding.broadcast > 0 ? 0 : task).data());
-  }
-
-  const DistinctRows distinct = distinct_rows(rows);
-  const auto first_task = distinct.kind_of.begin() + static_cast<std::ptrdiff_t>(inputs.rows());
-  Sites sites{place(inputs, rows, distinct.firsts),
-              {distinct.kind_of.begin(), first_task},
-              {first_task, distinct.kind_of.end()}};
+  Sites sites = sites_of(inputs, encoding);
   return decoded_by_kriging(std::move(encoding), std::move(sites));
 }
 

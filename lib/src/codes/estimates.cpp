@@ -37,7 +37,7 @@ bool differ_only_by_rounding(const Rows& replies, const Sketch& sketch) {
 
 bool shows_flat_stretch(const Rows& replies, const Sketch& sketch, std::size_t inputs) {
   const std::size_t count = replies.size();
-  if (count >= 4 * std::max(inputs, fewest_replies_to_estimate)) return false;
+  if (count >= Evidence::ample_replies(inputs)) return false;
   if (count < 3 || differ_only_by_rounding(replies, sketch)) return true;
 
   const MatrixView rows = sketch.values;

@@ -1,6 +1,7 @@
 // Constants and rules that the error estimates of all codes share.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <limits>
 
@@ -19,6 +20,11 @@ class Evidence {
  public:
   /// `sketch` is that of `replies`.
   Evidence(const Rows& replies, const Sketch& sketch, std::size_t inputs);
+
+  /// So many replies are never taken for a flat stretch.
+  [[nodiscard]] static std::size_t ample_replies(std::size_t inputs) {
+    return 4 * std::max(inputs, fewest_replies_to_estimate);
+  }
 
   /// Whether many of the replies agree, as they do where `f` is flat. They then say nothing
   /// of how far `f` moves elsewhere, whatever their own scatter is. That ends once enough replies

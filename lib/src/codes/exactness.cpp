@@ -35,12 +35,11 @@ double median_magnitude(std::vector<double>& values) {
 
 }  // namespace
 
-ReplyNoise::ReplyNoise(const Rows& replies, MatrixView outputs, const Conditioning& conditioning)
+ReplyNoise::ReplyNoise(const Rows& replies, const Rows& outputs, const Conditioning& conditioning)
     : columns_(replies.width) {
   const double input_rounding = std::max(conditioning.input_rounding, double_rounding);
   const double offset = conditioning.input_offset;
   const double degree = conditioning.degree;
-  const Rows output_rows(outputs);
   std::vector<double> roundings(replies.width);
   std::vector<double> ranges(replies.width);
   std::vector<double> values;
@@ -50,7 +49,7 @@ ReplyNoise::ReplyNoise(const Rows& replies, MatrixView outputs, const Conditioni
     const auto [low, high] = std::ranges::minmax(values);
     ranges[c] = high - low;
 
-    copy_column(output_rows, c, values);
+    copy_column(outputs, c, values);
     columns_[c].largest = std::max({-low, high, largest_magnitude(values)});
     columns_[c].typical_output = median_magnitude(values);
   }
@@ -110,6 +109,29 @@ Assessment ReplyNoise::judge(Matrix outputs, MatrixView weights) const {
     decoding.estimated_errors.push_back(squares / static_cast<double>(columns_.size()));
   }
   return decoding;
+}
+
+void keep_constant_columns(MatrixView inputs, Matrix& tasks) {
+  const std::vector<ColumnRange> ranges = column_ranges(inputs);
+  for (std::size_t c = 0; c < ranges.size(); ++c) {
+    if (ranges[c].low != ranges[c].high) continue;
+    for (std::size_t n = 0; n < tasks.rows(); ++n) tasks(n, c) = inputs(0, c);
+  }
+}
+
+void copy_answer(const Decoding& from, std::size_t i, Decoding& to, std::size_t k) {
+  std::ranges::copy(from.outputs.row(i), to.outputs.row(k).begin());
+  to.status[k] = from.status[i];
+  to.estimated_errors[k] = from.estimated_errors[i];
+}
+
+void keep_better(Decoding& decoding, const Decoding& other) {
+  for (std::size_t k = 0; k < other.status.size(); ++k) {
+    if (decoding.status[k] == Status::exact) continue;
+    if (other.status[k] == Status::exact ||
+        !(other.estimated_errors[k] >= decoding.estimated_errors[k]))
+      copy_answer(other, k, decoding, k);
+  }
 }
 
 }  // namespace laggard

@@ -29,7 +29,7 @@ struct Conditioning {
 class ReplyNoise {
  public:
   /// `outputs` is what was decoded from the replies.
-  ReplyNoise(const Rows& replies, MatrixView outputs, const Conditioning& conditioning);
+  ReplyNoise(const Rows& replies, const Rows& outputs, const Conditioning& conditioning);
 
   /// Raises the bounds to what a least-squares fit with spare replies has left unexplained. That
   /// shows what no reasoning about rounding can: a wrong degree, or an `f` that loses digits
@@ -51,5 +51,15 @@ class ReplyNoise {
   /// The relative error that an exact value may have.
   double allowed_ = exact_within_double;
 };
+
+/// A column that is the same in every input must be so in every task, since nothing tells how much
+/// `f` would make of a rounding error there.
+void keep_constant_columns(MatrixView inputs, Matrix& tasks);
+
+/// Copies answer `i` of `from`, with its status and its estimate, to answer `k` of `to`.
+void copy_answer(const Decoding& from, std::size_t i, Decoding& to, std::size_t k);
+
+/// Replaces each answer that is not exact by that of `other`, if that promises to be better.
+void keep_better(Decoding& decoding, const Decoding& other);
 
 }  // namespace laggard

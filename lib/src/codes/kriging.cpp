@@ -119,6 +119,8 @@ Kriging::Kriging(const Options& options) : Code(options.points, options.workers)
 Encoding Kriging::encode_batch(MatrixView inputs) const {
   DistinctRows distinct = distinct_rows(inputs);
   const Rows originals = Rows(inputs).pick(distinct.firsts);
+  // Unlike the decoder, this goes by the columns' own units. It must not change, because stored
+  // replies are matched to their inputs by encoding those again.
   const Matrix places = InputSpace(originals, kriging_emphasis).batch();
 
   // On a line, points between the inputs help to predict `f` everywhere, and two per gap are
@@ -132,9 +134,9 @@ Encoding Kriging::encode_batch(MatrixView inputs) const {
 
   std::vector<std::size_t> copies = count_copies(places, workers() - between.size());
   copies.resize(copies.size() + between.size(), 1);
-  Sites sites{with_points_between(places, between), std::move(distinct.kind_of),
+  Sites sites{with_points_between(originals, between), std::move(distinct.kind_of),
               spread_over_workers(copies)};
-  Matrix tasks = Rows(with_points_between(originals, between)).pick(sites.of_task).to_matrix();
+  Matrix tasks = Rows(sites.points).pick(sites.of_task).to_matrix();
   return decoded_by_kriging({std::move(tasks)}, std::move(sites));
 }
 

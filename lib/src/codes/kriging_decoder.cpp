@@ -2,23 +2,25 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <utility>
 
 #include "codes/assessing_decoder.hpp"
 #include "codes/estimates.hpp"
+#include "codes/recollection.hpp"
 #include "core/require.hpp"
 #include "numerics/geometry.hpp"
+#include "numerics/input_space.hpp"
 #include "numerics/kriging.hpp"
 
 namespace laggard {
 namespace {
 
 /// The replies, grouped by site. Replies at the same site differ only by noise, and are averaged.
-struct Observations {
-  Observations(std::span<const Reply> replies, const Sites& all) : row_of(all.coordinates.rows()) {
+struct SiteReplies {
+  SiteReplies(std::span<const Reply> replies, const Sites& all) : row_of(all.points.rows()) {
     for (const Reply& reply : replies) {
       const std::size_t site = all.of_task[reply.task];
       if (row_of[site]) continue;
@@ -53,65 +55,118 @@ bool is_outside(const Rows& rows, std::span<const double> point) {
   return false;
 }
 
+/// Whether a prediction beyond all the replies claims to be far better than their mean. Replies
+/// that happen to lie on a straight or a very smooth stretch of `f` give such claims, and cannot
+/// show a kink that lies further out. It counts only if a task there may yet reply.
+bool extrapolates_boldly(const Observations& known, const Rows& targets,
+                         std::span<const double> variances, const Rows& tasks) {
+  const double bold = 1e-3 * variance_of(known.values);
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    const auto point = targets.row(i);
+    if (variances[i] < bold && is_outside(known.sites, point) && !is_outside(tasks, point))
+      return true;
+  }
+  return false;
+}
+
+/// Coordinates of the sites that do not depend on the columns' units.
+struct Chart {
+  /// The first `inputs` points are the batch. If it is too small to tell a length for each column,
+  /// the coordinates are its principal components.
+  Chart(MatrixView points, std::size_t inputs) {
+    const ColumnScales scales = ColumnScales::unit_ranges(points.slice(0, inputs));
+    lengths = fittable_lengths(inputs, scales.used_columns());
+    coordinates = scales.apply(points);
+    coordinates = lengths == Lengths::by_column ? used_columns(scales) : components(inputs);
+    spread = typical_distance(coordinates, inputs);
+  }
+
+  Lengths lengths;
+  Matrix coordinates;
+  double spread;
+
+ private:
+  [[nodiscard]] Matrix used_columns(const ColumnScales& scales) const {
+    std::vector<std::size_t> used;
+    for (std::size_t c = 0; c < scales.factors.size(); ++c) {
+      if (scales.factors[c] > 0) used.push_back(c);
+    }
+    return transposed(Rows(transposed(coordinates)).pick(used).to_matrix());
+  }
+
+  [[nodiscard]] Matrix components(std::size_t inputs) const {
+    const Rows all(coordinates);
+    const InputSpace space(all.head(inputs), kriging_emphasis);
+    if (all.size() == inputs) return space.batch();
+    const Matrix others = space.coordinates(all.slice(inputs, all.size() - inputs));
+    Rows both(space.batch());
+    both.append(others);
+    return both.to_matrix();
+  }
+};
+
 class KrigingDecoder final : public AssessingDecoder {
  public:
-  explicit KrigingDecoder(Sites sites)
-      : sites_(std::move(sites)),
-        spread_(typical_distance(sites_.coordinates, std::ranges::max(sites_.of_input) + 1)) {}
+  KrigingDecoder(Sites sites, std::shared_ptr<const Recollection> past)
+      : sites_(std::move(sites)), past_(std::move(past)) {}
 
   [[nodiscard]] Assessment assess(std::span<const Reply> replies) const override {
-    const Observations seen(replies, sites_);
+    const SiteReplies seen(replies, sites_);
     std::vector<std::size_t> unseen;
     for (const std::size_t site : sites_.of_input) {
       if (!seen.row_of[site]) unseen.push_back(site);
     }
-    const Prediction predicted = unseen.empty() ? Prediction() : predict(seen, unseen);
+    const Guess guess = unseen.empty() ? Guess() : guess_at(unseen, seen);
 
     Assessment decoding{
-        {.outputs = Matrix::uninitialized(sites_.of_input.size(), seen.values.cols())}};
+        {.outputs = Matrix::uninitialized(sites_.of_input.size(), seen.values.cols())},
+        guess.advice};
     for (std::size_t k = 0, next = 0; k < sites_.of_input.size(); ++k) {
       const std::optional<std::size_t> row = seen.row_of[sites_.of_input[k]];
-      std::ranges::copy(row ? seen.values.row(*row) : predicted.values.row(next),
+      std::ranges::copy(row ? seen.values.row(*row) : guess.values.row(next),
                         decoding.outputs.row(k).begin());
       decoding.status.push_back(row ? Status::exact : Status::approximate);
-      decoding.estimated_errors.push_back(row ? 0 : predicted.variances[next]);
+      decoding.estimated_errors.push_back(row ? 0 : guess.variances[next]);
       if (!row) ++next;
     }
-    if (extrapolates_boldly(seen, unseen, predicted)) decoding.advice = Assessment::Advice::wait;
     return decoding;
   }
 
  private:
-  [[nodiscard]] Prediction predict(const Observations& seen,
-                                   const std::vector<std::size_t>& unseen) const {
-    const Rows all(sites_.coordinates);
-    Prediction predicted =
-        krige(all.pick(seen.sites).to_matrix(), seen.values, all.pick(unseen).to_matrix(), spread_);
-    const Evidence evidence(seen.values, Sketch(seen.values), sites_.of_input.size());
-    for (double& variance : predicted.variances) variance = evidence.trusted(variance);
-    return predicted;
+  struct Guess : Prediction {
+    Assessment::Advice advice = Assessment::Advice::none;
+  };
+
+  [[nodiscard]] Guess guess_at(const std::vector<std::size_t>& unseen,
+                               const SiteReplies& seen) const {
+    const bool recalls = past_ && past_->suits(sites_.points.cols(), seen.values.cols());
+    const Rows places = recalls ? Rows(sites_.points) : Rows(chart().coordinates);
+    const Rows targets = places.pick(unseen);
+    Observations known{places.pick(seen.sites), seen.values};
+    Guess guess{recalls ? past_->predict(known, targets)
+                        : krige(known.sites.to_matrix(), known.values, targets.to_matrix(),
+                                chart().spread, chart().lengths)};
+
+    const std::size_t inputs = sites_.of_input.size();
+    if (recalls) known.append(past_->replies().head(Evidence::ample_replies(inputs)));
+    const Evidence evidence(known.values, Sketch(known.values), inputs);
+    for (double& variance : guess.variances) variance = evidence.trusted(variance);
+    if (extrapolates_boldly(known, targets, guess.variances, places.pick(sites_.of_task)))
+      guess.advice = Assessment::Advice::wait;
+    return guess;
   }
 
-  /// Whether a prediction beyond all the replies claims to be far better than their mean. Replies
-  /// that happen to lie on a straight or a very smooth stretch of `f` give such claims, and cannot
-  /// show a kink that lies further out. It counts only if a task there may yet reply.
-  [[nodiscard]] bool extrapolates_boldly(const Observations& seen,
-                                         const std::vector<std::size_t>& unseen,
-                                         const Prediction& predicted) const {
-    if (unseen.empty()) return false;
-    const double bold = 1e-3 * variance_of(seen.values);
-    const Rows known = Rows(sites_.coordinates).pick(seen.sites);
-    const Rows tasks = Rows(sites_.coordinates).pick(sites_.of_task);
-    for (std::size_t i = 0; i < unseen.size(); ++i) {
-      const auto point = sites_.coordinates.row(unseen[i]);
-      if (predicted.variances[i] < bold && is_outside(known, point) && !is_outside(tasks, point))
-        return true;
-    }
-    return false;
+  /// A round in which nothing is lost never needs it.
+  [[nodiscard]] const Chart& chart() const {
+    const std::scoped_lock lock(chart_mutex_);
+    if (!chart_) chart_.emplace(sites_.points, std::ranges::max(sites_.of_input) + 1);
+    return *chart_;
   }
 
   Sites sites_;
-  double spread_;
+  std::shared_ptr<const Recollection> past_;
+  mutable std::mutex chart_mutex_;
+  mutable std::optional<Chart> chart_;
 };
 
 }  // namespace
@@ -123,24 +178,28 @@ void check_pairwise(std::size_t points) {
           points);
 }
 
-double typical_distance(MatrixView coordinates, std::size_t count) {
-  // In a large batch, the first 128 rows are a sufficient sample.
-  const Matrix distance = distances(coordinates.slice(0, std::min<std::size_t>(count, 128)));
-  std::vector<double> apart;
-  std::ranges::copy_if(distance.values(), std::back_inserter(apart),
-                       [](double d) { return d > 0; });
-  if (apart.empty()) return 1;
-  std::ranges::nth_element(apart, apart.begin() + std::ssize(apart) / 2);
-  return apart[apart.size() / 2];
+Sites sites_of(MatrixView inputs, const Encoding& encoding) {
+  const Matrix& tasks = encoding.tasks;
+  require(tasks.cols() == inputs.cols(), "kriging needs tasks of the same width as the inputs");
+  Rows rows(inputs);
+  for (std::size_t task = 0; task < encoding.task_count(); ++task) {
+    rows.starts.push_back(tasks.row(encoding.broadcast > 0 ? 0 : task).data());
+  }
+  const DistinctRows distinct = distinct_rows(rows);
+  const auto first_task = distinct.kind_of.begin() + static_cast<std::ptrdiff_t>(inputs.rows());
+  return {rows.pick(distinct.firsts).to_matrix(),
+          {distinct.kind_of.begin(), first_task},
+          {first_task, distinct.kind_of.end()}};
 }
 
-Encoding decoded_by_kriging(Encoding encoding, Sites sites) {
+Encoding decoded_by_kriging(Encoding encoding, Sites sites,
+                            std::shared_ptr<const Recollection> past) {
   Quorum quorum{.originals = std::ranges::max(sites.of_input) + 1};
   for (const std::size_t site : sites.of_task) {
     quorum.copy_of.push_back(site < quorum.originals ? std::optional(site) : std::nullopt);
   }
   encoding.quorum = std::move(quorum);
-  encoding.decoder = std::make_shared<KrigingDecoder>(std::move(sites));
+  encoding.decoder = std::make_shared<KrigingDecoder>(std::move(sites), std::move(past));
   return encoding;
 }
 

@@ -1,16 +1,19 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <vector>
 
 #include <laggard/codes/code.hpp>
 
 namespace laggard {
 
+class Recollection;
+
 /// The *sites* are the distinct points of input space among a round's inputs and tasks. The inputs'
 /// sites come first.
 struct Sites {
-  Matrix coordinates;
+  Matrix points;
   std::vector<std::size_t> of_input;
   std::vector<std::size_t> of_task;
 };
@@ -21,12 +24,13 @@ inline constexpr double kriging_emphasis = 0.4;
 /// Refuses a batch too large for a code that looks at every pair of inputs.
 void check_pairwise(std::size_t points);
 
-/// The median of the non-zero distances among the first `count` rows, or 1 if there are none.
-[[nodiscard]] double typical_distance(MatrixView coordinates, std::size_t count);
+/// Finds the sites of any code's tasks. Throws InputError if they are not of the inputs' width.
+[[nodiscard]] Sites sites_of(MatrixView inputs, const Encoding& encoding);
 
 /// Replaces the decoder and the quorum of an encoding whose tasks lie at these sites. An input
-/// whose site has a reply is exact, and the others are predicted by kriging. The quorum is one
-/// reply at each input's site.
-[[nodiscard]] Encoding decoded_by_kriging(Encoding encoding, Sites sites);
+/// whose site has a reply is exact, and the others are predicted by kriging, also from the `past`
+/// if there is one. The quorum is one reply at each input's site.
+[[nodiscard]] Encoding decoded_by_kriging(Encoding encoding, Sites sites,
+                                          std::shared_ptr<const Recollection> past = nullptr);
 
 }  // namespace laggard

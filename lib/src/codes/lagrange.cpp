@@ -28,16 +28,6 @@ Matrix chebyshev_basis(std::span<const double> points, std::size_t count) {
   return basis;
 }
 
-/// A column that is the same in every input must be so in every task, since nothing tells how much
-/// `f` would make of a rounding error there.
-void keep_constant_columns(MatrixView inputs, Matrix& tasks) {
-  const std::vector<ColumnRange> ranges = column_ranges(inputs);
-  for (std::size_t c = 0; c < ranges.size(); ++c) {
-    if (ranges[c].low != ranges[c].high) continue;
-    for (std::size_t n = 0; n < tasks.rows(); ++n) tasks(n, c) = inputs(0, c);
-  }
-}
-
 /// The replies to check the fit against: none if there are no spare ones, and else an even sample.
 std::vector<std::size_t> replies_to_check(std::size_t replies, std::size_t threshold) {
   std::vector<std::size_t> chosen(replies > threshold ? std::min<std::size_t>(replies, 64) : 0);
@@ -88,18 +78,6 @@ class LagrangeDecoder final : public AssessingDecoder {
       noise.allow_for(residuals, freedom);
     }
     return noise.judge(std::move(outputs), weights);
-  }
-
-  static void keep_better(Decoding& decoding, const Decoding& other) {
-    for (std::size_t k = 0; k < other.status.size(); ++k) {
-      if (decoding.status[k] == Status::exact) continue;
-      if (other.status[k] != Status::exact &&
-          other.estimated_errors[k] >= decoding.estimated_errors[k])
-        continue;
-      std::ranges::copy(other.outputs.row(k), decoding.outputs.row(k).begin());
-      decoding.estimated_errors[k] = other.estimated_errors[k];
-      decoding.status[k] = other.status[k];
-    }
   }
 
   CurveNodes nodes_;

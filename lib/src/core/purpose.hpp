@@ -25,6 +25,8 @@ enum class Purpose : std::uint64_t {
   gradient_code = 15,
   gradient_probe = 16,
   task_cost = 17,
+  mds_blend = 18,
+  matvec = 19,
 };
 
 }  // namespace laggard

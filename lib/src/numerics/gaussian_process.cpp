@@ -29,6 +29,15 @@ double Kernel::operator()(double distance) const {
   return (1 + s + (rough ? 0 : s * s / 3)) * std::exp(-s);
 }
 
+double Kernel::slope(double distance) const {
+  const double r = distance / length;
+  const double factor = -1 / (2 * length * length);
+  if (shape == Shape::gaussian) return factor * std::exp(-r * r / 2);
+  const bool rough = shape == Shape::matern_3_2;
+  const double s = r * (rough ? std::numbers::sqrt3 : std::sqrt(5.0));
+  return factor * (rough ? 3 : 5 * (1 + s) / 3) * std::exp(-s);
+}
+
 std::optional<GaussianProcess> GaussianProcess::fit(const Kernel& kernel, MatrixView distance,
                                                     MatrixView series) {
   Matrix correlation(distance.rows(), distance.rows());
@@ -43,16 +52,18 @@ std::optional<GaussianProcess> GaussianProcess::fit(const Kernel& kernel, Matrix
 }
 
 GaussianProcess::GaussianProcess(const Kernel& kernel, Cholesky correlation, MatrixView series)
-    : kernel_(kernel), correlation_(std::move(correlation)), ones_(1, series.cols(), 1) {
+    : kernel_(kernel),
+      correlation_(std::move(correlation)),
+      ones_(1, series.cols(), 1),
+      whitened_(series) {
   correlation_.solve_lower(ones_);
   ones_norm_ = dot(ones_.values(), ones_.values());
 
-  Matrix whitened(series);
-  correlation_.solve_lower(whitened);
-  for (std::size_t c = 0; c < whitened.rows(); ++c) {
-    const std::span<double> row = whitened.row(c);
+  correlation_.solve_lower(whitened_);
+  for (std::size_t c = 0; c < whitened_.rows(); ++c) {
+    const std::span<double> row = whitened_.row(c);
     add_multiple(row, -dot(row, ones_.values()) / ones_norm_, ones_.values());
-    residual_ += dot(row, row) / static_cast<double>(whitened.rows());
+    residual_ += dot(row, row) / static_cast<double>(whitened_.rows());
   }
 }
 
@@ -60,6 +71,29 @@ double GaussianProcess::deviance() const {
   const auto freedom = static_cast<double>(ones_.cols() - 1);
   return freedom * std::log(std::max(residual_, std::numeric_limits<double>::min())) +
          correlation_.log_determinant() + std::log(ones_norm_);
+}
+
+Matrix GaussianProcess::deviance_gradient() const {
+  const std::size_t sites = ones_.cols();
+  Matrix gradient(sites, sites);
+  for (std::size_t i = 0; i < sites; ++i) gradient(i, i) = 1;
+  correlation_.solve_lower(gradient);
+  correlation_.solve_upper(gradient);
+
+  // That is the determinant's part. Each other term is the log of some vᵀK⁻¹v.
+  const auto subtract_squares = [&](Matrix whitened, double factor) {
+    correlation_.solve_upper(whitened);
+    for (std::size_t c = 0; c < whitened.rows(); ++c) {
+      for (std::size_t i = 0; i < sites; ++i)
+        add_multiple(gradient.row(i), -factor * whitened(c, i), whitened.row(c));
+    }
+  };
+  subtract_squares(ones_, 1 / ones_norm_);
+  if (residual_ > 0) {
+    subtract_squares(whitened_, static_cast<double>(sites - 1) /
+                                    (residual_ * static_cast<double>(whitened_.rows())));
+  }
+  return gradient;
 }
 
 void GaussianProcess::predict(Matrix& distance, std::span<double> variances) const {

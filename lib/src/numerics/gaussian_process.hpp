@@ -21,6 +21,8 @@ struct Kernel {
   double nugget = 0;
 
   [[nodiscard]] double operator()(double distance) const;
+  /// The derivative with respect to the squared distance.
+  [[nodiscard]] double slope(double distance) const;
 };
 
 /// A Gaussian process with a fixed kernel, an unknown constant mean and an unknown variance,
@@ -35,6 +37,8 @@ class GaussianProcess {
 
   /// -2 times the log of the restricted likelihood, per coordinate and up to a constant.
   [[nodiscard]] double deviance() const;
+  /// Its derivative with respect to each entry of the sites' correlation matrix.
+  [[nodiscard]] Matrix deviance_gradient() const;
 
   /// On entry, `distance` has a row per target with its distances to the sites. Each row is
   /// overwritten with that target's weights on the sites. `variances` receives the targets'
@@ -49,7 +53,8 @@ class GaussianProcess {
   /// L⁻¹1, and its squared length.
   Matrix ones_;
   double ones_norm_ = 0;
-  /// The whitened values' sum of squares about their mean, averaged over the coordinates.
+  /// L⁻¹ times each series less its mean, and the mean of their squared lengths.
+  Matrix whitened_;
   double residual_ = 0;
 };
 

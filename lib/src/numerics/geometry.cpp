@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <functional>
+#include <iterator>
 #include <numeric>
 #include <string_view>
 #include <unordered_map>
@@ -82,18 +83,15 @@ Matrix distances(MatrixView points) {
   return distance;
 }
 
-std::vector<std::size_t> nearest_rows(MatrixView points, std::span<const double> target,
-                                      std::size_t count) {
-  std::vector<std::size_t> rows(points.rows());
-  std::iota(rows.begin(), rows.end(), 0);
-  if (rows.size() <= count) return rows;
-
-  std::vector<double> away(points.rows());
-  for (const std::size_t i : rows) away[i] = squared_distance(points.row(i), target);
-  std::ranges::nth_element(rows, rows.begin() + static_cast<std::ptrdiff_t>(count), {},
-                           [&](std::size_t i) { return std::pair(away[i], i); });
-  rows.resize(count);
-  return rows;
+double typical_distance(MatrixView points, std::size_t count) {
+  // In a large batch, the first 128 rows are a sufficient sample.
+  const Matrix distance = distances(points.slice(0, std::min<std::size_t>(count, 128)));
+  std::vector<double> apart;
+  std::ranges::copy_if(distance.values(), std::back_inserter(apart),
+                       [](double d) { return d > 0; });
+  if (apart.empty()) return 1;
+  std::ranges::nth_element(apart, apart.begin() + std::ssize(apart) / 2);
+  return apart[apart.size() / 2];
 }
 
 DistinctRows distinct_rows(const Rows& rows) {

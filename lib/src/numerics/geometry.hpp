@@ -16,11 +16,8 @@ namespace laggard {
 /// The matrix of distances between all pairs of rows.
 [[nodiscard]] Matrix distances(MatrixView points);
 
-/// The indices of the `count` rows nearest to `target`, in no particular order. Returns all rows if
-/// there are at most `count`.
-[[nodiscard]] std::vector<std::size_t> nearest_rows(MatrixView points,
-                                                    std::span<const double> target,
-                                                    std::size_t count);
+/// The median of the non-zero distances among the first `count` rows, or 1 if there are none.
+[[nodiscard]] double typical_distance(MatrixView points, std::size_t count);
 
 /// Groups of rows that are bitwise equal.
 struct DistinctRows {

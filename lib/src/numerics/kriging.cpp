@@ -1,100 +1,185 @@
 #include "numerics/kriging.hpp"
 
+#include <algorithm>
 #include <cmath>
-#include <tuple>
 #include <utility>
 
 #include "core/parallel.hpp"
 #include "numerics/combine.hpp"
-#include "numerics/gaussian_process.hpp"
 #include "numerics/geometry.hpp"
 #include "numerics/sketch.hpp"
 
 namespace laggard {
 namespace {
 
-using Shape = Kernel::Shape;
-
-/// With up to this many sites, one linear system is solved for all targets. With more, each target
-/// uses only its nearest `neighbours` sites.
+/// With up to this many sites, one linear system is solved for all targets.
 constexpr std::size_t most_sites = 128;
-constexpr std::size_t neighbours = 40;
-/// The number of sites that are used to choose the kernel.
-constexpr std::size_t kernel_choice_sites = 24;
-constexpr double least_nugget = 1e-11;
+constexpr std::size_t most_separate_outputs = 16;
 
-/// Some of the sites, ready to be fitted.
-struct Neighbourhood {
-  Neighbourhood(MatrixView all_sites, const Sketch& sketch, std::vector<std::size_t> chosen)
-      : members(std::move(chosen)),
-        sites(Rows(all_sites).pick(members).to_matrix()),
-        distance(distances(sites)),
-        series(transposed(Rows(sketch.values).pick(members).to_matrix())) {}
+/// A row for each of a few outputs, or for each column of their sketch, all of the same scale.
+Matrix standardised_series(const Rows& values) {
+  return transposed(Sketch(ColumnScales::unit_ranges(values).apply(values)).values);
+}
 
-  /// Raises the nugget until the system can be solved.
-  [[nodiscard]] GaussianProcess fit(Kernel kernel) const {
-    for (;; kernel.nugget *= 100) {
-      if (auto process = GaussianProcess::fit(kernel, distance, series)) return std::move(*process);
-    }
+Observations without_repeats(const Observations& all) {
+  return all.pick(distinct_rows(all.sites).firsts);
+}
+
+/// Predicts from all of `known`, into the rows of `prediction` from `first` on.
+void predict_from_all(const Covariance& covariance, const Observations& known, const Rows& targets,
+                      std::size_t first, Prediction& prediction) {
+  const Matrix sites = covariance.scales.apply(known.sites, targets.row(0));
+  const Matrix places = covariance.scales.apply(targets);
+  Matrix weights = Matrix::uninitialized(targets.size(), known.size());
+  for (std::size_t k = 0; k < targets.size(); ++k) {
+    for (std::size_t i = 0; i < known.size(); ++i)
+      weights(k, i) = std::sqrt(squared_distance(places.row(k), sites.row(i)));
   }
+  const Sketch sketch(known.values);
+  const auto variances = std::span(prediction.variances).subspan(first, targets.size());
+  fit_stably(covariance.kernel, distances(sites), transposed(sketch.values))
+      .predict(weights, variances);
+  for (double& variance : variances) variance = sketch.to_original(variance);
+  combine(weights, known.values, prediction.values.values().subspan(first * known.values.width));
+}
 
-  std::vector<std::size_t> members;
-  Matrix sites;
-  Matrix distance;
-  Matrix series;
+/// Predicts each target from the observations that `choose(k)` returns for it.
+template <class Choose>
+Prediction predict_each(const Covariance& covariance, const Rows& targets, std::size_t width,
+                        std::size_t neighbours, const Choose& choose) {
+  Prediction prediction{Matrix::uninitialized(targets.size(), width),
+                        std::vector<double>(targets.size())};
+  const std::size_t work = targets.size() * neighbours * neighbours * (neighbours + targets.width);
+  for_each_block(targets.size(), 1, work, [&](std::size_t k, std::size_t /*count*/) {
+    predict_from_all(covariance, without_repeats(choose(k)), targets.slice(k, 1), k, prediction);
+  });
+  return prediction;
+}
+
+Prediction predict_with(const Covariance& covariance, const Observations& known,
+                        const Rows& targets, std::size_t neighbours) {
+  if (known.size() > most_sites) {
+    return predict_each(covariance, targets, known.values.width, neighbours, [&](std::size_t k) {
+      return known.pick(covariance.scales.nearest(known.sites, targets.row(k), neighbours));
+    });
+  }
+  Prediction prediction{Matrix::uninitialized(targets.size(), known.values.width),
+                        std::vector<double>(targets.size())};
+  predict_from_all(covariance, without_repeats(known), targets, 0, prediction);
+  return prediction;
+}
+
+/// Sums of squares over observations that were each predicted from the others.
+struct HeldOut {
+  double error = 0;
+  double variance = 0;
 };
 
-/// Starts from a rough kernel with a long length scale, which is a safe default. Another kernel is
-/// chosen only if its likelihood is clearly higher.
-Kernel choose_kernel(const Neighbourhood& around, double spread) {
-  Kernel best{Shape::matern_3_2, 2 * spread, least_nugget};
-  constexpr double evidence = 2;
-  double to_beat = around.fit(best).deviance() - evidence;
-  const auto consider = [&](const Kernel& kernel) {
-    const double deviance = around.fit(kernel).deviance();
-    if (deviance < to_beat) std::tie(best, to_beat) = std::pair(kernel, deviance);
-  };
-  for (const double length : {0.25, 0.5, 1.0, 2.0}) {
-    if (length < 2) consider({Shape::matern_3_2, length * spread, least_nugget});
-    consider({Shape::matern_5_2, 2 * length * spread, least_nugget});
-    consider({Shape::gaussian, length * spread, least_nugget});
+HeldOut hold_out(const Covariance& covariance, const Observations& all,
+                 const std::vector<std::size_t>& chosen, std::size_t neighbours) {
+  const Observations truth = all.pick(chosen);
+  const Prediction prediction =
+      predict_each(covariance, truth.sites, all.values.width, neighbours, [&](std::size_t k) {
+        std::vector near = covariance.scales.nearest(all.sites, truth.sites.row(k), neighbours);
+        std::erase(near, chosen[k]);
+        return all.pick(near);
+      });
+  HeldOut sums;
+  for (std::size_t k = 0; k < chosen.size(); ++k) {
+    sums.error += squared_distance(prediction.values.row(k), truth.values.row(k));
+    sums.variance += prediction.variances[k] * static_cast<double>(all.values.width);
   }
-  for (const double nugget : {1e-4, 1e-2}) {
-    consider({best.shape, best.length, nugget});
-    consider({Shape::matern_5_2, spread, nugget});
-  }
-  return best;
+  return sums;
 }
 
 }  // namespace
 
-Prediction krige(MatrixView sites, const Rows& values, MatrixView targets, double spread) {
-  const Sketch sketch(values);
-  const auto around = [&](std::size_t target, std::size_t count) {
-    return Neighbourhood(sites, sketch, nearest_rows(sites, targets.row(target), count));
-  };
-  const Kernel kernel = choose_kernel(around(targets.rows() / 2, kernel_choice_sites), spread);
+Lengths fittable_lengths(std::size_t sites, std::size_t columns) {
+  return columns >= 2 && columns <= 32 && sites >= columns + 4 ? Lengths::by_column : Lengths::one;
+}
 
-  Prediction prediction{Matrix::uninitialized(targets.rows(), values.width),
-                        std::vector<double>(targets.rows())};
-  const bool global = sites.rows() <= most_sites;
-  const std::size_t work =
-      targets.rows() * (sites.values().size() + neighbours * neighbours * neighbours);
-  for_each_block(
-      targets.rows(), global ? targets.rows() : 1, work, [&](std::size_t first, std::size_t count) {
-        const Neighbourhood near = around(first, global ? most_sites : neighbours);
-        Matrix weights = Matrix::uninitialized(count, near.members.size());
-        for (std::size_t k = 0; k < count; ++k) {
-          for (std::size_t i = 0; i < near.members.size(); ++i) {
-            weights(k, i) = std::sqrt(squared_distance(targets.row(first + k), near.sites.row(i)));
-          }
-        }
-        near.fit(kernel).predict(weights, std::span(prediction.variances).subspan(first, count));
-        combine(weights, values.pick(near.members),
-                prediction.values.values().subspan(first * values.width));
-      });
-  for (double& variance : prediction.variances) variance = sketch.to_original(variance);
-  return prediction;
+KrigingModel::KrigingModel(const Observations& sample, const ColumnScales& scales, double spread,
+                           Lengths lengths) {
+  const std::size_t columns = scales.used_columns();
+  const bool by_column = lengths == Lengths::by_column;
+  if ((by_column || columns == 1) && sample.values.width <= most_separate_outputs) {
+    for (std::size_t output = 0; output < sample.values.width; ++output) parts_.push_back({output});
+  } else {
+    parts_.emplace_back();
+  }
+
+  for (Part& part : parts_) {
+    const Matrix series = standardised_series(part.of(sample).values);
+    part.candidates = {fit_one_length(sample.sites, series, scales, spread)};
+    if (!by_column) continue;
+    auto [rough, middle, smooth] =
+        fit_column_lengths(sample.sites, series, part.candidates.front(), spread);
+    // The middle one wins a close contest. The smoothest is far too sure of itself where it is
+    // wrong.
+    smooth.misfit += 6;
+    rough.misfit += 2;
+    part.candidates = {rough, middle, smooth};
+    std::ranges::sort(part.candidates, {}, &Covariance::misfit);
+    // The posterior variance takes the lengths as known, which understates it when sites are few.
+    part.variance_factor =
+        1 + 2 * static_cast<double>(columns) / static_cast<double>(sample.size());
+  }
+}
+
+KrigingModel KrigingModel::validated(const Observations& all, std::size_t sample_size,
+                                     std::size_t neighbours) {
+  const Observations sample = all.head(sample_size);
+  const ColumnScales scales = ColumnScales::unit_ranges(sample.sites);
+  KrigingModel model(sample, scales, typical_distance(scales.apply(sample.sites), sample.size()),
+                     fittable_lengths(sample.size(), scales.used_columns()));
+
+  constexpr std::size_t held_out = 64;
+  if (all.size() < held_out) return model;
+  std::vector<std::size_t> chosen(held_out);
+  for (std::size_t i = 0; i < held_out; ++i)
+    chosen[i] = i * std::min(all.size(), 2 * sample_size) / held_out;
+  for (Part& part : model.parts_) {
+    if (part.candidates.size() == 1) continue;
+    std::optional<HeldOut> best;
+    for (Covariance& candidate : part.candidates) {
+      const HeldOut sums = hold_out(candidate, part.of(all), chosen, neighbours);
+      if (best && sums.error >= best->error) continue;
+      best = sums;
+      std::swap(candidate, part.candidates.front());
+    }
+    if (const double ratio = best->error / best->variance; std::isnormal(ratio))
+      part.variance_factor *= ratio;
+  }
+  return model;
+}
+
+Prediction KrigingModel::predict(const Observations& known, const Rows& targets,
+                                 std::size_t neighbours) const {
+  Prediction whole{Matrix::uninitialized(targets.size(), known.values.width),
+                   std::vector<double>(targets.size())};
+  for (const Part& part : parts_) {
+    const Prediction own =
+        predict_with(part.candidates.front(), part.of(known), targets, neighbours);
+    for (std::size_t k = 0; k < targets.size(); ++k) {
+      std::ranges::copy(own.values.row(k),
+                        whole.values.row(k).subspan(part.output.value_or(0)).begin());
+      whole.variances[k] +=
+          part.variance_factor * own.variances[k] / static_cast<double>(parts_.size());
+    }
+  }
+  return whole;
+}
+
+Prediction krige(MatrixView sites, const Rows& values, MatrixView targets, double spread,
+                 Lengths allowed) {
+  const Observations known{sites, values};
+  const ColumnScales as_given{std::vector<double>(sites.cols(), 1)};
+  const Lengths lengths =
+      allowed == Lengths::one ? allowed : fittable_lengths(sites.rows(), sites.cols());
+  const bool one = lengths == Lengths::one;
+  const Observations sample =
+      known.pick(as_given.nearest(known.sites, targets.row(targets.rows() / 2), one ? 24 : 64));
+  return KrigingModel(sample, as_given, spread, lengths).predict(known, targets, one ? 40 : 64);
 }
 
 }  // namespace laggard

@@ -30,11 +30,11 @@ double decimal_rounding(std::span<const double> values) {
   return 5 * std::pow(10, static_cast<double>(-digits));
 }
 
-std::vector<ColumnRange> column_ranges(MatrixView rows) {
-  std::vector ranges(rows.cols(), ColumnRange{HUGE_VAL, -HUGE_VAL});
-  for (std::size_t i = 0; i < rows.rows(); ++i) {
-    for (std::size_t c = 0; c < rows.cols(); ++c) {
-      ranges[c] = {std::min(ranges[c].low, rows(i, c)), std::max(ranges[c].high, rows(i, c))};
+std::vector<ColumnRange> column_ranges(const Rows& rows) {
+  std::vector ranges(rows.width, ColumnRange{HUGE_VAL, -HUGE_VAL});
+  for (const double* row : rows.starts) {
+    for (std::size_t c = 0; c < rows.width; ++c) {
+      ranges[c] = {std::min(ranges[c].low, row[c]), std::max(ranges[c].high, row[c])};
     }
   }
   return ranges;

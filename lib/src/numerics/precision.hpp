@@ -6,6 +6,8 @@
 
 #include <laggard/core/matrix.hpp>
 
+#include "numerics/rows.hpp"
+
 namespace laggard {
 
 inline constexpr double double_rounding = 0x1p-53;
@@ -22,7 +24,7 @@ struct ColumnRange {
   double low, high;
 };
 
-[[nodiscard]] std::vector<ColumnRange> column_ranges(MatrixView rows);
+[[nodiscard]] std::vector<ColumnRange> column_ranges(const Rows& rows);
 
 /// The largest ratio of a column's magnitude to its range, or 1 if that is more. Rounding changes
 /// the differences within a column by this many times as much as it changes the values. Constant

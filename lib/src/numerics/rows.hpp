@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <numeric>
+#include <span>
 #include <vector>
 
 #include <laggard/core/matrix.hpp>
@@ -18,6 +19,23 @@ struct Rows {
   Rows(const Matrix& matrix) : Rows(matrix.view()) {}
 
   [[nodiscard]] std::size_t size() const { return starts.size(); }
+
+  [[nodiscard]] std::span<const double> row(std::size_t i) const { return {starts[i], width}; }
+
+  /// Adds rows of the same width.
+  void append(const Rows& more) {
+    starts.insert(starts.end(), more.starts.begin(), more.starts.end());
+  }
+
+  /// The first `count` rows, or all if there are fewer.
+  [[nodiscard]] Rows head(std::size_t count) const { return slice(0, std::min(count, size())); }
+
+  [[nodiscard]] Rows column(std::size_t c) const {
+    Rows one = *this;
+    one.width = 1;
+    for (const double*& start : one.starts) start += c;
+    return one;
+  }
 
   [[nodiscard]] Rows pick(const std::vector<std::size_t>& indices) const {
     Rows picked;

@@ -71,6 +71,7 @@ class RoundOperation final : public RoundCoder,
 
  private:
   [[nodiscard]] const RoundOptions& options() const { return request_.options; }
+  [[nodiscard]] bool keeps_replies() const { return options().keep_replies || options().session; }
 
   void admit() {
     const bool has_room = runtime_.enter();
@@ -92,14 +93,17 @@ class RoundOperation final : public RoundCoder,
     // Virtual time would stand still for the wait, so there the deadline could never end it.
     AbandonedEncodings& abandoned = runtime_.abandoned_encodings();
     if (!abandoned.begin(ticket_, runtime_.options().clock == Clock::wall)) return {};
+    Scheme scheme = request_.scheme;
     Encoding encoding;
-    const std::exception_ptr error =
-        thrown_by([&] { encoding = request_.scheme.code().encode(request_.inputs); });
+    const std::exception_ptr error = thrown_by([&] {
+      if (options().session) scheme = options().session->snapshot(scheme);
+      encoding = scheme.code().encode(request_.inputs);
+    });
     abandoned.end(ticket_);
     if (error) std::rethrow_exception(error);
 
     require(encoding.decoder != nullptr, "the code returned no decoder");
-    std::optional<Encoding> kept = options().keep_replies ? std::optional(encoding) : std::nullopt;
+    std::optional<Encoding> kept = keeps_replies() ? std::optional(encoding) : std::nullopt;
     std::vector<double> code_costs = encoding.costs;
     TaskList tasks = take_tasks(encoding);
     for (std::size_t task = 0; task < tasks.size(); ++task) {
@@ -114,12 +118,13 @@ class RoundOperation final : public RoundCoder,
 
     const std::scoped_lock lock(encoding_mutex_);
     if (stopped_) return {};
+    snapshot_ = scheme;
     decoder_ = std::move(encoding.decoder);
     task_width_ = tasks.payloads.cols();
     code_costs_ = std::move(code_costs);
     kept_encoding_ = std::move(kept);
     return {std::make_shared<const TaskList>(std::move(tasks)),
-            with_stop_rules(request_.scheme.make_policy(), std::move(encoding.quorum), options())};
+            with_stop_rules(scheme.make_policy(), std::move(encoding.quorum), options())};
   }
 
   [[nodiscard]] Decoding decode(const Replies& replies) const {
@@ -168,7 +173,21 @@ class RoundOperation final : public RoundCoder,
     Outcome outcome;
     std::exception_ptr error = std::move(collected.error);
     if (!error) error = thrown_by([&] { outcome = outcome_of(std::move(collected)); });
+    const std::shared_ptr<Session> session = error ? nullptr : options().session;
+    if (session) error = thrown_by([&] { record(outcome, *session); });
+
+    // Virtual time stands still for the learning, and is repeatable only if the next round waits.
+    const bool learns_first = runtime_.options().clock == Clock::virtual_time;
+    if (session && learns_first) session->learn();
     complete(std::move(error), std::move(outcome));
+    if (session && !learns_first) session->learn();
+  }
+
+  void record(Outcome& outcome, Session& session) const {
+    session.record(outcome);
+    if (options().keep_replies) return;
+    outcome.encoding.reset();
+    outcome.replies = {};
   }
 
   [[nodiscard]] Outcome outcome_of(Collected collected) {
@@ -178,7 +197,9 @@ class RoundOperation final : public RoundCoder,
     const std::size_t reply_width = replies.tasks.empty()
                                         ? options().output_width
                                         : (*replies.values)[replies.tasks.front()].size();
+    const auto really_began = std::chrono::steady_clock::now();
     Outcome outcome{decode(replies)};
+    outcome.real_decoding_time = std::chrono::steady_clock::now() - really_began;
     outcome.round = round_;
     outcome.clock = runtime_.options().clock;
     outcome.stop_reason = collected.reason;
@@ -190,7 +211,7 @@ class RoundOperation final : public RoundCoder,
     outcome.timeline = std::move(collected.timeline);
     outcome.repeated_replies = collected.repeated;
     outcome.held_up_replies = collected.held_up;
-    if (options().keep_replies) {
+    if (keeps_replies()) {
       outcome.encoding = std::move(kept_encoding_);
       outcome.replies = Matrix::uninitialized(outcome.arrived.size(), reply_width);
       for (std::size_t row = 0; const Arrival& arrival : outcome.arrived) {
@@ -234,6 +255,8 @@ class RoundOperation final : public RoundCoder,
   /// It is recursive because a call may shut down a single-threaded cluster, which runs `finish`.
   std::recursive_mutex encoding_mutex_;
   std::atomic<bool> stopped_ = false;
+  /// A decoder may refer to its code, which a session may have made for this round alone.
+  std::optional<Scheme> snapshot_;
   std::shared_ptr<const Decoder> decoder_;
   std::size_t task_width_ = 0;
   /// Encoding::costs, before `task_cost` scales them.

@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <laggard/delay/delay.hpp>
@@ -72,6 +73,8 @@ struct SchemeDescription {
   std::optional<ErrorBound> error_bound;
   /// How many replies determine the outputs of so many inputs.
   std::size_t (*recovery_threshold)(const SchemeOptions&, std::size_t inputs) = nullptr;
+  /// Why an `f` may defeat it although that many came, such as "f is not linear".
+  std::string_view broken_assumption;
   /// Why a tolerance cannot be trusted with these options; empty if it can.
   std::string (*tolerance_warning)(const SchemeOptions&) = nullptr;
 

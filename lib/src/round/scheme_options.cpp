@@ -49,9 +49,13 @@ SettingRows<SchemeOptions> scheme_rows() {
   }
   rows.add<&S::no_estimate>("no-estimate", "",
                             "bacc and letcc decode faster, with no error estimate", code_option);
-  rows.add<&S::degree>("degree", "G", "For lagrange, the degree of the polynomial f", code_option);
+  rows.add<&S::degree>("degree", "G",
+                       "For lagrange, the degree of the polynomial f. With 1, mds waits\n"
+                       "for no spare reply to check that f is linear",
+                       code_option);
   rows.add<&S::hedge_after>("hedge-after", "D",
-                            "When hedge sends its backups: a time, or a percentile of the delay",
+                            "When hedge sends its backups: a time, a percentile of the delay,\n"
+                            "or equal-work for about as many as there are spare workers",
                             dispatch_option);
   rows.add<&S::tasks>("tasks", "T", "How many tasks a code makes; by default one a worker",
                       dispatch_option);
@@ -60,6 +64,9 @@ SettingRows<SchemeOptions> scheme_rows() {
                         "communication or adaptive",
                         dispatch_option);
   rows.add<&S::grain>("grain", "G", "Inputs that go to a worker as one task", dispatch_option);
+  rows.add<&S::remember>("remember", "M",
+                         "The kriging decoder keeps up to M replies of earlier rounds",
+                         scheme_option | of_round);
   return rows;
 }
 

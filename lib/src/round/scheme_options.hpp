@@ -41,9 +41,10 @@ struct SchemeOptions {
   Balance::Rule balance = Balance::Rule::in_turn;
   std::size_t grain = 1;
   bool no_estimate = false;
-  /// The relative error of a coded input as `f` gets it. It is no setting, but a fact of the
-  /// workload.
+  std::size_t remember = 0;
+  /// These two are no settings, but facts of the workload: see Workload.
   double input_rounding = 0;
+  bool known_nonlinear = false;
   /// The values of the options that a scheme declares for itself. Read them through an OwnOption.
   std::map<FieldId, std::any> own_values;
 

@@ -4,10 +4,20 @@
 #include <utility>
 
 #include <laggard/codes/adapters.hpp>
+#include <laggard/round/kriging_memory.hpp>
 
 #include "core/limits.hpp"
 
 namespace laggard {
+namespace {
+
+/// Whether `decoder` replaces the scheme's own.
+bool is_kriged(SchemeOptions options) {
+  apply_fixed_options(options);
+  return options.decoder == DecoderKind::kriging && takes<&SchemeOptions::decoder>(options);
+}
+
+}  // namespace
 
 const SchemeDescription& description_of(const SchemeOptions& options) {
   static const SchemeDescription unknown{
@@ -32,6 +42,7 @@ void apply_fixed_options(SchemeOptions& options) {
 bool ignores(const SchemeOptions& options, const Setting& setting) {
   if (!setting.has(Trait::scheme_option)) return false;
   const SchemeDescription& scheme = description_of(options);
+  if (setting.is<&SchemeOptions::remember>() && is_kriged(options)) return false;
   return !scheme.takes(setting.id) || scheme.fixed_options.contains(setting.key());
 }
 
@@ -48,9 +59,7 @@ CodePointer make_code(SchemeOptions options) {
   if (options.order == Order::path && takes<&S::order>(options)) {
     code = std::make_shared<Ordered>(code);
   }
-  if (options.decoder == DecoderKind::kriging && takes<&S::decoder>(options)) {
-    code = std::make_shared<Kriged>(code);
-  }
+  if (is_kriged(options)) code = std::make_shared<Kriged>(code);
   if (options.placement == Placement::spread && takes<&S::placement>(options)) {
     code = std::make_shared<Spread>(code);
   }
@@ -71,6 +80,14 @@ Scheme make_scheme(const SchemeOptions& options, const Delay& delay) {
                          .grain = options.grain,
                          .interleave = is_curve,
                          .copies_apart = is_curve ? 0 : options.points})};
+}
+
+bool remembers(const SchemeOptions& options) {
+  return options.remember > 0 && (takes<&SchemeOptions::remember>(options) || is_kriged(options));
+}
+
+std::shared_ptr<Session> make_session(const SchemeOptions& options) {
+  return remembers(options) ? std::make_shared<KrigingMemory>(options.remember) : nullptr;
 }
 
 std::vector<SchemeOptions> variants_to_try(const SchemeOptions& base, const SchemeSearch& search) {

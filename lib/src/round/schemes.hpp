@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include <laggard/round/session.hpp>
+
 #include "round/scheme_description.hpp"
 
 namespace laggard {
@@ -32,6 +34,12 @@ template <auto field>
 /// These two throw InputError. `delay` is what a percentile refers to.
 [[nodiscard]] CodePointer make_code(SchemeOptions options);
 [[nodiscard]] Scheme make_scheme(const SchemeOptions& options, const Delay& delay = nullptr);
+
+/// Whether its decoder keeps the replies of earlier rounds.
+[[nodiscard]] bool remembers(const SchemeOptions& options);
+
+/// A new session for a series of rounds with one `f`, or null if the scheme needs none.
+[[nodiscard]] std::shared_ptr<Session> make_session(const SchemeOptions& options);
 
 /// `base` with each variant of each scheme that a search should try, in order of preference. Some
 /// may not fit its sizes.

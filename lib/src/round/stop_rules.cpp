@@ -1,5 +1,6 @@
 #include "round/stop_rules.hpp"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -38,8 +39,7 @@ class StopRules final : public Policy {
     if (all_copied || (has_quorum(round) && !quorum_.verify)) round.stop(StopReason::enough);
     if (round.replies() == wait_for_) round.stop(StopReason::wait_for);
     if ((wants_estimates_ || has_quorum(round)) && round.replies() >= next_estimate_) {
-      // An estimate costs a decoding, so the next one waits for one per cent more replies.
-      next_estimate_ = round.replies() + 1 + round.replies() / 100;
+      next_estimate_ = round.replies() + 1 + replies_to_skip(round);
       round.request_estimate();
     }
   }
@@ -47,6 +47,16 @@ class StopRules final : public Policy {
  private:
   [[nodiscard]] bool has_quorum(const Control& round) const {
     return quorum_.replies && round.replies() >= *quorum_.replies;
+  }
+
+  /// An estimate costs a decoding, so the next one waits for one per cent more replies. But it is
+  /// not put off past the quorum, and just after that, where a reply or two often settle the round.
+  [[nodiscard]] std::size_t replies_to_skip(const Control& round) const {
+    const std::size_t replies = round.replies();
+    if (!quorum_.replies) return replies / 100;
+    const std::size_t quorum = *quorum_.replies;
+    return std::min(replies / 100,
+                    replies < quorum ? quorum - replies - 1 : (replies - quorum) / 8);
   }
 
   bool completes_copies(std::size_t task) {

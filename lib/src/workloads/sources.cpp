@@ -139,6 +139,7 @@ Source from_rows(std::string name, Batch data) {
 Source sampled(const std::string& name, Batch data, std::size_t count) {
   const auto all = std::make_shared<const Batch>(std::move(data));
   Source source = sample_rows(name, all, 0, count);
+  source.repeats = true;
   source.others = [=](std::size_t /*used*/) {
     return sample_rows("other " + name, all, count, all->inputs.rows() - count);
   };
@@ -146,19 +147,27 @@ Source sampled(const std::string& name, Batch data, std::size_t count) {
 }
 
 Source numbers(const WorkloadOptions& options, std::size_t width) {
+  return numbers(options, std::vector(width, ColumnRange{-3, 3}), "[-3, 3]");
+}
+
+Source numbers(const WorkloadOptions& options, std::vector<ColumnRange> box,
+               std::string_view name) {
   require(options.weights.empty() && options.labels.empty(),
           "the workload {} takes no weights and no labels", options.workload);
   if (!options.input.empty()) {
     return from_file(options, 0, [](Array& file) { return std::move(file.values); });
   }
-  Source source{.name = "seeded inputs, uniform on [-3, 3]",
-                .width = width,
-                .batch = [width](std::uint64_t seed, std::uint64_t round, std::size_t points) {
-                  RandomStream random(seed, Purpose::inputs, round);
-                  Batch batch{Matrix::uninitialized(points, width)};
-                  for (double& x : batch.inputs.values()) x = 6 * random.uniform() - 3;
-                  return batch;
-                }};
+  Source source{.name = fmt::format("seeded inputs, uniform on {}", name), .width = box.size()};
+  source.batch = [box = std::move(box)](std::uint64_t seed, std::uint64_t round,
+                                        std::size_t points) {
+    RandomStream random(seed, Purpose::inputs, round);
+    Batch batch{Matrix::uninitialized(points, box.size())};
+    for (std::size_t k = 0; k < points; ++k) {
+      for (std::size_t c = 0; c < box.size(); ++c)
+        batch.inputs(k, c) = (box[c].high - box[c].low) * random.uniform() + box[c].low;
+    }
+    return batch;
+  };
   source.others = [same = source](std::size_t /*used*/) { return same; };
   return source;
 }

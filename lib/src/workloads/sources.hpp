@@ -3,8 +3,11 @@
 #include <cstddef>
 #include <functional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "io/array.hpp"
+#include "numerics/precision.hpp"
 #include "workloads/workload.hpp"
 
 namespace laggard {
@@ -24,5 +27,9 @@ namespace laggard {
 
 /// The rows of `options.input`, or else seeded rows of `width` numbers uniform on [-3, 3].
 [[nodiscard]] Source numbers(const WorkloadOptions& options, std::size_t width);
+
+/// The same with a range for each column. `name` describes them: "uniform on NAME".
+[[nodiscard]] Source numbers(const WorkloadOptions& options, std::vector<ColumnRange> box,
+                             std::string_view name);
 
 }  // namespace laggard

@@ -13,8 +13,10 @@
 
 #include "core/require.hpp"
 #include "core/text.hpp"
+#include "workloads/borehole.hpp"
 #include "workloads/expression.hpp"
 #include "workloads/lenet5_images.hpp"
+#include "workloads/matvec.hpp"
 #include "workloads/sources.hpp"
 
 namespace laggard {
@@ -27,7 +29,9 @@ Workload elementwise(Function f, const WorkloadOptions& options) {
 }
 
 Workload x_sin_x(const WorkloadOptions& options) {
-  return elementwise([](double x) { return x * std::sin(x); }, options);
+  Workload workload = elementwise([](double x) { return x * std::sin(x); }, options);
+  workload.known_nonlinear = true;
+  return workload;
 }
 
 Workload expression(const WorkloadOptions& options) {
@@ -76,7 +80,8 @@ Workload lenet5(const WorkloadOptions& options) {
   return {.f = options.weights.empty() ? Lenet5() : Lenet5(options.weights),
           .output_width = Lenet5::output_width,
           .classifier = true,
-          .source = images(options)};
+          .source = images(options),
+          .known_nonlinear = true};
 }
 
 struct Entry {
@@ -86,10 +91,8 @@ struct Entry {
 };
 
 constexpr std::array workloads{
-    Entry{"lenet5", lenet5, true},
-    Entry{"xsinx", x_sin_x},
-    Entry{"quadratic", quadratic},
-    Entry{"expr:FORMULA", expression},
+    Entry{"lenet5", lenet5, true}, Entry{"xsinx", x_sin_x},     Entry{"quadratic", quadratic},
+    Entry{"matvec", matvec},       Entry{"borehole", borehole}, Entry{"expr:FORMULA", expression},
 };
 
 }  // namespace

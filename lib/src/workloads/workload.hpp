@@ -58,6 +58,8 @@ struct Source {
   /// Returns a source of similar inputs for a pilot. It avoids the inputs of a run that uses `used`
   /// of them, provided that the pilot has its own seed.
   std::function<Source(std::size_t used)> others;
+  /// Whether rounds sample a fixed set of inputs, and so meet the same ones again.
+  bool repeats = false;
 };
 
 /// A function to compute, and inputs for it.
@@ -73,6 +75,8 @@ struct Workload {
   std::function<double(MatrixView outputs, MatrixView exact, const Batch& batch)> metric;
   /// The relative error of an input as `f` gets it, if it is rounded to less than a double.
   double input_rounding = 0;
+  /// Whether `f` is known not to be linear, although it has no `degree`.
+  bool known_nonlinear = false;
 };
 
 /// Reads the files that the options name. Throws InputError.

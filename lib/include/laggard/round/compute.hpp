@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <exception>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <stop_token>
@@ -12,6 +13,7 @@
 #include <laggard/core/matrix.hpp>
 #include <laggard/round/outcome.hpp>
 #include <laggard/round/scheme.hpp>
+#include <laggard/round/session.hpp>
 #include <laggard/runtime/cluster.hpp>
 #include <laggard/runtime/function.hpp>
 
@@ -56,6 +58,8 @@ struct RoundOptions {
   std::function<void(std::uint64_t round)> on_submit;
   /// Fills in the outcome's `encoding` and `replies`.
   bool keep_replies = false;
+  /// What this round shares with earlier and later ones, such as a KrigingMemory.
+  std::shared_ptr<Session> session;
 };
 
 /// Computes `f` on each row of `inputs`, in one round, and waits for the outcome. Workers that fail

@@ -85,6 +85,8 @@ struct Outcome : Decoding {
   std::optional<Encoding> encoding;
   /// With `keep_replies`: row i is the reply that `arrived[i]` describes.
   Matrix replies;
+  /// How long decoding really took on this host, whichever clock the round ran on.
+  Duration real_decoding_time{};
 
   /// Without a reply there is no answer, and every input is missing.
   [[nodiscard]] bool has_answer() const { return !arrived.empty(); }

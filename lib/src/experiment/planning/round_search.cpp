@@ -144,6 +144,7 @@ RoundChoice choose(RunSettings base, Goal goal, const PlanFactory& make,
   require(!goal.target_agreement || probe.workload.classifier,
           "{} is no classifier, so it has no agreement; give --target-mse", base.workload);
   base.degree = probe.settings.degree;
+  base.known_nonlinear = probe.settings.known_nonlinear;
   base.rounds = GoalChecker(goal, base.points).run_rounds();
 
   constexpr std::size_t probed_tasks = 4000;

@@ -31,7 +31,7 @@ class Outputs {
  private:
   static Matrix blank(const RunPlan& plan, const std::filesystem::path& path) {
     check_array_path(path);
-    const std::size_t rows = plan.inputs_before(plan.rounds());
+    const std::size_t rows = plan.inputs_before(plan.all_rounds());
     const std::size_t cols = plan.workload.output_width;
     check_memory("this run with its outputs",
                  plan.memory_bytes() +

@@ -16,8 +16,11 @@ namespace {
 
 /// The schemes and options to try. In a tie, the earlier one wins.
 std::vector<RunSettings> candidates(const RunSettings& asked) {
-  const SchemeOptions base{
-      .points = asked.points, .workers = asked.workers, .degree = asked.degree};
+  const SchemeOptions base{.points = asked.points,
+                           .workers = asked.workers,
+                           .degree = asked.degree,
+                           .remember = asked.remember,
+                           .known_nonlinear = asked.known_nonlinear};
   SchemeSearch search = asked.scheme_search();
   search.is_pilot = true;
   std::vector<RunSettings> all;
@@ -51,7 +54,7 @@ RunPlan settle_scheme(RunPlan plan, std::size_t threads, const std::stop_token& 
   const auto started = std::chrono::steady_clock::now();
 
   Workload workload = plan.workload;
-  workload.source = plan.workload.source.others(plan.inputs_before(plan.rounds()));
+  workload.source = plan.workload.source.others(plan.inputs_before(plan.all_rounds()));
   Pick pick{.asked = plan.settings, .rounds = pilot_rounds(plan), .data = workload.source.name};
   std::vector<RunSettings> possible;
   std::vector<RunPlan> pilots;

@@ -26,7 +26,7 @@ class Run::Driver {
     const RunSettings& settings = plan_.settings;
     // If rounds overlap in real time, scoring on the event loop would delay them, so use another
     // thread.
-    GrowingPool scorer(settings.clock == Clock::wall && !settings.rounds_are_independent() ? 1 : 0);
+    GrowingPool scorer(settings.clock == Clock::wall && settings.rounds_overlap() ? 1 : 0);
     scorer_ = &scorer;
 
     if (settings.rate) {
@@ -43,7 +43,7 @@ class Run::Driver {
     scorer.close();
 
     if (error_) std::rethrow_exception(error_);
-    if (!settings.rounds_are_independent()) std::ranges::sort(scores_, {}, &RoundScore::round);
+    if (settings.rounds_overlap()) std::ranges::sort(scores_, {}, &RoundScore::round);
     return has_next();
   }
 
@@ -57,7 +57,7 @@ class Run::Driver {
   };
 
   [[nodiscard]] bool has_next() const {
-    return submitted_ < plan_.rounds() && !stop_.stop_requested();
+    return submitted_ < plan_.all_rounds() && !stop_.stop_requested();
   }
 
   void submit(std::optional<Duration> planned = std::nullopt) {
@@ -66,6 +66,7 @@ class Run::Driver {
         PendingRound{plan_.workload.source.batch(settings.seed, submitted_++, settings.points)});
     RoundOptions options = plan_.round_options();
     options.submitted = planned;
+    options.session = session_;
     if (options_.listener) {
       options.keep_replies = true;
       options.subscriber = [pending](const Refinement& so_far) {
@@ -75,7 +76,7 @@ class Run::Driver {
     async_compute(
         cluster_, plan_.scheme, plan_.f, pending->batch.inputs, std::move(options),
         [this, pending](std::exception_ptr error, Outcome outcome) {
-          if (!plan_.settings.rounds_are_independent() && !plan_.settings.rate && has_next()) {
+          if (plan_.settings.rounds_overlap() && !plan_.settings.rate && has_next()) {
             submit();
           }
           scorer_->post([this, pending, error = std::move(error), outcome = std::move(outcome)] {
@@ -98,11 +99,14 @@ class Run::Driver {
     try {
       if (error) std::rethrow_exception(error);
       if (outcome.stop_reason == StopReason::shutdown) return;
+      const auto began = std::chrono::steady_clock::now();
       const Matrix exact = exact_outputs(plan_.workload, pending.batch.inputs);
-      RoundScore& scored =
-          scores_.emplace_back(score(outcome, exact, pending.batch, plan_.workload));
+      const Duration computing = std::chrono::steady_clock::now() - began;
+      RoundScore scored = score(outcome, exact, pending.batch, plan_.workload);
+      scored.host = {to_ms(outcome.real_decoding_time), to_ms(computing) / scored.inputs};
       scored.modelled_money = plan_.settings.money(scored.worker_ms, scored.bytes);
       scored.modelled_joules = plan_.settings.joules(scored.worker_ms);
+      if (outcome.round >= plan_.settings.warmup) scores_.push_back(scored);
       if (options_.observer) options_.observer(outcome, scored);
       if (options_.listener)
         send_replay({pending.batch, exact, outcome, std::move(pending.frames)});
@@ -135,6 +139,7 @@ class Run::Driver {
   std::stop_source stop_;
   std::stop_callback<std::function<void()>> forward_stop_{options_.stop_token,
                                                           [this] { stop_.request_stop(); }};
+  std::shared_ptr<Session> session_ = make_session(plan_.settings);
   LocalCluster cluster_;
   std::size_t submitted_ = 0;
 

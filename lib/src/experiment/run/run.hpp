@@ -17,7 +17,7 @@ class Run {
   struct Options {
     /// Ends the run. Rounds in flight are not scored.
     std::stop_token stop_token;
-    /// Sees each round once it is scored, on some thread, one call at a time.
+    /// Sees each round once it is scored, also in the warm-up, on some thread, one call at a time.
     std::function<void(const Outcome&, const RoundScore&)> observer;
     /// Computes `f` and the codes on the calling thread too. Only for the virtual clock.
     bool single_threaded = false;
@@ -30,13 +30,13 @@ class Run {
   Run(Run&&) noexcept;
   ~Run();
 
-  /// Runs the next round, so that several runs can take turns. If the rounds are not independent,
+  /// Runs the next round, so that several runs can take turns. If the rounds overlap,
   /// there can be no pause between them, so one call runs them all. Returns false once no round is
   /// left.
   bool advance();
 
   [[nodiscard]] const RunPlan& plan() const;
-  /// In order of round number.
+  /// In order of round number, and without the warm-up.
   [[nodiscard]] const std::vector<RoundScore>& scores() const;
 
  private:

@@ -8,6 +8,7 @@
 #include "core/limits.hpp"
 #include "core/purpose.hpp"
 #include "core/require.hpp"
+#include "core/text.hpp"
 #include "experiment/run/score.hpp"
 #include "round/stop_rules.hpp"
 
@@ -24,7 +25,7 @@ std::size_t batches_in(std::size_t rows, std::size_t points) {
 double rounds_at_once(const RunSettings& s) {
   const double deadline = std::chrono::duration<double>(s.deadline).count();
   const double most = s.rate ? std::ceil(*s.rate * deadline) + 1 : static_cast<double>(s.in_flight);
-  return std::min(most, static_cast<double>(*s.rounds));
+  return std::min(most, static_cast<double>(s.warmup + *s.rounds));
 }
 
 /// A task's cost is drawn from a hash of its input, so that copies have the same cost. The input is
@@ -48,6 +49,8 @@ void check(const RunSettings& s) {
   check(s, s.workers);
   check_count("in-flight", s.in_flight);
   require(s.rounds != 0U, "rounds must be 1 or more");
+  require(s.warmup <= 1'000'000'000, "warmup is at most a billion rounds, not {}", s.warmup);
+  static_cast<void>(make_session(s));
   require(s.wait_for != 0U, "wait-for must be 1 or more");
   require(s.deadline > Duration::zero(), "the deadline must be above 0");
   require(s.uneven >= 0 && s.uneven <= 10, "uneven must be from 0 to 10, not {}", s.uneven);
@@ -66,13 +69,19 @@ RunPlan make_plan(RunSettings settings, Workload workload, Delay delay,
   delay->check_workers(settings.workers);
   if (!settings.rounds) {
     const auto rows = workload.source.rows;
-    settings.rounds = rows ? batches_in(*rows, settings.points) : default_rounds;
+    const std::size_t batches = batches_in(rows.value_or(0), settings.points);
+    require(!rows || batches > settings.warmup,
+            "{} has inputs for {}, so a warmup of {} leaves none to score; lower it, or set rounds",
+            workload.source.name, counted(batches, "round"), settings.warmup);
+    settings.rounds = rows ? batches - settings.warmup : default_rounds;
   }
-  require(!settings.rate || static_cast<double>(*settings.rounds) / *settings.rate <=
-                                std::chrono::duration<double>(max_duration).count(),
-          "at this rate the rounds would take over a year");
+  require(
+      !settings.rate || static_cast<double>(settings.warmup + *settings.rounds) / *settings.rate <=
+                            std::chrono::duration<double>(max_duration).count(),
+      "at this rate the rounds would take over a year");
 
   settings.input_rounding = workload.input_rounding;
+  settings.known_nonlinear = workload.known_nonlinear;
   if (!settings.degree) settings.degree = workload.degree;
   require(settings.degree >= workload.degree, "{} has degree {}, not {}", settings.workload,
           workload.degree.value_or(0), settings.degree.value_or(0));
@@ -98,7 +107,7 @@ double Pick::tasks() const {
 ClusterOptions RunPlan::cluster_options() const {
   ClusterOptions options = settings.cluster_options(settings.workers, delay);
   // Do not limit the rounds in flight: the run's memory estimate has already been checked.
-  options.max_rounds = rounds();
+  options.max_rounds = all_rounds();
   const std::size_t tasks = scheme.code().workers();
   if (tasks > settings.workers) options.mailbox = std::max(options.mailbox, tasks);
   return options;
@@ -129,13 +138,15 @@ double RunPlan::round_bytes() const {
   constexpr double bytes_per_task = 1000;
   const auto size = [](std::size_t n) { return static_cast<double>(n); };
   const double row = sizeof(double) * size(workload.source.width + workload.output_width);
-  // A code that depends on the data briefly holds two copies of the tasks, and a number for each
+  // A code that depends on the data holds two copies of the tasks, and briefly a number for each
   // pair of inputs.
   const double copies = scheme.code().needs_inputs() ? 2 : 1;
   const double pairs = (copies - 1) * size(settings.points * settings.points * sizeof(double));
   const double round = pairs + size(scheme.code().workers()) * (copies * row + bytes_per_task) +
                        2 * size(settings.points) * row;
-  return rounds_at_once(settings) * round;
+  // Beside its values, a remembered reply has pointers to them in the memory and in its snapshots.
+  const double remembered = remembers(settings) ? size(settings.remember) * (row + 300) : 0;
+  return rounds_at_once(settings) * round + remembered;
 }
 
 double RunPlan::input_bytes() const {

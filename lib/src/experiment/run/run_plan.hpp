@@ -52,12 +52,14 @@ struct RunPlan {
   [[nodiscard]] const RunSettings& asked() const { return pick ? pick->asked : settings; }
   [[nodiscard]] ClusterOptions cluster_options() const;
   [[nodiscard]] RoundOptions round_options() const;
+  /// Those that are scored, and those together with the warm-up.
   [[nodiscard]] std::size_t rounds() const { return *settings.rounds; }
+  [[nodiscard]] std::size_t all_rounds() const { return settings.warmup + rounds(); }
   /// The total number of inputs in the rounds before `round`.
   [[nodiscard]] std::size_t inputs_before(std::size_t round) const;
 
-  /// Estimates of the memory of the idle cluster, of the rounds that are on it at once, of the
-  /// inputs, and of the whole run at its peak.
+  /// Estimates of the memory of the idle cluster, of the rounds that are on it at once with what
+  /// they remember, of the inputs, and of the whole run at its peak.
   [[nodiscard]] double cluster_bytes() const;
   [[nodiscard]] double round_bytes() const;
   [[nodiscard]] double input_bytes() const;

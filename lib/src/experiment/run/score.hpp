@@ -65,6 +65,12 @@ struct RoundScore {
   double approximate = 0;
   /// Those of them that count in `agreeing`. NaN if there is no approximate answer.
   double approximate_agreeing = NAN;
+
+  /// Real times, on either clock. They differ from run to run, so no file stores them.
+  struct HostTimes {
+    double decoding_ms = 0;
+    double call_ms = 0;
+  } host;
 };
 
 [[nodiscard]] std::span<const Field<RoundScore>> score_fields();

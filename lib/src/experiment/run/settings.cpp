@@ -25,7 +25,8 @@ SettingRows<RunSettings> make_rows() {
       "Leave these columns of the input table out, by name or position from 1", data);
   rows.add<&S::labels>("labels", "FILE", "The class of each input, to report accuracy",
                        data | file);
-  rows.add<&S::weights>("weights", "FILE", "Other weights for lenet5", data | file);
+  rows.add<&S::weights>("weights", "FILE", "Other weights for lenet5, or the matrix of matvec",
+                        data | file);
 
   rows.group("Scheme");
   rows.add(SchemeOptions::table());
@@ -50,6 +51,8 @@ SettingRows<RunSettings> make_rows() {
 
   rows.group("Running");
   rows.add<&S::rounds>("rounds", "R", "By default 100, or once through the input file");
+  rows.add<&S::warmup>("warmup", "R",
+                       "Run this many rounds first, and leave them out of the figures");
   rows.add<&S::in_flight>("in-flight", "R", "Keep this many rounds on the cluster at once",
                           overlap);
   rows.add<&S::rate>("rate", "R",

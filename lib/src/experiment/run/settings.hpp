@@ -25,6 +25,7 @@ struct RunSettings : WorkloadOptions, SchemeOptions, ClusterSettings {
   Cancel cancel = Cancel::at_stop;
 
   std::optional<std::size_t> rounds;
+  std::size_t warmup = 0;
   std::size_t in_flight = 1;
   std::optional<double> rate;
 
@@ -35,9 +36,12 @@ struct RunSettings : WorkloadOptions, SchemeOptions, ClusterSettings {
     return {.noisy_replies = noise > 0, .bursty_losses = burst > 0 || contiguous};
   }
 
-  /// Whether each round starts on an idle cluster, and so does not depend on the others.
+  /// Whether a round may start on a cluster that is still busy with another.
+  [[nodiscard]] bool rounds_overlap() const {
+    return in_flight > 1 || rate || cancel != Cancel::at_stop;
+  }
   [[nodiscard]] bool rounds_are_independent() const {
-    return in_flight == 1 && !rate && cancel == Cancel::at_stop;
+    return !rounds_overlap() && !remembers(*this);
   }
 };
 

@@ -48,9 +48,8 @@ std::string_view why_falsely_exact(const RunSettings& settings) {
   if (settings.noise > 0) {
     return "the scheme takes noisy replies at their word; try letcc with lambda-dec auto";
   }
-  return description_of(settings).recovery_threshold != nullptr
-             ? "f is no polynomial of the degree that was given"
-             : "f does not always return the same for the same input";
+  const std::string_view assumption = description_of(settings).broken_assumption;
+  return assumption.empty() ? "f does not always return the same for the same input" : assumption;
 }
 
 std::optional<std::string> underestimate_warning(const RunSettings& settings,
@@ -89,6 +88,22 @@ std::optional<std::string> missed_tolerance_warning(const RunSettings& settings,
       missed, counted(rounds.size(), "round"));
 }
 
+bool inputs_repeat(const RunPlan& plan) {
+  const Source& source = plan.workload.source;
+  return source.repeats || plan.inputs_before(plan.all_rounds()) > source.rows.value_or(SIZE_MAX);
+}
+
+bool decoding_costs_more_than_f(std::span<const RoundScore> rounds) {
+  double decoding = 0;
+  double computing = 0;
+  for (const RoundScore& round : rounds) {
+    if (round.exact == round.answered) continue;
+    decoding += round.host.decoding_ms;
+    computing += (round.answered - round.exact) * round.host.call_ms;
+  }
+  return decoding > computing;
+}
+
 /// Adds the warnings for a scheme that has a recovery threshold.
 void add_threshold_warnings(const SchemeOptions& scheme, std::span<const RoundScore> rounds,
                             std::vector<std::string>& warnings) {
@@ -110,12 +125,12 @@ void add_threshold_warnings(const SchemeOptions& scheme, std::span<const RoundSc
         counted(static_cast<std::size_t>(threshold(rounds.front())), "reply")));
   }
   if (rounded_rounds > 0) {
-    warnings.push_back(
-        fmt::format("in {} of {}, some answers are marked approximate, because rounding left them "
-                    "too few digits or f is no polynomial of that degree. Gaps among the replies "
-                    "cost digits, so more workers or a later deadline may help; so does being far "
-                    "smaller than the other outputs, as 0 is",
-                    rounded_rounds, counted(rounds.size(), "round")));
+    warnings.push_back(fmt::format(
+        "in {} of {}, some answers are marked approximate, because rounding left them "
+        "too few digits or {}. Gaps among the replies "
+        "cost digits, so more workers or a later deadline may help; so does being far "
+        "smaller than the other outputs, as 0 is",
+        rounded_rounds, counted(rounds.size(), "round"), description_of(scheme).broken_assumption));
   }
 }
 
@@ -131,6 +146,11 @@ std::vector<std::string> plan_warnings(const RunPlan& plan) {
     warnings.emplace_back("the delay is no trace, so the trace options change nothing");
   }
   std::ranges::copy(plan.workload.source.warnings, std::back_inserter(warnings));
+  if (remembers(settings) && inputs_repeat(plan)) {
+    warnings.emplace_back(
+        "the inputs repeat, so the decoder can look answers up, and its error is far lower than on "
+        "new inputs; give an input file with enough rows for all of the rounds");
+  }
   if ((settings.burst > 0 || settings.contiguous) && settings.drop == 0 &&
       settings.stragglers == 0) {
     warnings.emplace_back(
@@ -191,7 +211,7 @@ std::vector<std::string> run_warnings(const RunPlan& plan, std::span<const Round
   if (const auto warning = missed_tolerance_warning(plan.settings, rounds))
     warnings.push_back(*warning);
   if (const double worth = static_cast<double>(rounds.size()) / autocorrelation_time(rounds);
-      !plan.settings.rounds_are_independent() && rounds.size() >= 30 && worth < 30) {
+      plan.settings.rounds_overlap() && rounds.size() >= 30 && worth < 30) {
     warnings.push_back(fmt::format(
         "the rounds queue behind one another, and are worth only about {}, so their figures are "
         "less sure than they look; try more rounds or less load",
@@ -204,7 +224,13 @@ std::vector<std::string> run_warnings(const RunPlan& plan, std::span<const Round
                     "agree, so there is no mean estimate",
                     blind, counted(rounds.size(), "round")));
   }
-  if (description_of(plan.settings).recovery_threshold != nullptr) {
+  if (remembers(plan.settings) && decoding_costs_more_than_f(rounds)) {
+    warnings.emplace_back(
+        "decoding took longer than computing the missing inputs on the master would have, so "
+        "remembering pays only for a slower f than this one");
+  }
+  if (description_of(plan.settings).recovery_threshold != nullptr &&
+      plan.settings.decoder == DecoderKind::own) {
     add_threshold_warnings(plan.settings, rounds, warnings);
   }
   std::ranges::move(sample_warnings(rounds), std::back_inserter(warnings));

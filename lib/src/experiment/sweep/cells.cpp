@@ -1,7 +1,6 @@
 #include "experiment/sweep/cells.hpp"
 
 #include <algorithm>
-#include <map>
 #include <set>
 #include <utility>
 
@@ -130,17 +129,15 @@ std::vector<CellOf<Settings>> make_cells(const Scenario& scenario) {
 template <class Settings>
 std::set<std::string> keys_that_all_ignore(const Scenario& scenario,
                                            const std::vector<CellOf<Settings>>& cells) {
-  std::map<std::string, const Settings*> by_scheme;
-  for (const CellOf<Settings>& cell : cells) {
-    for (const Settings& candidate : cell.candidates) by_scheme[candidate.scheme] = &candidate;
-  }
   std::set<std::string> keys;
   for (const Case& one : scenario.cases) {
     for (const Key& key : one.keys) {
-      const auto ignores_it = [&](const auto& entry) {
-        return ignores(*entry.second, *key.setting);
+      const auto ignores_it = [&](const CellOf<Settings>& cell) {
+        return std::ranges::all_of(cell.candidates, [&](const Settings& candidate) {
+          return ignores(candidate, *key.setting);
+        });
       };
-      if (std::ranges::all_of(by_scheme, ignores_it)) keys.insert(key.setting->key());
+      if (std::ranges::all_of(cells, ignores_it)) keys.insert(key.setting->key());
     }
   }
   return keys;

@@ -68,7 +68,7 @@ std::string FileFingerprints::of(const std::vector<std::string>& files) {
 }
 
 fs::path Checkpoints::path_of(const std::string& key) const {
-  return directory_ / (fingerprint(key) + ".checkpoint");
+  return directory_.empty() ? "" : directory_ / (fingerprint(key) + ".checkpoint");
 }
 
 std::optional<std::vector<Matrix>> Checkpoints::load(const std::string& key,
@@ -100,6 +100,7 @@ std::optional<std::vector<Matrix>> Checkpoints::load(const std::string& key,
 
 void Checkpoints::save(const std::string& key, const Names& columns,
                        const std::vector<Matrix>& runs) const {
+  if (directory_.empty()) return;
   std::string content = fmt::format("{}\n{}\n", one_line(key), fmt::join(columns, " "));
   for (const Matrix& run : runs) content += fmt::format("{} ", run.rows());
   content += '\n';

@@ -29,7 +29,7 @@ class Checkpoints {
  public:
   using Names = std::vector<std::string_view>;
 
-  /// The directory is created by the first save.
+  /// The directory is created by the first save. If its path is empty, nothing is kept.
   explicit Checkpoints(std::filesystem::path directory) : directory_(std::move(directory)) {}
 
   /// Whether there is a file for this key, even a damaged one.

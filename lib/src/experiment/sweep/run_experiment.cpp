@@ -52,6 +52,7 @@ void measure(CellResult& cell, Runs runs) {
 Timeline first_round(RunPlan plan) {
   plan.settings.clock = Clock::virtual_time;
   plan.settings.rounds = 1;
+  plan.settings.warmup = 0;
   Timeline timeline;
   const auto keep = [&](const Outcome& outcome, const RoundScore&) {
     timeline = {outcome.stop_reason, outcome.latency, outcome.timeline};

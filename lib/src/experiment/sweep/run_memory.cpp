@@ -97,7 +97,7 @@ void RunMemory::add_runs(const RunPlan& plan, double runs, double together, Grou
 
   double job = together * (plan.cluster_bytes() + passing_copies_of_scores * scores_of(plan));
   if (!scenario_.output.empty()) {
-    job += static_cast<double>(plan.inputs_before(plan.rounds()) * plan.workload.output_width) *
+    job += static_cast<double>(plan.inputs_before(plan.all_rounds()) * plan.workload.output_width) *
            sizeof(double);
   }
   const std::string key = group_key(plan.settings);

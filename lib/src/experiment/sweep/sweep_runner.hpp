@@ -16,7 +16,7 @@
 namespace laggard {
 
 struct SweepOptions {
-  /// Holds the checkpoints, and the cells' outputs.
+  /// Holds the checkpoints, and the cells' outputs. If it is empty, no checkpoints are kept.
   std::filesystem::path directory;
   /// The most jobs to run at once. Fewer do if memory is short.
   std::size_t threads = 1;
@@ -52,7 +52,8 @@ struct SweepJob {
 class SweepRunner {
  public:
   explicit SweepRunner(SweepOptions given)
-      : options(std::move(given)), checkpoints(options.directory / "checkpoints") {}
+      : options(std::move(given)),
+        checkpoints(options.directory.empty() ? "" : options.directory / "checkpoints") {}
 
   /// For a job's key: the settings, and fingerprints of the files that they name.
   template <class Settings>

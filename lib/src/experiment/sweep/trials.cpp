@@ -92,7 +92,7 @@ SweepJob job_for(TrialGroup& group, SweepRunner& runner) {
   return {key,
           group.trials.size(),
           group.on_wall(),
-          group.plan().rounds(),
+          group.plan().all_rounds(),
           group.turn_cost(),
           resume,
           [&, key](const auto& on_turn) { run_group(group, runner, key, on_turn); }};

@@ -3,11 +3,13 @@
 #include <laggard/codes/bacc.hpp>
 #include <laggard/codes/kriging.hpp>
 #include <laggard/codes/lagrange.hpp>
+#include <laggard/codes/mds.hpp>
 #include <laggard/codes/replication.hpp>
 #include <laggard/codes/spline.hpp>
 #include <laggard/round/hedge.hpp>
 
 #include "core/require.hpp"
+#include "core/units.hpp"
 #include "delay/percentile.hpp"
 #include "round/schemes.hpp"
 #include "round/schemes/letcc.hpp"
@@ -29,16 +31,36 @@ CodePointer make_lagrange(const S& o) {
   require(o.degree.has_value(), "lagrange is for a polynomial f; give its degree with --degree");
   return new_code<Lagrange>({o.points, o.task_count(), *o.degree, o.input_rounding});
 }
+
+Mds::Linearity linearity_of(const S& o) {
+  using enum Mds::Linearity;
+  return o.known_nonlinear || o.degree > 1U ? doubted : o.degree ? known : expected;
+}
+CodePointer make_mds(const S& o) {
+  return new_code<Mds>({o.points, o.task_count(), linearity_of(o), o.input_rounding});
+}
 CodePointer refuse_without_pilot(const S& /*options*/) {
   refuse("auto picks a scheme by trying them on f, so it needs a run; name a scheme here");
 }
 
+/// When so many tasks are expected to be out still as there are spare workers.
+Duration equal_work_time(const S& o, const Delay& delay) {
+  if (o.workers <= o.points) return max_duration;
+  if (o.workers >= 2 * o.points) return Duration::zero();
+  const double done = 2 - static_cast<double>(o.workers) / static_cast<double>(o.points);
+  return parse_time_or_percentile(fmt::format("p{:f}", 100 * done), delay, o.workers);
+}
 Scheme::PolicyFactory make_hedge(const S& o, const Delay& delay) {
+  if (o.hedge_after == "equal-work") return hedge(equal_work_time(o, delay));
   return hedge(parse_time_or_percentile(o.hedge_after, delay, o.workers));
 }
 
 std::size_t lagrange_threshold(const S& o, std::size_t k) { return (k - 1) * *o.degree + 1; }
+std::size_t mds_threshold(const S& /*options*/, std::size_t k) { return k; }
 
+std::vector<S> unless_nonlinear(const S& plain, const SchemeSearch& /*search*/) {
+  return linearity_of(plain) == Mds::Linearity::doubted ? std::vector<S>() : std::vector{plain};
+}
 std::vector<S> along_a_path(const S& plain, const SchemeSearch& /*search*/) {
   return {plain.with(&S::order, Order::path)};
 }
@@ -81,7 +103,7 @@ std::span<const SchemeDescription> built_in_schemes() {
        .error_bound = ErrorBound{4, 2, "log⁴N / N²", "S⁴ / N²"}},
       letcc_scheme(),
       {.name = "kriging",
-       .options = balancing_and<>(),
+       .options = balancing_and<&S::remember>(),
        .make_code = make_sized<Kriging>,
        .preference = 50},
       {.name = "spline",
@@ -96,9 +118,18 @@ std::span<const SchemeDescription> built_in_schemes() {
        .make_code = make_lagrange,
        .preference = 60,
        .suits_exact_goals = true,
-       .recovery_threshold = lagrange_threshold},
+       .recovery_threshold = lagrange_threshold,
+       .broken_assumption = "f is no polynomial of the degree that was given"},
+      {.name = "mds",
+       .options = balancing_and<&S::decoder, &S::degree>(),
+       .make_code = make_mds,
+       .preference = 70,
+       .suits_exact_goals = true,
+       .variants = unless_nonlinear,
+       .recovery_threshold = mds_threshold,
+       .broken_assumption = "f is not linear"},
       {.name = "auto",
-       .options = field_ids<&S::degree>(),
+       .options = field_ids<&S::degree, &S::remember>(),
        .make_code = refuse_without_pilot,
        .needs_pilot = true},
   };

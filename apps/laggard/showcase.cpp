@@ -1,0 +1,41 @@
+#include <optional>
+#include <utility>
+
+#include "embedded/extra_work.hpp"
+#include "experiment/sweep/sweep.hpp"
+#include "process.hpp"
+#include "report/case_tables.hpp"
+#include "terminal.hpp"
+
+namespace laggard::cli {
+namespace {
+
+ExitStatus showcase_tables(const Arguments& arguments) {
+  Scenario scenario = parse_scenario(embedded::extra_work(), "extra-work");
+  override_key(scenario, *scenario.find("workers"), "25");
+  if (arguments.has("seed")) override_key(scenario, *scenario.find("seed"), arguments.get("seed"));
+
+  std::optional<Progress> progress(std::in_place);
+  const auto show = [&](std::string_view stage, double share) { progress->show(stage, share); };
+  const auto results =
+      Sweep(std::move(scenario), {{}, allow_threads({}), stop_on_interrupt(), show}).run();
+  progress.reset();
+  if (!results) return ExitStatus::interrupted;
+
+  print(case_tables(*results));
+  print("\nFor charts from no extra work to twice the work: laggard reproduce extra-work\n");
+  return ExitStatus::done;
+}
+
+}  // namespace
+
+Command showcase_command() {
+  return {.name = "showcase",
+          .summary = "Show what a quarter more work buys, for three kinds of function",
+          .examples = "  laggard showcase",
+          .flags = setting_flags(RunSettings(),
+                                 [](const Setting& one) { return one.is<&RunSettings::seed>(); }),
+          .run = showcase_tables};
+}
+
+}  // namespace laggard::cli
