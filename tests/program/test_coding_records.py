@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import numpy as np
+import pandas
 import pytest
 
 X = np.random.default_rng(3).uniform(1, 2, (10, 1))
@@ -132,3 +133,35 @@ def test_the_record_carries_the_offset_of_the_inputs(laggard):
     exact = np.array(laggard.json("decode --input replies.npy --output y.npy")["status"]) == "exact"
     wrong = np.abs(np.load("y.npy") / ((1e10 + X - 1e10) ** 2 / 3) - 1)[:, 0] > 1e-8
     assert wrong.any() and not (exact & wrong).any()
+
+
+def test_replies_with_their_missing_rows_deleted_are_refused(laggard):
+    encode(laggard, "--scheme bacc")
+    np.save("replies.npy", np.load("replies.npy")[:23])
+    said = laggard.refusal("decode --points 10 --input replies.npy --output y.npy")
+    assert "has 23 rows, but coded.npy had 25 tasks" in said
+
+
+def test_without_a_record_the_assumed_scheme_is_named(laggard):
+    encode(laggard, "--scheme bacc")
+    os.remove("coded.npy.laggard.json")
+    assert "assumes --scheme letcc" in decode(laggard, "--points 10")[1]
+
+
+def test_inputs_in_another_order_are_refused_under_a_path(laggard):
+    encode(laggard, "--order path")
+    np.save("other.npy", X[::-1])
+    said = laggard.refusal("decode --inputs other.npy --input replies.npy --output y.npy")
+    assert "in its order" in said
+
+
+@pytest.mark.parametrize("index", [None, "worker"])
+def test_replies_that_their_index_shows_to_be_shuffled_are_refused(laggard, index):
+    encode(laggard, "--scheme replicate")
+    frame = pandas.DataFrame(np.load("replies.npy"), columns=["y"]).rename_axis(index)
+    shuffled = frame.sample(frac=1, random_state=0)
+    shuffled.to_csv("replies.csv")
+    assert "is out of order" in laggard.refusal("decode --input replies.csv --output y.npy")
+    shuffled.sort_index().to_csv("replies.csv")
+    laggard("decode --input replies.csv --output y.npy")
+    np.testing.assert_array_equal(np.load("y.npy"), X**2)

@@ -129,3 +129,29 @@ def test_a_gzipped_file_counts_with_its_content(laggard):
     Path("x.gz").write_bytes(gzip.compress(header + rows.tobytes(), 1))
     message = laggard.refusal(f"{TRAIN} --input x.gz --max-memory 1.5MB")
     assert "x.gz holds more data" in message
+
+
+def test_labels_must_be_in_the_order_of_the_inputs(laggard):
+    frame = pandas.DataFrame(np.random.default_rng(0).normal(size=(30, 2)), columns=["a", "b"])
+    frame["label"] = (frame["a"] > 0).astype(int)
+    shuffled = frame.sample(frac=1, random_state=0)
+    shuffled.to_csv("both.csv")
+    shuffled[["a", "b"]].to_csv("x.csv")
+    shuffled["label"].to_csv("y.csv")
+    assert weights(laggard, "x.csv --labels y.csv") == weights(laggard, "both.csv")
+    assert "counts as a feature" in laggard(f"{TRAIN} --input both.csv --labels y.csv").stderr
+
+    frame["label"].to_csv("y.csv")
+    assert "different indexes" in laggard.refusal(f"{TRAIN} --input x.csv --labels y.csv")
+
+
+def test_a_header_of_years_is_not_taken_for_data(laggard):
+    Path("x.csv").write_text("country,2019,2020\nChad,1.5,2\nPeru,3,4.5\n")
+    said = laggard.refusal(f"{IDENTITY} --input x.csv --ignore-columns 1")
+    assert "could be a header or data" in said
+    assert len(read(laggard, "x.csv --ignore-columns 1 --no-header")) == 3
+
+
+def test_a_blank_line_in_a_single_column_is_pointed_out(laggard):
+    Path("x.csv").write_text("x\n1.5\n\n2.5\n")
+    assert "1 blank line, the first on line 3" in laggard(f"{IDENTITY} --input x.csv").stderr

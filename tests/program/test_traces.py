@@ -75,3 +75,28 @@ def test_deep_json_is_refused(laggard):
     Path("deep/results.json").write_text('{"x":' + "[" * 200_000 + "]" * 200_000 + "}")
     for command in ["report deep", "run --delay trace:deep/results.json"]:
         assert "more than 64 levels" in laggard.refusal(command)
+
+
+def own_trace(header, row):
+    Path("own.csv").write_text("\n".join([header, *map(row, range(1, 41))]) + "\n")
+    return f"run {SMALL} --delay trace:own.csv"
+
+
+def test_another_time_does_not_win_over_a_start_and_a_stop(laggard):
+    run = own_trace("start_s,stop_s,queue_ms", lambda i: f"{100 + i}.0,{100 + i}.25,{i % 7}.5")
+    assert "--trace-column 'stop_s-start_s'" in laggard.refusal(run)
+    assert "median 250 ms" in laggard(f"{run} --trace-column stop_s-start_s").stderr
+
+
+def test_failures_are_found_in_capitals_and_in_words(laggard):
+    run = own_trace("latency_ms,status", lambda i: f"{i % 9 + 5}.5,{200 if i % 4 else 503}")
+    assert "25% lost" in laggard(f"{run} --trace-ok status!=5XX").stderr
+    assert "no row has status=5O3" in laggard(f"{run} --trace-ok status!=5O3").stderr
+    run = own_trace("latency_ms,result", lambda i: f"{i % 9 + 5}.5,{'ok' if i % 4 else 'timeout'}")
+    assert "--trace-ok" in laggard(run).stderr
+
+
+@pytest.mark.parametrize("header", ["minute,p99_ms", "run,avg_latency_ms", "latency_ms,requests"])
+def test_a_summary_of_one_statistic_or_a_histogram_is_refused(laggard, header):
+    said = laggard.refusal(own_trace(header, lambda i: f"{i},{i * 37 % 11 + 5}"))
+    assert "is a summary" in said or "histogram" in said

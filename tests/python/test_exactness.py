@@ -21,6 +21,7 @@ SCHEMES = [
     ("spline", {}),
     *[("lagrange", {})] * 6,
     *[("lagrange", {"order": "path", "placement": "spread"})] * 2,
+    *[("mds", {})] * 6,
 ]
 
 
@@ -76,7 +77,7 @@ def exact_outputs_of_one_round(seed):
     scheme, options = SCHEMES[rng.integers(len(SCHEMES))]
     precision = rng.choice([*PRECISIONS, "float64"])
     dtype, as_input, as_reply, bound = PRECISIONS[precision]
-    degree = int(rng.integers(1, 4))
+    degree = int(rng.integers(1, 4)) if scheme != "mds" else int(rng.choice([1, 1, 1, 2]))
     x = random_inputs(rng).astype(dtype)
     # Taking off an offset leaves small differences of large numbers.
     centre = x[0] * (rng.random() < 0.5) * (np.abs(x).min() > 5)
@@ -88,7 +89,7 @@ def exact_outputs_of_one_round(seed):
     truth = f(x).astype(float)
     if not np.isfinite(x).all() or not np.isfinite(truth).all():
         return scheme, precision, 0
-    if scheme == "lagrange":
+    if scheme in ("lagrange", "mds"):
         options = {**options, "degree": degree}
     workers = int(len(x) * degree * rng.choice([1.2, 2, 5])) + 1
     outcome = lg.run(
@@ -96,7 +97,7 @@ def exact_outputs_of_one_round(seed):
     )
     exact = np.array(outcome.status) == "exact"
     if exact.any():
-        allowed = bound * own_scale(truth) if scheme == "lagrange" else np.zeros(truth.shape)
+        allowed = bound * own_scale(truth) if "degree" in options else np.zeros(truth.shape)
         within = np.abs(outcome.outputs - truth) <= allowed
         assert within[exact].all(), f"seed {seed}: {scheme}, {precision}"
     return scheme, precision, exact.sum()
@@ -105,7 +106,7 @@ def exact_outputs_of_one_round(seed):
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_whatever_is_marked_exact_is_within_the_bound():
     exact = Counter()
-    for seed in range(int(os.environ.get("LAGGARD_EXACT_SEEDS", 700))):
+    for seed in range(int(os.environ.get("LAGGARD_EXACT_SEEDS", 900))):
         scheme, precision, count = exact_outputs_of_one_round(seed)
         exact[scheme] += count
         exact[scheme, precision] += count

@@ -48,3 +48,14 @@ def test_dask_cluster(tmp_path):
 def test_process_pool(tmp_path):
     words = output_of("process_pool.py", tmp_path).split()
     assert words[0] == "40" and float(words[-1]) < 1e-2
+
+
+def test_power_iteration(tmp_path):
+    coded, plain = (line.split() for line in output_of("power_iteration.py", tmp_path).splitlines())
+    assert float(coded[-1]) < 1e-12 and 2 * float(coded[1]) < float(plain[1])
+
+
+def test_evolution_strategy(tmp_path):
+    lines = output_of("evolution_strategy.py", tmp_path).splitlines()
+    waiting, dropping, filling = (float(line.split()[-2]) for line in lines)
+    assert filling < dropping < waiting

@@ -1,5 +1,6 @@
 """Inputs and results as users have them: objects, low precisions, frames, masks, shared buffers."""
 
+from collections import namedtuple
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -255,3 +256,21 @@ def test_a_frame_with_words_ids_or_gaps():
         lg.run(np.sum, frame)
     with pytest.raises(lg.InputError, match="missing value, in entry 1"):
         lg.run(np.sum, frame[["x"]])
+
+
+def test_named_tuples_and_labelled_results_pass_untouched():
+    point = namedtuple("Point", "row column")
+    points = [point(1, 2), point(3, 4)]
+    outputs = lg.run(lambda p: point(p.column, p.row), points, scheme="hedge").outputs
+    assert [one.row for one in outputs] == [2, 4]
+
+    outputs = lg.run(lambda word: pd.Series({word: 1.0}), ["a", "b"], scheme="hedge").outputs
+    assert [one.index[0] for one in outputs] == ["a", "b"]
+
+
+def test_arrow_tables_go_by_rows_and_keep_their_ids():
+    arrow = pytest.importorskip("pyarrow")
+    table = arrow.table({"a": [1.0, 2.0], "b": [10.0, 20.0]})
+    assert lg.run(np.sum, table, scheme="uncoded").outputs.tolist() == [11, 22]
+    ids = arrow.array([2**53 + 1, None])
+    assert lg.run(str, ids, scheme="uncoded").outputs[0] == str(2**53 + 1)

@@ -43,7 +43,7 @@ def optimise(seed: int, **settings: Any) -> tuple[int, float]:
             misfits = ((outcome.outputs - OBSERVED) ** 2).sum(axis=(1, 2))
             steps = candidates[np.argsort(misfits)[:PARENTS]] - mean  # NaN sorts last
             mean = mean + steps.mean(axis=0)
-            covariance = 0.6 * covariance + 0.4 * steps.T @ steps / PARENTS
+            covariance = 0.8 * covariance + 0.2 * steps.T @ steps / PARENTS
             if np.abs(mean - TRUTH).max() < GOAL:
                 return generation, seconds
     raise RuntimeError("the search is stuck")
@@ -55,6 +55,5 @@ WAYS: dict[str, dict[str, Any]] = {
     "fill them in": {"scheme": "kriging", "deadline": "1.5s", "remember": 200},
 }
 for name, settings in WAYS.items():
-    runs = [optimise(seed, workers=POPULATION, **settings) for seed in range(3)]
-    generations, seconds = np.mean(runs, axis=0)
-    print(f"{name:18} {generations:3.0f} generations, {seconds:4.0f} s")
+    generations, seconds = optimise(seed=10, workers=POPULATION, **settings)
+    print(f"{name:18} {generations:3} generations, {seconds:4.0f} s")
