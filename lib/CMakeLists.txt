@@ -38,9 +38,9 @@ target_link_libraries(laggard_eigen INTERFACE laggard Eigen3::Eigen)
 
 # Highway includes each kernel's file once for every instruction set. And the linker must be
 # free to leave out what uses muparser.
-laggard_compile_by_directory(laggard barycentric.cpp combine.cpp compact_rows_kernels.cpp
-                             cubic_spline.cpp dense.cpp lenet5_forward.cpp mirror_product.cpp
-                             natural_spline.cpp expression.cpp workload.cpp)
+laggard_compile_by_directory(laggard barycentric.cpp column_scales_kernel.cpp combine.cpp
+                             compact_rows_kernels.cpp cubic_spline.cpp dense.cpp lenet5_forward.cpp
+                             mirror_product.cpp natural_spline.cpp expression.cpp workload.cpp)
 laggard_embed(laggard lenet5_weights data/lenet5.weights)
 laggard_embed(laggard lenet5_images data/images.idx.gz)
 laggard_embed(laggard lenet5_labels data/labels.idx.gz)

@@ -8,6 +8,7 @@
 #include "core/purpose.hpp"
 #include "core/sample.hpp"
 #include "numerics/barycentric.hpp"
+#include "numerics/column_scales.hpp"
 #include "numerics/combine.hpp"
 #include "numerics/cubic_spline.hpp"
 #include "numerics/mirror.hpp"
@@ -177,4 +178,24 @@ TEST_CASE("wide rows, which go to several threads, give what each column gives a
     CHECK(distance(column(rational), boost_berrut(knots, column(values), points())) < 1e-12);
     CHECK(distance(column(spline), reinsch_spline(knots, column(values), 1e-5, points())) < 1e-12);
   }
+}
+
+TEST_CASE("scaled distances are the plain sums on every instruction set, and stay finite") {
+  on_every_target([] {
+    for (const std::size_t width : {1U, 3U, 8U, 21U}) {
+      const Matrix rows = random_matrix(5, width, width);
+      const ColumnScales scales{{rows.row(4).begin(), rows.row(4).end()}};
+      const Matrix distance = scales.distances(rows);
+      for (std::size_t i = 0; i < rows.rows(); ++i) {
+        double square = 0;
+        for (std::size_t c = 0; c < width; ++c)
+          square += std::pow((rows(i, c) - rows(2, c)) * rows(4, c), 2);
+        CHECK(std::abs(distance(i, 2) - std::sqrt(square)) < 1e-13);
+      }
+    }
+    Matrix extremes(2, 9, 1e308);
+    std::ranges::fill(extremes.row(1), -1e308);
+    CHECK(ColumnScales{std::vector(9, 0.0)}.distances(extremes)(0, 1) == 0);
+    CHECK(ColumnScales{std::vector(9, 1.0)}.distances(extremes)(0, 1) == ColumnScales::farthest);
+  });
 }

@@ -74,9 +74,9 @@ def test_prices_make_the_cost_money_an_answer(laggard):
 @pytest.mark.parametrize("p99", ["", "--target-p99 8ms"])
 @pytest.mark.parametrize("workers", [22, 23, 25])
 def test_a_share_of_work_holds_exactly_at_its_boundary(laggard, workers, p99, more):
-    # With every spare worker lost, only that many can carry 20 points. Lagrange needs no more.
+    # With every spare worker lost, only that many can carry 20 points. mds needs no more.
     question = (
-        f"{PLAN} --workload poly:0,1 --delay const:5ms --stragglers {workers - 20} "
+        f"{PLAN} --workload expr:x+9 --degree 1 --delay const:5ms --stragglers {workers - 20} "
         f"--target-answered 1 {p99} {more}"
     )
     plan = laggard.json(f"{question} --budget {5 * workers}%")

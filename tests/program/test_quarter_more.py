@@ -48,10 +48,18 @@ def test_a_hedge_of_equal_work_follows_the_workers(laggard, workers, work):
 @pytest.mark.parametrize(("formula", "is_linear"), [("3*x+1", True), ("x*x*x*x", False)])
 def test_auto_and_the_planner_find_out_whether_f_is_linear(laggard, formula, is_linear):
     flags = f"--workload expr:{formula} --points 20 --delay pareto:5ms,1.5"
-    run = laggard.json(f"run {flags} --workers 25 --scheme auto --drop 0.05 --rounds 20")
+    # On a line, kriging would be nearly exact too.
+    np.save("x.npy", np.random.default_rng(0).normal(size=(400, 30)))
+    run = laggard.json(f"run {flags} --input x.npy --workers 25 --scheme auto --drop 0.05")
     assert run["auto"]["picked"].startswith("mds") == is_linear
     plan = laggard.json(f"plan round {flags} --target-answered 0.99 --budget 125% --coding-time 0s")
     assert ("mds" in plan["best"]["args"]) == is_linear
+
+
+def test_mds_is_no_worse_than_no_code_on_a_function_known_to_be_nonlinear(laggard):
+    mds, plain = (laggard.json(f"{BOREHOLE} --rounds 300 --scheme {s}") for s in ("mds", "uncoded"))
+    assert mds["mse"] < 1.5 * plain["mse"]
+    assert 0.5 < mds["estimated_mse"] / mds["mse"] < 2
 
 
 def test_borehole_is_the_published_function(laggard):
@@ -61,9 +69,9 @@ def test_borehole_is_the_published_function(laggard):
 
 
 def test_remembering_borehole_is_accurate_calibrated_and_repeatable(laggard):
-    flags = f"{BOREHOLE} --scheme kriging --remember 500 --warmup 25 --rounds 100"
+    flags = f"{BOREHOLE} --scheme kriging --remember 500 --warmup 25 --rounds 200"
     run = laggard.json(f"{flags} --threads 1")
-    assert run["rounds"] == 100 and run["mse"] < 0.005
+    assert run["rounds"] == 200 and run["mse"] < 0.005
     assert 0.5 < run["estimated_mse"] / run["mse"] < 2
     assert any("longer than computing the missing inputs" in one for one in run["warnings"])
     assert laggard.json(f"{flags} --threads 3")["mse"] == run["mse"]

@@ -154,7 +154,8 @@ def test_an_executor_that_blocks_does_not_hold_up_the_answer():
 def test_a_forgotten_cluster_takes_its_threads_with_it():
     before = set(threading.enumerate())
     cluster = lg.Cluster()
-    threads = set(threading.enumerate()) - before
+    # A pool of another test may be starting a thread just now.
+    threads = {one for one in set(threading.enumerate()) - before if one.name == "laggard"}
     cluster.run(np.sin, X)
     del cluster
     gc.collect()

@@ -74,6 +74,24 @@ TEST_CASE("a session sees each round once, and the caller gets only what it aske
   CHECK_THROWS_WITH(submit(cluster, 3, {.session = log}).get(), "no room");
 }
 
+TEST_CASE("a spare worker copies the input that the memory knows least about") {
+  Cluster cluster({.workers = 21, .clock = Clock::virtual_time});
+  const auto memory = std::make_shared<KrigingMemory>(200);
+  const auto rough = [](std::span<const double> x) { return std::sin(3 * (x[0] + x[1] * x[2])); };
+  const auto tasks_for = [&](const Matrix& inputs, const std::shared_ptr<Session>& session) {
+    const RoundOptions options{.keep_replies = true, .session = session};
+    return compute(cluster, Kriging({20, 21}), rough, inputs, options).encoding->tasks;
+  };
+  for (std::size_t seed = 0; seed < 5; ++seed) tasks_for(random_matrix(20, 3, seed), memory);
+
+  // All but one input are repeats. The new one lies amid them, so the batch does not single it out.
+  Matrix inputs = random_matrix(20, 3, 4);
+  std::ranges::fill(inputs.row(7), 0.0);
+  const auto copies = [](const Matrix& tasks) { return std::ranges::count(tasks.values(), 0) / 3; };
+  CHECK(copies(tasks_for(inputs, nullptr)) == 1);
+  CHECK(copies(tasks_for(inputs, memory)) == 2);
+}
+
 TEST_CASE("a memory lowers the error, follows inputs that drift, and can forget") {
   Cluster cluster(lossy_cluster());
   const auto memory = std::make_shared<KrigingMemory>(100);

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <queue>
 #include <utility>
 
 #include "codes/kriging_decoder.hpp"
+#include "codes/recollection.hpp"
 #include "numerics/geometry.hpp"
 #include "numerics/input_space.hpp"
 
@@ -45,12 +47,22 @@ std::vector<double> log_isolation(MatrixView points) {
   return isolation;
 }
 
+/// The same from the variances of predictions, relative to their median.
+std::vector<double> log_isolation(std::vector<double> variances) {
+  std::vector<double> sorted = variances;
+  const auto median = sorted.begin() + std::ssize(sorted) / 2;
+  std::ranges::nth_element(sorted, median);
+  const double typical = std::max(*median, std::numeric_limits<double>::min());
+  for (double& variance : variances)
+    variance = std::log(std::clamp(variance / typical, 0.04, 25.0));
+  return variances;
+}
+
 /// How many tasks each point gets. Every point has one before any has two.
-std::vector<std::size_t> count_copies(MatrixView points, std::size_t tasks) {
+std::vector<std::size_t> count_copies(const std::vector<double>& isolation, std::size_t tasks) {
   // The code cannot know how many replies will be lost; planning for a fifth suits most cases.
   const double log_loss = std::log(0.2);
-  const std::vector<double> isolation = log_isolation(points);
-  return deal(tasks, points.rows(), [&](std::size_t i, std::size_t had) {
+  return deal(tasks, isolation.size(), [&](std::size_t i, std::size_t had) {
     return isolation[i] + (had == 0 ? 100 : static_cast<double>(had) * log_loss);
   });
 }
@@ -117,6 +129,11 @@ Kriging::Kriging(const Options& options) : Code(options.points, options.workers)
 }
 
 Encoding Kriging::encode_batch(MatrixView inputs) const {
+  return kriging_encoding(inputs, workers(), nullptr);
+}
+
+Encoding kriging_encoding(MatrixView inputs, std::size_t workers,
+                          std::shared_ptr<const Recollection> past) {
   DistinctRows distinct = distinct_rows(inputs);
   const Rows originals = Rows(inputs).pick(distinct.firsts);
   // Unlike the decoder, this goes by the columns' own units. It must not change, because stored
@@ -126,18 +143,22 @@ Encoding Kriging::encode_batch(MatrixView inputs) const {
   // On a line, points between the inputs help to predict `f` everywhere, and two per gap are
   // enough. In more dimensions, such a point gives information about only one direction, so a copy
   // is more useful.
-  const std::size_t spares = workers() - std::min(workers(), originals.size());
+  const std::size_t spares = workers - std::min(workers, originals.size());
   const std::size_t gaps = originals.size() - 1;
   const std::vector<Between> between = places.cols() == 1
                                            ? fill_gaps(places, std::min(spares / 2, 2 * gaps))
                                            : std::vector<Between>();
 
-  std::vector<std::size_t> copies = count_copies(places, workers() - between.size());
+  const std::vector<double> variances =
+      past ? past->variances_at(originals) : std::vector<double>();
+  const std::vector<double> isolation =
+      variances.empty() ? log_isolation(places) : log_isolation(variances);
+  std::vector<std::size_t> copies = count_copies(isolation, workers - between.size());
   copies.resize(copies.size() + between.size(), 1);
   Sites sites{with_points_between(originals, between), std::move(distinct.kind_of),
               spread_over_workers(copies)};
   Matrix tasks = Rows(sites.points).pick(sites.of_task).to_matrix();
-  return decoded_by_kriging({std::move(tasks)}, std::move(sites));
+  return decoded_by_kriging({std::move(tasks)}, std::move(sites), std::move(past));
 }
 
 }  // namespace laggard

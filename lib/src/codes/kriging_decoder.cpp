@@ -74,7 +74,7 @@ struct Chart {
   /// The first `inputs` points are the batch. If it is too small to tell a length for each column,
   /// the coordinates are its principal components.
   Chart(MatrixView points, std::size_t inputs) {
-    const ColumnScales scales = ColumnScales::unit_ranges(points.slice(0, inputs));
+    const ColumnScales scales = ColumnScales::of_inputs(points.slice(0, inputs));
     lengths = fittable_lengths(inputs, scales.used_columns());
     coordinates = scales.apply(points);
     coordinates = lengths == Lengths::by_column ? used_columns(scales) : components(inputs);

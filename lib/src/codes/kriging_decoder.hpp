@@ -33,4 +33,8 @@ void check_pairwise(std::size_t points);
 [[nodiscard]] Encoding decoded_by_kriging(Encoding encoding, Sites sites,
                                           std::shared_ptr<const Recollection> past = nullptr);
 
+/// What Kriging encodes. With a `past`, the spare workers copy the inputs that it predicts worst.
+[[nodiscard]] Encoding kriging_encoding(MatrixView inputs, std::size_t workers,
+                                        std::shared_ptr<const Recollection> past);
+
 }  // namespace laggard

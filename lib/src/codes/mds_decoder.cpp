@@ -149,8 +149,12 @@ class MdsDecoder final : public AssessingDecoder {
   [[nodiscard]] Assessment find_lost(const Equations& system) const {
     using enum Mds::Linearity;
     const std::size_t lost = system.lost.size();
-    if (system.count() < lost + (linearity_ == doubted ? 1 : 0))
-      return {guess_lost(system, 0, linearity_ == known)};
+    // Unless a check clears it, a doubted `f` may miss a blend by as much as its outputs scatter.
+    const auto guess_in_doubt = [&] {
+      return guess_lost(system, variance_of(system.sample()), false);
+    };
+    if (linearity_ == doubted && system.count() <= lost) return {guess_in_doubt()};
+    if (system.count() < lost) return {guess_lost(system, 0, linearity_ == known)};
 
     const Matrix inverse = least_norm_weights(system.of_lost, identity(lost));
     Matrix outputs = combine(inverse, system.right_side);
@@ -164,6 +168,7 @@ class MdsDecoder final : public AssessingDecoder {
     Assessment solved = noise.judge(std::move(outputs), combine(inverse, system.of_replies));
     if (spare == 0 && linearity_ == expected) solved.advice = Assessment::Advice::wait;
     if (spare > 0 && std::ranges::count(solved.status, Status::approximate) > 0) {
+      if (linearity_ == doubted) return {guess_in_doubt()};
       const double variance =
           sum_of_squares(residuals.values()) / spare / static_cast<double>(residuals.cols());
       // A few residuals can understate a real misfit, which the solution would then amplify.

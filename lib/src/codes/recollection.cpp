@@ -57,6 +57,12 @@ Prediction Recollection::predict(Observations fresh, const Rows& targets) const 
       .predict(known, targets, nearest_replies);
 }
 
+std::vector<double> Recollection::variances_at(const Rows& points) const {
+  if (!fit_ || points.width != replies_.sites.width) return {};
+  // Every round asks this of all its inputs. More replies took longer, and ranked them no better.
+  return fit_->model.predict(replies_.head(512), points, 16).variances;
+}
+
 Recollection Recollection::with(const Observations& fresh, std::size_t capacity) const {
   const std::size_t input_width = fresh.sites.width;
   const std::size_t reply_width = fresh.values.width;

@@ -22,6 +22,10 @@ class Recollection {
   /// Predicts from this round's replies and the remembered ones.
   [[nodiscard]] Prediction predict(Observations fresh, const Rows& targets) const;
 
+  /// For each point, roughly the variance of its prediction if its own reply were lost. It is empty
+  /// if the remembered replies cannot tell.
+  [[nodiscard]] std::vector<double> variances_at(const Rows& points) const;
+
   /// A successor with copies of `fresh` in front, and no more than `capacity` replies.
   [[nodiscard]] Recollection with(const Observations& fresh, std::size_t capacity) const;
 

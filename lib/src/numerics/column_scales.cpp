@@ -12,12 +12,10 @@ namespace {
 
 void scale_difference(const double* row, std::span<const double> origin,
                       std::span<const double> factors, std::span<double> out) {
-  // The terms are halved first, because their full difference might overflow. A point that is
-  // further away than the limit is as unrelated as one at infinity, and keeps the squares finite.
-  constexpr double limit = 1e100;
+  // The terms are halved first, because their full difference might overflow.
   for (std::size_t c = 0; c < out.size(); ++c) {
     const double difference = (row[c] / 2 - origin[c] / 2) * factors[c] * 2;
-    out[c] = std::min(std::max(difference, -limit), limit);
+    out[c] = std::clamp(difference, -ColumnScales::farthest, ColumnScales::farthest);
   }
 }
 
@@ -34,6 +32,24 @@ ColumnScales ColumnScales::unit_ranges(const Rows& rows) {
   return scales;
 }
 
+ColumnScales ColumnScales::of_inputs(const Rows& rows) {
+  ColumnScales scales = unit_ranges(rows);
+  if (scales.used_columns() <= few_columns) return scales;
+
+  const Matrix unit = scales.apply(rows);
+  const auto count = static_cast<double>(rows.size());
+  for (std::size_t c = 0; c < unit.cols(); ++c) {
+    double sum = 0;
+    double squares = 0;
+    for (std::size_t i = 0; i < unit.rows(); ++i) {
+      sum += unit(i, c);
+      squares += unit(i, c) * unit(i, c);
+    }
+    scales.factors[c] *= std::sqrt(std::max(squares - sum * sum / count, 0.0) / count);
+  }
+  return scales;
+}
+
 std::size_t ColumnScales::used_columns() const {
   return factors.size() - std::ranges::count(factors, 0.0);
 }
@@ -45,6 +61,15 @@ Matrix ColumnScales::apply(const Rows& rows, std::span<const double> origin) con
   return scaled;
 }
 
+Matrix ColumnScales::distances(const Rows& rows) const {
+  Matrix distance(rows.size(), rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    squared_distances(rows, rows.row(i), distance.row(i).first(i));
+    for (std::size_t j = 0; j < i; ++j) distance(j, i) = distance(i, j) = std::sqrt(distance(i, j));
+  }
+  return distance;
+}
+
 std::vector<std::size_t> ColumnScales::nearest(const Rows& rows, std::span<const double> target,
                                                std::size_t count) const {
   std::vector<std::size_t> chosen(rows.size());
@@ -52,11 +77,7 @@ std::vector<std::size_t> ColumnScales::nearest(const Rows& rows, std::span<const
   if (chosen.size() <= count) return chosen;
 
   std::vector<double> away(rows.size());
-  std::vector<double> scaled(rows.width);
-  for (const std::size_t i : chosen) {
-    scale_difference(rows.starts[i], target, factors, scaled);
-    away[i] = std::transform_reduce(scaled.begin(), scaled.end(), scaled.begin(), 0.0);
-  }
+  squared_distances(rows, target, away);
   std::ranges::nth_element(chosen, chosen.begin() + static_cast<std::ptrdiff_t>(count), {},
                            [&](std::size_t i) { return std::pair(away[i], i); });
   chosen.resize(count);

@@ -28,16 +28,13 @@ Observations without_repeats(const Observations& all) {
 /// Predicts from all of `known`, into the rows of `prediction` from `first` on.
 void predict_from_all(const Covariance& covariance, const Observations& known, const Rows& targets,
                       std::size_t first, Prediction& prediction) {
-  const Matrix sites = covariance.scales.apply(known.sites, targets.row(0));
-  const Matrix places = covariance.scales.apply(targets);
   Matrix weights = Matrix::uninitialized(targets.size(), known.size());
-  for (std::size_t k = 0; k < targets.size(); ++k) {
-    for (std::size_t i = 0; i < known.size(); ++i)
-      weights(k, i) = std::sqrt(squared_distance(places.row(k), sites.row(i)));
-  }
+  for (std::size_t k = 0; k < targets.size(); ++k)
+    covariance.scales.squared_distances(known.sites, targets.row(k), weights.row(k));
+  for (double& square : weights.values()) square = std::sqrt(square);
   const Sketch sketch(known.values);
   const auto variances = std::span(prediction.variances).subspan(first, targets.size());
-  fit_stably(covariance.kernel, distances(sites), transposed(sketch.values))
+  fit_stably(covariance.kernel, covariance.scales.distances(known.sites), transposed(sketch.values))
       .predict(weights, variances);
   for (double& variance : variances) variance = sketch.to_original(variance);
   combine(weights, known.values, prediction.values.values().subspan(first * known.values.width));
@@ -95,7 +92,9 @@ HeldOut hold_out(const Covariance& covariance, const Observations& all,
 }  // namespace
 
 Lengths fittable_lengths(std::size_t sites, std::size_t columns) {
-  return columns >= 2 && columns <= 32 && sites >= columns + 4 ? Lengths::by_column : Lengths::one;
+  return columns >= 2 && columns <= ColumnScales::few_columns && sites >= columns + 4
+             ? Lengths::by_column
+             : Lengths::one;
 }
 
 KrigingModel::KrigingModel(const Observations& sample, const ColumnScales& scales, double spread,
@@ -129,7 +128,7 @@ KrigingModel::KrigingModel(const Observations& sample, const ColumnScales& scale
 KrigingModel KrigingModel::validated(const Observations& all, std::size_t sample_size,
                                      std::size_t neighbours) {
   const Observations sample = all.head(sample_size);
-  const ColumnScales scales = ColumnScales::unit_ranges(sample.sites);
+  const ColumnScales scales = ColumnScales::of_inputs(sample.sites);
   KrigingModel model(sample, scales, typical_distance(scales.apply(sample.sites), sample.size()),
                      fittable_lengths(sample.size(), scales.used_columns()));
 
@@ -139,7 +138,6 @@ KrigingModel KrigingModel::validated(const Observations& all, std::size_t sample
   for (std::size_t i = 0; i < held_out; ++i)
     chosen[i] = i * std::min(all.size(), 2 * sample_size) / held_out;
   for (Part& part : model.parts_) {
-    if (part.candidates.size() == 1) continue;
     std::optional<HeldOut> best;
     for (Covariance& candidate : part.candidates) {
       const HeldOut sums = hold_out(candidate, part.of(all), chosen, neighbours);

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include <laggard/codes/adapters.hpp>
+#include <laggard/codes/kriging.hpp>
 
 #include "codes/kriging_decoder.hpp"
 #include "codes/recollection.hpp"
@@ -22,6 +23,8 @@ class Recalling final : public CodeAdapter {
 
  private:
   [[nodiscard]] Encoding encode_batch(MatrixView inputs) const override {
+    if (dynamic_cast<const Kriging*>(&inner()) != nullptr)
+      return kriging_encoding(inputs, workers(), past_);
     Encoding encoding = inner().encode(inputs);
     Sites sites = sites_of(inputs, encoding);
     return decoded_by_kriging(std::move(encoding), std::move(sites), past_);

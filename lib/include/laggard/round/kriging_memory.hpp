@@ -10,8 +10,9 @@ namespace laggard {
 
 class Recollection;
 
-/// Lets kriging predict from the replies of earlier rounds too. A round with this session keeps its
-/// code's tasks, and is decoded as by Kriging. Use one memory for each `f`.
+/// Lets kriging predict from the replies of earlier rounds too. A round with this session is
+/// decoded as by Kriging. If that is its code, the spare workers copy the inputs that the memory
+/// predicts worst; any other code keeps its tasks. Use one memory for each `f`.
 ///
 /// It keeps the newest replies and drops the oldest, so it follows inputs that drift. It starts
 /// afresh if the width of the inputs or of the replies changes. Any thread may use it.

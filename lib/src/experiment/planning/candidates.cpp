@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/units.hpp"
+#include "round/schemes.hpp"
 
 namespace laggard {
 namespace {
@@ -111,6 +112,10 @@ void Candidates::measure(Candidate& candidate, Simulator::Series series, std::si
   simulated.deadline -= candidate.coding.encode;
   candidate.rounds =
       simulator_.extend(std::move(candidate.rounds), make_(simulated), series, rounds);
+  // A code with no reply to spare takes `f` on trust, and a plan must not build on that.
+  if (!description_of(simulated).broken_assumption.empty()) {
+    for (RoundScore& round : candidate.rounds) round.exact -= std::exchange(round.falsely_exact, 0);
+  }
 
   Variation cost = variation_of(cost_, candidate.rounds);
   candidate.cost = std::isnan(cost.mean) ? HUGE_VAL : cost.mean;

@@ -127,9 +127,8 @@ void add_threshold_warnings(const SchemeOptions& scheme, std::span<const RoundSc
   if (rounded_rounds > 0) {
     warnings.push_back(fmt::format(
         "in {} of {}, some answers are marked approximate, because rounding left them "
-        "too few digits or {}. Gaps among the replies "
-        "cost digits, so more workers or a later deadline may help; so does being far "
-        "smaller than the other outputs, as 0 is",
+        "too few digits or {}. More workers or a later deadline may add digits, but not to an "
+        "output that is far smaller than the others, as 0 is",
         rounded_rounds, counted(rounds.size(), "round"), description_of(scheme).broken_assumption));
   }
 }
