@@ -30,7 +30,7 @@ def remembering(subject: Subject) -> None:
         known, lost = np.r_[:REMEMBERED, first : first + REPLIES], first + np.r_[REPLIES:POINTS]
         process = GaussianProcessRegressor(kernel, optimizer=None, normalize_y=True)
         guesses, _ = process.fit(unit[known], y[known]).predict(unit[lost], return_std=True)
-        return np.r_[y[first : first + REPLIES, 0], guesses]
+        return np.append(y[first : first + REPLIES, 0], guesses)
 
     ours, learning = (subject.open("remembering", REMEMBERED, flag, x, y) for flag in (0, 1))
     peer = Peer(decode)
@@ -38,4 +38,4 @@ def remembering(subject: Subject) -> None:
     times = race(ours, peer)
     faster("kriging from 500 earlier replies", times[0], "scikit-learn, fixed kernel", times[1], 10)
     # The kernel is fitted again every 28 rounds, so it takes many rounds to show the mean.
-    faster("… with its share of refitting", learning.seconds(280), "the same", times[1])
+    faster("… with choosing copies, and refitting", learning.seconds(280), "the same", times[1])

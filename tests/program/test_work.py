@@ -59,7 +59,7 @@ def test_approximate_agreement_is_that_of_the_outputs_that_were_filled_in(laggar
 
     table = [line.split() for line in laggard(lossy).stdout.splitlines()]
     assert ["when", "approximate", f"{agrees.mean():.1%}"] in table
-    assert [*"calls of f an input".split(), "1.00"] in table
+    assert ["calls", "of", "f", "an", "input", "1.00"] in table
 
 
 def test_a_sweep_has_the_figures_with_intervals_in_its_last_columns(laggard):

@@ -55,7 +55,9 @@ def test_units_and_other_outputs_change_nothing(width):
 
         return lg.run(both, z, batched=True, **LOSSY).outputs[:, 0]
 
-    np.testing.assert_allclose(beside(1e6), plain.outputs if width == 2 else beside(1e-6), atol=1e-5)
+    np.testing.assert_allclose(
+        beside(1e6), plain.outputs if width == 2 else beside(1e-6), atol=1e-5
+    )
 
 
 def test_a_simulator_is_learnt_and_its_estimate_holds():
@@ -103,7 +105,10 @@ def test_it_follows_a_population_that_shrinks_and_moves():
 
 @pytest.mark.parametrize(
     "scheme",
-    [{"scheme": "hedge", "decoder": "kriging"}, {"scheme": lg.code("kriging", points=20, workers=20)}],
+    [
+        {"scheme": "hedge", "decoder": "kriging"},
+        {"scheme": lg.code("kriging", points=20, workers=20)},
+    ],
     ids=["decoder", "code"],
 )
 def test_other_schemes_remember_through_their_decoder(scheme):

@@ -1,8 +1,8 @@
 """An evolution strategy fits a predator-prey model to observations, on workers with a heavy tail.
 
 Each candidate is one solution of the ODE, which usually takes about a second and now and then
-minutes. Waiting for the whole population makes each generation as slow as its slowest worker. With a
-deadline, kriging fills in the late candidates from the others and from earlier generations.
+minutes. Waiting for the whole population makes each generation as slow as its slowest worker. With
+a deadline, kriging fills in the late candidates from the others and from earlier generations.
 """
 
 from typing import Any

@@ -135,7 +135,9 @@ def code(scheme: object, **options: object) -> Code:
     _keywords.check(options, _keywords.CODE - {"scheme"}, "code")
     flags = _keywords.as_flags(options)
     if isinstance(scheme, str):
-        _keywords.warn_of_ignored({**flags, "scheme": scheme}, _core.ignored_keys(scheme, flags.get("decoder", "own"), {}))
+        _keywords.warn_of_ignored(
+            {**flags, "scheme": scheme}, _core.ignored_keys(scheme, flags.get("decoder", "own"), {})
+        )
     else:
         _keywords.check(options, {"points", "workers"}, "a scheme of your own")
     return Code(scheme, flags)

@@ -213,9 +213,7 @@ def sweep(
     text = "".join(f"{key} = {_toml(value)}\n" for key, value in keys.items())
     with experiment.workload(classifier) as workload:
         own, threads = experiment.own, experiment.threads
-        return Results(
-            interruptibly(lambda stop: _core.sweep(text, workload, own, threads, stop))
-        )
+        return Results(interruptibly(lambda stop: _core.sweep(text, workload, own, threads, stop)))
 
 
 def plan(

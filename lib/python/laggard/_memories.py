@@ -47,7 +47,8 @@ class Memories:
     def of(self, f: object, capacity: int) -> Memory:
         key = identity(f), capacity
         with self._lock:
-            memory = self._all[key] = self._all.pop(key, None) or Memory(f, capacity)
+            memory = self._all.pop(key) if key in self._all else Memory(f, capacity)
+            self._all[key] = memory
             memory.rounds += 1
             dropped = self._all.pop(next(iter(self._all))) if len(self._all) > _KEPT else None
         if dropped and dropped.rounds == 1:

@@ -12,7 +12,15 @@ import numpy as np
 
 from laggard._arrays import Rows, other_shape, squeezed
 from laggard._core import InputError
-from laggard._numbers import Array, MaskedError, fits_float64, from_arrow, is_pandas, is_tensor, to_array
+from laggard._numbers import (
+    Array,
+    MaskedError,
+    fits_float64,
+    from_arrow,
+    is_pandas,
+    is_tensor,
+    to_array,
+)
 
 _PLAIN = (bool, int, list, tuple, range)
 

@@ -40,7 +40,9 @@ class PlanRequest:
         self._own: _schemes.OwnSchemes = {}
         name = _schemes.enrol(scheme, problem.shapes, self._own)
         self._flags = {**flags, "scheme": name}
-        _keywords.warn_of_ignored(self._flags, _core.ignored_keys(name, flags.get("decoder", "own"), self._own))
+        _keywords.warn_of_ignored(
+            self._flags, _core.ignored_keys(name, flags.get("decoder", "own"), self._own)
+        )
         self._picks = _core.needs_pilot(name)
         # A pilot's pick depends on f, and so do the shapes that a `decode` in Python is given.
         methods = [method for _, *both in self._own.values() for method in both]
