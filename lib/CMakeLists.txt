@@ -42,6 +42,9 @@ laggard_compile_by_directory(laggard barycentric.cpp column_scales_kernel.cpp co
                              compact_rows_kernels.cpp cubic_spline.cpp dense.cpp lenet5_forward.cpp
                              mirror_product.cpp natural_spline.cpp expression.cpp workload.cpp)
 laggard_embed(laggard lenet5_weights data/lenet5.weights)
+laggard_embed(laggard lenet5_parity2 data/lenet5_parity2.weights)
+laggard_embed(laggard lenet5_parity4 data/lenet5_parity4.weights)
+laggard_embed(laggard model_host src/workloads/model_host.py)
 laggard_embed(laggard lenet5_images data/images.idx.gz)
 laggard_embed(laggard lenet5_labels data/labels.idx.gz)
 laggard_embed(laggard shirts data/shirts.idx.gz)

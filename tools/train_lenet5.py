@@ -153,6 +153,27 @@ def train(network: nn.Module, examples: Examples, epochs: int) -> None:
         print(f"epoch {epoch} of {epochs}: loss {total_loss / len(examples):.4f}", file=sys.stderr)
 
 
+def train_parity(network: nn.Module, examples: Examples, epochs: int, group: int) -> None:
+    """Teaches a trained network to give, for a sum of images, the sum of its logits for each."""
+    inputs = examples.inputs()
+    with torch.no_grad():
+        logits = torch.cat([network(batch) for batch in inputs.split(BATCH_SIZE)])
+        network[0].weight /= group
+    optimizer = torch.optim.Adam(network.parameters(), LEARNING_RATE)
+    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, epochs)
+    for epoch in range(1, epochs + 1):
+        for rows in torch.randint(len(inputs), (len(inputs), group)).split(BATCH_SIZE):
+            loss = nn.functional.mse_loss(network(inputs[rows].sum(1)), logits[rows].mean(1))
+            optimizer.zero_grad()
+            loss.backward()
+            optimizer.step()
+        schedule.step()
+        print(f"epoch {epoch} of {epochs}: loss {loss.item():.4f}", file=sys.stderr)
+    with torch.no_grad():
+        for tensor in network[-1].parameters():
+            tensor *= group
+
+
 def accuracy(network: nn.Module, examples: Examples) -> float:
     correct = 0
     with torch.no_grad():
@@ -165,6 +186,7 @@ def accuracy(network: nn.Module, examples: Examples) -> float:
 def check_outputs(options: argparse.Namespace) -> None:
     """Finds a bad destination before the training has been paid for."""
     taken = {path.resolve() for path in options.train + options.test}
+    taken |= {options.parity_of.resolve()} if options.parity_of else set()
     for path in [options.output, *options.export]:
         if path.resolve() in taken:
             raise InputError(f"{path} is named twice; give each output a file of its own")
@@ -184,6 +206,22 @@ def write_atomically(path: Path, data: bytes) -> None:
         sys.exit(f"error: cannot write {path}: {error.strerror}")
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def read_weights(path: Path) -> tuple[nn.Module, str]:
+    """The network, and the name of its activation."""
+    try:
+        data = path.read_bytes()
+        magic, version, number = struct.unpack_from("<8sII", data)
+        if (magic, version) != (WEIGHTS_MAGIC, WEIGHTS_VERSION):
+            raise ValueError("it starts with something else")
+        activation = [*ACTIVATIONS][number]
+        network = lenet5(activation)
+        values = torch.tensor(np.frombuffer(data, "<f4", offset=16))
+        nn.utils.vector_to_parameters(values, network.parameters())
+    except (OSError, struct.error, ValueError, IndexError, RuntimeError) as error:
+        raise InputError(f"cannot read {path} as a weights file: {error}") from error
+    return network, activation
 
 
 def write_weights(path: Path, network: nn.Module, activation: str) -> None:
@@ -224,6 +262,10 @@ def parse_options() -> argparse.Namespace:
         "--export-count", type=count, metavar="N", help="export only the first N test images"
     )
     parser.add_argument("--activation", choices=ACTIVATIONS, default="tanh", help="default: tanh")
+    parser.add_argument(
+        "--parity-of", type=Path, metavar="WEIGHTS", help="train a parity model for this network"
+    )
+    parser.add_argument("--group", type=count, default=4, help="images a parity sum; default: 4")
     parser.add_argument("--epochs", type=count, default=8, help="default: 8")
     parser.add_argument("--seed", type=int, default=1, help="default: 1")
 
@@ -241,6 +283,10 @@ def main() -> None:
     # Sums round differently on more threads, and a seed should fix the weights.
     torch.set_num_threads(1)
     torch.manual_seed(options.seed % 2**64)
+    if options.parity_of:
+        network, activation = read_weights(options.parity_of)
+        train_parity(network, training, options.epochs, options.group)
+        return write_weights(options.output, network, activation)
     network = lenet5(options.activation)
     train(network, training, options.epochs)
 

@@ -4,6 +4,7 @@
 
 #include "core/require.hpp"
 #include "delay/trace.hpp"
+#include "workloads/user_model.hpp"
 
 namespace laggard::cli {
 
@@ -30,7 +31,9 @@ void check_distinct_files(const Arguments& arguments, const std::vector<std::str
     const std::string value = arguments.get(flag);
     std::error_code ignored;
     return std::filesystem::weakly_canonical(
-        std::filesystem::absolute(trace_file(value).value_or(value), ignored), ignored);
+        std::filesystem::absolute(trace_file(value).value_or(model_file(value).value_or(value)),
+                                  ignored),
+        ignored);
   };
   for (const std::string& flag : written) {
     if (!arguments.has(flag)) continue;

@@ -104,7 +104,7 @@ template <class Settings>
 [[nodiscard]] std::vector<std::string> file_flags() {
   std::vector<std::string> flags;
   for (const Setting& setting : Settings::table()) {
-    if (setting.has(Trait::file | Trait::delay)) flags.emplace_back(setting.name);
+    if (setting.has(Trait::file | Trait::delay | Trait::workload)) flags.emplace_back(setting.name);
   }
   return flags;
 }

@@ -22,12 +22,22 @@ RunSettings compare_defaults() {
   return settings;
 }
 
+/// A scheme joins in once its second model is named.
+std::string default_schemes_for(const RunSettings& settings) {
+  std::string schemes = default_schemes;
+  for (const SchemeDescription& scheme : built_in_schemes()) {
+    if (scheme.helper && !(settings.*scheme.helper->name).empty()) schemes += ',' + scheme.name;
+  }
+  return schemes;
+}
+
 ExitStatus compare(const Arguments& arguments) {
   RunSettings settings = compare_defaults();
   if (arguments.has("stragglers")) settings.drop = 0;
   settings = arguments.apply_to(settings);
 
-  const std::string schemes = arguments.has("schemes") ? arguments.get("schemes") : default_schemes;
+  const std::string schemes =
+      arguments.has("schemes") ? arguments.get("schemes") : default_schemes_for(settings);
   PlanMaker maker;
   std::vector<RunPlan> plans;
   std::vector<std::pair<std::string_view, std::string>> refusals;
@@ -37,6 +47,7 @@ ExitStatus compare(const Arguments& arguments) {
     try {
       memory += plans.emplace_back(maker.make(settings)).memory_bytes();
     } catch (const InputError& error) {
+      if (description_of(settings).helper) throw;
       refusals.emplace_back(scheme, error.what());
     }
   }

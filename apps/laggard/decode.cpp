@@ -86,6 +86,15 @@ ExitStatus decode(const Arguments& arguments) {
     warn(fmt::format("{} of {} got no answer, which the output shows as a row of NaN", missing,
                      counted(settings.points, "input")));
   }
+  if (description_of(settings).recovery_threshold != nullptr) {
+    if (const auto rough = std::ranges::count(decoding.status, Status::approximate); rough > 0) {
+      warn(fmt::format("{} of {} are only approximate; --json says which", rough,
+                       counted(settings.points, "output")));
+    } else if (replies.size() == replies_taken_on_trust(settings) &&
+               replies.back().task >= settings.points) {
+      warn("no reply is left over to check that f is linear; if it is, say so with --degree 1");
+    }
+  }
   coding.write(decoding.outputs, file);
   coding.finish(decoding.outputs, {&decoding, arrived});
   return ExitStatus::done;

@@ -20,7 +20,8 @@ std::string checked_output(const Arguments& arguments) {
 std::vector<Flag> FileCoding::flags(const std::string& input_help, const std::string& output_help) {
   std::vector<std::string_view> codes;
   for (const SchemeDescription& scheme : built_in_schemes()) {
-    if (!scheme.needs_pilot && scheme.make_policy == nullptr) codes.push_back(scheme.name);
+    if (!scheme.needs_pilot && !scheme.helper && scheme.make_policy == nullptr)
+      codes.push_back(scheme.name);
   }
   const RunSettings defaults;
   std::vector<Flag> flags;

@@ -46,6 +46,10 @@ std::vector<Run> execute(std::vector<RunPlan> plans,
   for (RunPlan& plan : plans) {
     plan.settings.threads = threads;
     plan = settle_scheme(plan, threads, stop_token);
+    if (const auto& helper = description_of(plan.settings).helper) {
+      note(fmt::format("a call of the {0} model counts as {1} calls of f; --{0}-cost sets that",
+                       plan.settings.scheme, *(plan.settings.*helper->cost)));
+    }
     log(fmt::format("{}: {} on {}, in about {}", plan.settings.scheme,
                     counted(plan.rounds(), "round"), counted(threads, "thread"),
                     format_bytes(plan.memory_bytes())));

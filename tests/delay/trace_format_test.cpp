@@ -138,10 +138,10 @@ TEST_CASE("a summary is refused as what it is, whichever column is named") {
       {"Percentage served,Time in ms\n50,8\n90,20\n99,130\n", "percentile table"},
       {"Percentage served,Time in ms\n98,53\n99,0.2\n100,53\n", "-g FILE"},
       {"latency_ms,count\n1,500\n2,30\n5,2\n", "histogram"}};
-  for (const auto& [file, cause] : files) {
-    CAPTURE(file);
-    CHECK_REFUSED(ms_of(file), cause);
-    CHECK_REFUSED(ms_of(file, {.column = "2", .unit = "ms"}), cause);
+  for (const auto& one : files) {
+    CAPTURE(one.first);
+    CHECK_REFUSED(ms_of(one.first), one.second);
+    CHECK_REFUSED(ms_of(one.first, {.column = "2", .unit = "ms"}), one.second);
   }
   CHECK_REFUSED(ms_of("p50_ms,p90_ms,p99_ms\n4,9,30\n5,8,35\n"), "is a summary");
   CHECK_REFUSED(ms_of("stat,ms\nmean,9\np50,8\np99,30\n"), "is a summary");

@@ -139,7 +139,7 @@ TEST_CASE("approximate agreement leaves out the answers that are exact or missin
   using enum Status;
   const Workload classifier{.f = [](double x) { return x; }, .classifier = true};
   const Matrix truth{{1, 0}, {1, 0}, {1, 0}, {1, 0}};
-  const auto scored = [&](std::vector<Status> status) {
+  const auto scored = [&](const std::vector<Status>& status) {
     const Outcome outcome{{.outputs = {{1, 0}, {0, 1}, {2, 0}, {3, 0}}, .status = status}};
     return score(outcome, truth, {}, classifier);
   };

@@ -109,16 +109,9 @@ Target csv_target() {
           {"1,2\n3,4\n", ",x,y\r\n0,1.5,\"2\"\r\n1,NaN,\r\n",
            "sep=;\nid;a;b\n1;1,5;1.234,5\n2;2,5;3\nTotal;4;5\n",
            "# remark\nA title\n\ntime\tname\tok\nms\t\t\n1e-3\t\"a \"\"b\"\"\"\ttrue\n",
-           "\xef\xbb\xbfprice share\n$1,000 5%\n(2) 7%\n",
-           "\xff\xfe"
-           "1\0,\0"
-           "2\0\n\0"s,
-           "x,y,city\n?,'-1',Oslo\n2.5,'1',?\n",
-           "a,b\r\n\x96"
-           "1.5,2\r\n\xa0"
-           "3,4\r\n",
-           "\0\0\xfe\xff\0\0\0"
-           "1\0\0\0\n"s,
+           "\xef\xbb\xbfprice share\n$1,000 5%\n(2) 7%\n", "\377\3761\0,\0002\0\n\0"s,
+           "x,y,city\n?,'-1',Oslo\n2.5,'1',?\n", "a,b\r\n\2261.5,2\r\n\2403,4\r\n",
+           "\0\0\376\377\0\0\0001\0\0\0\n"s,
            // "1,2\n", gzipped.
            "\37\213\10\0\0\0\0\0\2\3\63\324\61\342\2\0\63\102\41\125\4\0\0\0"s}};
 }

@@ -28,11 +28,13 @@ Target trace_target() {
   return {
       "trace",
       read_as_trace,
+      // NOLINTNEXTLINE(bugprone-suspicious-missing-comma)
       {"||||metric_name,timestamp,metric_value,error,expected_response,status\n"
        "http_reqs,17,1,,true,200\nhttp_req_duration,17,4.5,,true,200\n"
        "http_req_duration,18,0.5,EOF,false,0\n",
        R"(||name=a||{"type":"Metric","data":{"name":"x","thresholds":[]},"metric":"x"}
 {"metric":"http_req_duration","type":"Point","data":{"time":"t","value":4.5,"tags":{"name":"a","status":"200"}}})",
+       // NOLINTNEXTLINE(bugprone-suspicious-missing-comma)
        "Latency||label!=b,c||timeStamp,elapsed,label,responseMessage,success,Latency\n"
        "1,9,a,OK,true,8\n1,4,a-0,OK,true,3\n2,1,d,No,false,1\n"
        "1,10,t,Number of samples in transaction : 2,true,9\n",

@@ -10,10 +10,12 @@
 #include <laggard/codes/lagrange.hpp>
 #include <laggard/codes/letcc.hpp>
 #include <laggard/codes/mds.hpp>
+#include <laggard/codes/parity.hpp>
 #include <laggard/codes/replication.hpp>
 #include <laggard/codes/spline.hpp>
 #include <laggard/core/error.hpp>
 #include <laggard/io/files.hpp>
+#include <laggard/round/backup.hpp>
 #include <laggard/round/balance.hpp>
 #include <laggard/round/coded_sum.hpp>
 #include <laggard/round/hedge.hpp>

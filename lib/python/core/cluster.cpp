@@ -70,6 +70,9 @@ struct RoundPlan {
   RoundOptions options;
   /// The capacity of the memory that its rounds need, or 0.
   std::size_t remember;
+  /// The name of its second model, if it has one.
+  std::string helper;
+  std::size_t replies_on_trust;
 };
 
 /// The executor hands every job to Python, so the rounds' own function is never called.
@@ -105,7 +108,9 @@ class FetchedCluster {
         settings,
         {.f = unused_function, .source = {.width = width}, .input_rounding = input_rounding},
         delay_, nullptr);
-    return {plan.scheme, plan.round_options(), remembers(settings) ? settings.remember : 0};
+    const auto& helper = description_of(settings).helper;
+    return {plan.scheme, plan.round_options(), remembers(settings) ? settings.remember : 0,
+            helper ? settings.*helper->name : "", replies_taken_on_trust(plan.settings)};
   }
 
   /// Takes over `inputs`, and puts `round` into `rounds`, under its number. That and the submission
@@ -191,6 +196,8 @@ void bind_cluster(py::module_& module) {
       .def_property_readonly("round", [](const Job& job) { return job.task().round; })
       .def_property_readonly("task", [](const Job& job) { return job.task().index; })
       .def_property_readonly("worker", [](const Job& job) { return job.task().worker; })
+      .def_property_readonly("for_helper",
+                             [](const Job& job) { return job.task().role == Role::helper; })
       .def("inputs", inputs_of)
       .def("reply",
            [](Job& job, const py::buffer& rows) {
@@ -202,7 +209,10 @@ void bind_cluster(py::module_& module) {
         job.fail(std::make_exception_ptr(Error(message)));
       });
   py::class_<Ended>(module, "Ended").def_readonly("round", &Ended::round).def("take", to_dict);
-  py::class_<RoundPlan>(module, "RoundPlan").def_readonly("remember", &RoundPlan::remember);
+  py::class_<RoundPlan>(module, "RoundPlan")
+      .def_readonly("remember", &RoundPlan::remember)
+      .def_readonly("helper", &RoundPlan::helper)
+      .def_readonly("replies_on_trust", &RoundPlan::replies_on_trust);
   py::class_<KrigingMemory, std::shared_ptr<KrigingMemory>>(module, "Memory")
       .def(py::init<std::size_t>());
   py::class_<FetchedCluster>(module, "Cluster")

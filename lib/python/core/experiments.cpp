@@ -3,7 +3,9 @@
 
 #include "experiment/run/pilot.hpp"
 #include "experiment/sweep/sweep.hpp"
+#include "io/output_file.hpp"
 #include "own_workload.hpp"
+#include "remote.hpp"
 #include "report/html.hpp"
 #include "report/planning/round_plan.hpp"
 #include "report/results_files.hpp"
@@ -22,14 +24,27 @@ RunSettings with_own_parts(RunSettings settings, const OwnWorkload* workload,
 }
 
 Files sweep(const std::string& text, const OwnWorkload* workload, const OwnSchemes& schemes,
-            std::size_t threads, const std::stop_source& stop) {
+            std::size_t threads, const std::stop_source& stop, const std::string& directory,
+            const std::string& fingerprint, const py::object& run_jobs) {
   Scenario scenario = parse_scenario(text, "sweep");
   scenario.base = with_own_parts({}, workload, schemes);
+  SweepOptions options{directory, threads, stop.get_token()};
+  options.fingerprint = fingerprint;
+  if (!run_jobs.is_none()) options.delegate = delegate_to(run_jobs);
+
   const py::gil_scoped_release released;
-  const auto results = Sweep(std::move(scenario), {{}, threads, stop.get_token()}).run();
+  Sweep grid(std::move(scenario), std::move(options));
+  const auto results = grid.run();
   if (!results) return std::nullopt;
   const std::string json = results_json(*results);
-  return std::array{json, results_csv(*results), report_html(json)};
+  const std::array files{json, results_csv(*results), report_html(json)};
+  if (!directory.empty()) {
+    constexpr std::array names{"results.json", "results.csv", "report.html"};
+    for (std::size_t i = 0; i < names.size(); ++i)
+      write_file(std::filesystem::path(directory) / names[i], files[i]);
+    grid.remove_checkpoints();
+  }
+  return files;
 }
 
 std::pair<Files, std::string> plan(Keywords keywords, const OwnWorkload* workload,
@@ -51,7 +66,7 @@ std::pair<Files, std::string> plan(Keywords keywords, const OwnWorkload* workloa
           round_plan_text(*choice, false)};
 }
 
-/// The scheme and options that `auto` settles on.
+/// The scheme and options that `auto` settles on, with the measured cost of a second model.
 Keywords pick(const Keywords& keywords, const OwnWorkload& workload, const std::stop_source& stop) {
   const RunSettings asked = with_own_parts(to_settings(keywords), &workload, {});
   const py::gil_scoped_release released;
@@ -81,14 +96,22 @@ std::map<std::string, double> score_one(const Decoding& answer, const OwnWorkloa
 
 void bind_experiments(py::module_& module) {
   py::class_<OwnWorkload>(module, "Workload")
-      .def(py::init([](std::string name, py::object f, bool whole_rounds, const py::buffer& inputs,
-                       std::size_t output_width, bool classifier, std::vector<int> labels,
-                       py::object metric, double input_rounding) {
-        return OwnWorkload({std::move(name), std::move(f), whole_rounds, output_width, classifier,
-                            std::move(labels), std::move(metric), input_rounding},
+      .def(py::init([](std::string name, py::object f, bool batched, const py::buffer& inputs,
+                       std::vector<double> first_output, bool classifier, std::vector<int> labels,
+                       py::object metric, double input_rounding,
+                       std::vector<std::size_t> input_shape,
+                       std::map<std::string, py::object> helpers) {
+        return OwnWorkload({std::move(name), std::move(f), batched, std::move(first_output),
+                            classifier, std::move(labels), std::move(metric), input_rounding,
+                            std::move(input_shape), std::move(helpers)},
                            Borrowed(inputs));
       }))
       .def("close", &OwnWorkload::close, WithoutGil());
+  py::class_<JobRunner>(module, "JobRunner")
+      .def(py::init([](const OwnWorkload* workload, const OwnSchemes& schemes) {
+        return std::make_unique<JobRunner>(with_own_parts({}, workload, schemes));
+      }))
+      .def("run", run_job);
   module.def("sweep", sweep);
   module.def("plan", plan);
   module.def("pick", pick);

@@ -5,6 +5,7 @@
 #include "delay/trace.hpp"
 #include "experiment/planning/round_search.hpp"
 #include "io/output_file.hpp"
+#include "workloads/model_host.hpp"
 
 namespace laggard::python {
 
@@ -100,6 +101,7 @@ PYBIND11_MODULE(_core, module) {
   module.def("scheme_names", scheme_names);
   module.def("needs_pilot",
              [](const std::string& scheme) { return description_of({scheme}).needs_pilot; });
+  module.def("set_default_python", set_default_python);
   module.def("never_blends", [](const std::string& scheme, const std::string& decoder) {
     SchemeOptions options{scheme};
     find_setting<SchemeOptions>("decoder")->set(options, decoder);

@@ -1,6 +1,5 @@
 #include "own_workload.hpp"
 
-#include <map>
 #include <mutex>
 #include <shared_mutex>
 
@@ -9,42 +8,35 @@
 
 namespace laggard::python {
 
-class OwnWorkload::Caller {
+/// Lets calls into Python until it is closed.
+class OwnWorkload::Gate : public std::enable_shared_from_this<Gate> {
  public:
-  explicit Caller(const Options& options)
-      : f_(share(options.f)), whole_rounds_(options.whole_rounds) {}
-
-  std::vector<double> operator()(const Task& task) {
-    const MatrixView batch = task.batch;
-    if (!whole_rounds_ || batch.rows() < 2)
-      return row_of(call({task.input.data(), 1, task.input.size()}), 0);
-
-    const std::size_t row = (task.input.data() - batch.values().data()) / batch.cols();
-    std::unique_lock lock(rounds_mutex_);
-    if (const auto found = rounds_.find(task.payload); found != rounds_.end())
-      return row_of(found->second, row);
-    lock.unlock();
-    Matrix outputs = call(batch);
-    lock.lock();
-    std::erase_if(rounds_, [](const auto& round) { return round.first.expired(); });
-    return row_of(rounds_[task.payload] = std::move(outputs), row);
+  /// `f` is from rows to rows.
+  Model model_of(const py::object& f, bool batched) {
+    Model model =
+        Model::of_batches([self = shared_from_this(), i = functions_.size()](const Rows& inputs) {
+          const Matrix rows = self->call(i, inputs);
+          std::vector<std::vector<double>> outputs(rows.rows());
+          for (std::size_t k = 0; k < rows.rows(); ++k)
+            outputs[k].assign(rows.row(k).begin(), rows.row(k).end());
+          return outputs;
+        });
+    if (!batched) model.batched = nullptr;
+    functions_.push_back(share(f));
+    return model;
   }
 
   void close() {
     const std::scoped_lock no_call_is_running(calls_);
-    f_ = nullptr;
+    functions_.clear();
   }
 
  private:
-  static std::vector<double> row_of(const Matrix& rows, std::size_t i) {
-    return {rows.row(i).begin(), rows.row(i).end()};
-  }
-
-  Matrix call(MatrixView inputs) {
+  Matrix call(std::size_t function, const Rows& inputs) {
     const std::shared_lock running(calls_);
-    require(f_ != nullptr, "the experiment is over");
+    require(!functions_.empty(), "the experiment is over");
     try {
-      return call_for_rows(f_, Matrix(inputs));
+      return call_for_rows(functions_[function], inputs.to_matrix());
     } catch (const py::error_already_set& error) {
       // A straggler's exception may outlive the interpreter.
       throw Error(error.what());
@@ -52,22 +44,20 @@ class OwnWorkload::Caller {
   }
 
   std::shared_mutex calls_;
-  Shared f_;
-  bool whole_rounds_;
-
-  std::mutex rounds_mutex_;
-  /// The outputs for each round that is still alive.
-  std::map<std::weak_ptr<const void>, Matrix, std::owner_less<>> rounds_;
+  std::vector<Shared> functions_;
 };
 
 OwnWorkload::OwnWorkload(const Options& options, MatrixView inputs)
-    : caller_(std::make_shared<Caller>(options)) {
-  Workload workload{.f = [caller = caller_](std::span<const double>,
-                                            const Task& task) { return (*caller)(task); },
-                    .output_width = options.output_width,
+    : gate_(std::make_shared<Gate>()) {
+  Workload workload{.f = gate_->model_of(options.f, options.batched),
+                    .output_width = options.first_output.size(),
                     .classifier = options.classifier,
                     .source = from_rows(options.name, {Matrix(inputs), options.labels}),
                     .input_rounding = options.input_rounding};
+  workload.f.first_output = options.first_output;
+  workload.source.type = {options.input_shape, options.input_rounding > 0};
+  for (const auto& [name, helper] : options.helpers)
+    workload.own_helpers.emplace(name, gate_->model_of(helper, options.batched));
   if (!options.metric.is_none()) {
     workload.metric = [metric = share(options.metric)](MatrixView outputs, MatrixView exact,
                                                        const Batch& batch) {
@@ -78,6 +68,6 @@ OwnWorkload::OwnWorkload(const Options& options, MatrixView inputs)
   workload_ = std::make_shared<const Workload>(std::move(workload));
 }
 
-void OwnWorkload::close() { caller_->close(); }
+void OwnWorkload::close() { gate_->close(); }
 
 }  // namespace laggard::python

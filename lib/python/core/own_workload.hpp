@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -17,14 +18,18 @@ class OwnWorkload {
     std::string name;
     /// From rows to rows.
     py::object f;
-    /// Whether to call it once for all of a round's rows.
-    bool whole_rounds = false;
-    std::size_t output_width = 0;
+    /// Whether it and the helpers are quicker on many rows at once.
+    bool batched = false;
+    /// What it returned for the first input.
+    std::vector<double> first_output;
     bool classifier = false;
     std::vector<int> labels;
     /// None, or from a round's outputs, its exact outputs and its rows' numbers to a number.
     py::object metric;
     double input_rounding = 0;
+    std::vector<std::size_t> input_shape;
+    /// Second models by name, each from rows to rows.
+    std::map<std::string, py::object> helpers;
   };
 
   OwnWorkload(const Options& options, MatrixView inputs);
@@ -36,8 +41,8 @@ class OwnWorkload {
   void close();
 
  private:
-  class Caller;
-  std::shared_ptr<Caller> caller_;
+  class Gate;
+  std::shared_ptr<Gate> gate_;
   std::shared_ptr<const Workload> workload_;
 };
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 
 def main() -> None:
+    os.environ.setdefault("LAGGARD_PYTHON", sys.executable)
     os.execv(Path(__file__).parent / "bin" / "laggard", ["laggard", *sys.argv[1:]])
 
 

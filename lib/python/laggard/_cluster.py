@@ -12,7 +12,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from laggard import _core, _keywords, _schemes
+from laggard import _core, _helpers, _keywords, _schemes
 from laggard._couriers import Couriers
 from laggard._function import F, Metric, Problem, interruptibly
 from laggard._outcome import Outcome
@@ -123,9 +123,14 @@ class Cluster:
         _keywords.check(settings, _keywords.ROUND, "a cluster's round")
         settings = self._defaults | _keywords.stated(settings)
         scheme = settings.pop("scheme", _core.default_scheme)
+        helpers = _helpers.enrol(settings)
         flags = self._flags | _keywords.as_flags(settings)
+        for key in _helpers.KEYS:
+            if (key in flags or scheme == key) and flags.get(key) not in helpers:
+                raise TypeError(f"{key}= must be a function, which is called as f is")
         passes = _schemes.never_blends(scheme, flags)
         problem = Problem.of(f, x, batched, labels, metric, passes=passes)
+        problem.helpers = helpers
         flags.setdefault("points", str(len(problem.rows)))
         round = self._couriers.new_round(problem, time.monotonic() - began, on_end)
         return round, PlanRequest(self._couriers.native, self._plans, problem, scheme, flags)
@@ -186,6 +191,8 @@ def run(f: F, x: Any, **settings: Any) -> Outcome:
 
     Keyword Args:
         scheme: A name, a `Code`, or an object with `encode`, `decode` or both.
+        backup, parity: The second model of the scheme of that name. It is called as `f` is. Unless
+            you give its `backup_cost` or `parity_cost`, a cluster first times both on this host.
         batched: `f` takes and returns arrays with an entry for each input. On the virtual clock it
             then gets one call for all the tasks that start together.
         executor: A `concurrent.futures.Executor` to run `f` on. The clock is then the wall's, and

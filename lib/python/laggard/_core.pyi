@@ -18,6 +18,8 @@ class InputError(ValueError): ...
 
 class RoundPlan:
     remember: int
+    helper: str
+    replies_on_trust: int
 
 class Memory:
     def __init__(self, capacity: int, /) -> None: ...
@@ -60,6 +62,7 @@ class Job:
     round: int
     task: int
     worker: int
+    for_helper: bool
     def inputs(self) -> Matrix: ...
     def reply(self, rows: _Rows, /) -> None: ...
     def fail(self, message: str, /) -> None: ...
@@ -93,17 +96,24 @@ class Workload:
         self,
         name: str,
         f: Callable[[Matrix], _Rows],
-        whole_rounds: bool,
+        batched: bool,
         inputs: _Rows,
-        output_width: int,
+        first_output: Sequence[float],
         classifier: bool,
         labels: Sequence[int],
         metric: Callable[[Matrix, Matrix, list[int]], float] | None,
         input_rounding: float,
+        input_shape: Sequence[int],
+        helpers: Mapping[str, Callable[[Matrix], _Rows]],
         /,
     ) -> None: ...
     def close(self) -> None: ...
 
+class JobRunner:
+    def __init__(self, workload: Workload | None, own: _OwnSchemes, /) -> None: ...
+    def run(self, job: Sequence[tuple[_Keywords, int]], /) -> list[bytes]: ...
+
+def set_default_python(program: str, /) -> None: ...
 def scheme_names() -> list[str]: ...
 def needs_pilot(scheme: str, /) -> bool: ...
 def never_blends(scheme: str, decoder: str, /) -> bool: ...
@@ -118,6 +128,9 @@ def sweep(
     own: _OwnSchemes,
     threads: int,
     stop: Stop,
+    directory: str,
+    fingerprint: str,
+    run_jobs: Callable[..., None] | None,
     /,
 ) -> list[str]: ...
 def plan(

@@ -49,6 +49,7 @@ class Couriers:
         return Round(problem, spent, self.executor, self._cancellers, on_end)
 
     def submit(self, round: Round, plan: _core.RoundPlan) -> None:
+        round.plan = plan
         if plan.remember:
             round.memory = self.memories.of(round.problem.f, plan.remember)
         memory = round.memory.native if round.memory else None

@@ -7,7 +7,6 @@ hangs, and Dask drops the copies between rounds.
 """
 
 import contextlib
-import functools
 import hashlib
 import math
 import pickle
@@ -21,7 +20,8 @@ from typing import Any
 
 from laggard._snapshot import Keeping, call_and_keep, snapshot
 
-Submit = Callable[[Any], "Future[Any]"]
+#: From the place of a function in a list, and its argument.
+Submit = Callable[[int, Any], "Future[Any]"]
 
 #: A smaller pickle travels with each task, which costs less than the task itself does.
 _LARGE_BYTES = 100_000
@@ -50,7 +50,7 @@ def _for_workers() -> tuple[Callable[..., Any], Callable[..., Any]]:
             del pickles[oldest]
 
     def laggard_call(
-        digest: str, pickled: bytes | None, patience: float, x: Any, _sent: float
+        digest: str, pickled: bytes | None, patience: float, which: int, x: Any, _sent: float
     ) -> Any:
         """Returns the result in a list, or this worker's address if it lacks the function. `_sent`
         keeps Dask from taking a task that is sent again for the earlier one."""
@@ -67,7 +67,7 @@ def _for_workers() -> tuple[Callable[..., Any], Callable[..., Any]]:
             if state.get("digest") != digest:
                 state["digest"] = None
                 state["f"], state["digest"] = pickle.loads(pickled), digest
-            f = state["f"]
+            f = state["f"][which]
         return [snapshot(f(x))]
 
     return store, laggard_call
@@ -90,19 +90,21 @@ class _Pickle:
         self._hash.update(self.pieces[-1])
 
 
-def submitter(executor: Any, f: Callable[[Any], Any]) -> Submit:
-    """What submits `f(x)` to any executor, for one round."""
+def submitter(executor: Any, functions: list[Callable[[Any], Any]]) -> Submit:
+    """What submits calls of these functions to any executor, for one round or one sweep."""
+    plain: Callable[..., Future[Any]] = executor.submit
     if isinstance(executor, ProcessPoolExecutor):
         # Pickling is no snapshot there, because PyTorch shares a tensor's memory instead.
-        return functools.partial(executor.submit, functools.partial(call_and_keep, f))
+        return lambda which, x: plain(call_and_keep, functions[which], x)
     dask = sys.modules.get("distributed.cfexecutor")
     if dask is None or not isinstance(executor, dask.ClientExecutor):
-        return functools.partial(executor.submit, Keeping(f))
+        kept = [Keeping(f) for f in functions]
+        return lambda which, x: plain(kept[which], x)
     # Even a small f is pickled here, because Dask would reuse its pickle from an earlier round.
-    pickled = _Pickle(f)
+    pickled = _Pickle(functions)
     small = b"".join(pickled.pieces) if sum(map(len, pickled.pieces)) < _LARGE_BYTES else None
 
-    def submit(x: Any, answer: "Future[Any]", patience: float) -> "Future[Any]":
+    def submit(which: int, x: Any, answer: "Future[Any]", patience: float) -> "Future[Any]":
         def settle(call: "Future[Any]") -> None:
             with contextlib.suppress(InvalidStateError):  # the answer was cancelled meanwhile
                 try:
@@ -111,17 +113,17 @@ def submitter(executor: Any, f: Callable[[Any], Any]) -> Submit:
                     else:
                         _upload(executor._client, found, pickled, sent)
                         if not answer.cancelled():
-                            submit(x, answer, _PATIENCE_SECONDS)
+                            submit(which, x, answer, _PATIENCE_SECONDS)
                 except Exception as error:
                     answer.set_exception(error)
 
         sent = time.monotonic()
-        call = executor.submit(_call, pickled.digest, small, patience, x, sent)
+        call = executor.submit(_call, pickled.digest, small, patience, which, x, sent)
         answer.add_done_callback(lambda _: call.cancel())
         call.add_done_callback(settle)
         return answer
 
-    return lambda x: submit(x, Future(), 0)
+    return lambda which, x: submit(which, x, Future(), 0)
 
 
 def _upload(client: Any, address: str, pickled: _Pickle, sent: float) -> None:

@@ -1,20 +1,26 @@
 """Many rounds: sweeps and plans."""
 
 import contextlib
+import functools
+import hashlib
 import html
 import json
 import os
 import re
+import sys
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import Executor
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from laggard import _core, _keywords, _schemes
+from laggard import _core, _helpers, _keywords, _remote, _schemes
 from laggard._arrays import Layout, Shapes
 from laggard._function import F, Metric, Problem, interruptibly
+
+_core.set_default_python(sys.executable or "python3")
 
 
 class _Report:
@@ -78,7 +84,7 @@ class Plan(_Report):
         best: The keywords of `run` for the cheapest that does, or else None.
     """
 
-    def __init__(self, files: list[str], text: str, schemes: Mapping[str, object]) -> None:
+    def __init__(self, files: list[str], text: str, named: Mapping[str, object]) -> None:
         super().__init__(files)
         self._text = text
         self.met: bool = self.json["met"]
@@ -92,8 +98,9 @@ class Plan(_Report):
             self.best["points"] = self.json["config"]["points"]
             known = _keywords.CLUSTER | _keywords.ROUND
             self.best = {key: value for key, value in self.best.items() if key in known}
-            if self.best.get("scheme") in schemes:
-                self.best["scheme"] = schemes[self.best["scheme"]]
+            for key in ("scheme", *_helpers.KEYS):
+                if self.best.get(key) in named:
+                    self.best[key] = named[self.best[key]]
 
     def __repr__(self) -> str:
         keywords = ", ".join(f"{key}={value!r}" for key, value in (self.best or {}).items())
@@ -137,7 +144,9 @@ class _Experiment:
         passes: bool = False,
     ) -> None:
         self.settings = _keywords.stated(settings)
+        self.helpers = _helpers.enrol(self.settings)
         self.own: _schemes.OwnSchemes = {}
+        self.schemes: list[object] = []
         self.problem: Problem | None = None
         # More threads would only queue for the GIL.
         threads = self.settings.get("threads", os.cpu_count() or 1 if isinstance(f, str) else 1)
@@ -148,24 +157,37 @@ class _Experiment:
             if x is None:
                 raise TypeError("a function of your own needs its inputs, x")
             self.problem = Problem.of(f, x, batched, labels, metric, passes=passes)
+            self.problem.helpers = self.helpers
             self.settings.setdefault("points", min(len(self.problem.rows), 20))
         elif x is not None or metric:
             raise TypeError("a built-in workload takes no x and no metric; input= names a file")
+        elif self.helpers:
+            raise TypeError("beside a named workload, name the second model too, as in onnx:FILE")
         elif labels is not None:
             self.settings["labels"] = labels
-        self.settings["workload"] = f if self.problem is None else "python:" + self.problem.name
+        self.settings["workload"] = f if self.problem is None else _helpers.name_of(f)
         self._shapes = self.problem.shapes if self.problem else Shapes(Layout((-1,)))
 
     def enrol(self, scheme: object) -> str:
+        self.schemes.append(scheme)
         return _schemes.enrol(scheme, self._shapes, self.own)
+
+    def fingerprint(self, classifier: bool) -> str:
+        """Of what a checkpoint depends on, but no setting names."""
+        if self.problem is None:
+            return ""
+        digest = hashlib.sha256(self.problem.rows.data)
+        labels = None if self.problem.labels is None else self.problem.labels.tolist()
+        metric = _helpers.name_of(self.problem.metric)
+        digest.update(repr((labels, metric, classifier)).encode())
+        return digest.hexdigest()
 
     @contextlib.contextmanager
     def workload(self, classifier: bool) -> Iterator[_core.Workload | None]:
         if self.problem is None:
             yield None
             return
-        wall = "wall" in _toml(self.settings.get("clock"))
-        with self.problem.workload(wall=wall, classifier=classifier) as workload:
+        with self.problem.workload(classifier=classifier) as workload:
             yield workload
 
 
@@ -177,12 +199,14 @@ def sweep(
     labels: ArrayLike | None = None,
     metric: Metric | None = None,
     classifier: bool = False,
+    executor: Executor | None = None,
+    out: str | os.PathLike[str] | None = None,
     **settings: Any,
 ) -> Results:
     """Runs a grid of settings against the same stragglers, as `laggard sweep` does.
 
     Args:
-        f: As for `run`, or the name of a built-in workload.
+        f: As for `run`, or a workload's name, such as "lenet5" or "onnx:model.onnx".
         x: The inputs. Rounds take consecutive batches of `points`, once through unless `rounds`
             asks for more.
         batched: As for `run`.
@@ -190,6 +214,8 @@ def sweep(
         metric: `metric(outputs, targets)` scores a round, from the labels or else the exact
             outputs. A missing output is NaN. Its mean is the figure "metric".
         classifier: The largest output names a class, so there is an `agreement` without labels.
+        executor: Runs the cells, with the same results. Its workers need Laggard installed.
+        out: A directory for the report. If the sweep is interrupted, the same call resumes from it.
         **settings: The keys of a scenario. A list is an axis, and a dict is a range or a `best`.
     """
     _keywords.check(settings, _keywords.SWEEP, "sweep")
@@ -211,9 +237,19 @@ def sweep(
 
     keys["scheme"] = named(keys.get("scheme", _core.default_scheme))
     text = "".join(f"{key} = {_toml(value)}\n" for key, value in keys.items())
-    with experiment.workload(classifier) as workload:
+    directory, fingerprint = "", ""
+    if out is not None:
+        Path(out).mkdir(parents=True, exist_ok=True)
+        directory, fingerprint = str(Path(out)), experiment.fingerprint(classifier)
+
+    def run(stop: _core.Stop) -> list[str]:
+        remote = _remote.Sweep(experiment.problem, classifier, experiment.schemes)
+        run_jobs = functools.partial(_remote.run_jobs, executor, remote, stop) if executor else None
         own, threads = experiment.own, experiment.threads
-        return Results(interruptibly(lambda stop: _core.sweep(text, workload, own, threads, stop)))
+        return _core.sweep(text, workload, own, threads, stop, directory, fingerprint, run_jobs)
+
+    with experiment.workload(classifier) as workload:
+        return Results(interruptibly(run))
 
 
 def plan(
@@ -239,4 +275,4 @@ def plan(
     with experiment.workload("target_agreement" in flags) as workload:
         own, threads = experiment.own, experiment.threads
         files, text = interruptibly(lambda stop: _core.plan(flags, workload, own, threads, stop))
-    return Plan(files, text, named)
+    return Plan(files, text, {**named, **experiment.helpers})

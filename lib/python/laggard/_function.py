@@ -5,7 +5,7 @@ import inspect
 import queue
 import threading
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from laggard import _core
 from laggard._arrays import Rows, Shapes, flatten
+from laggard._helpers import Helpers
 from laggard._numbers import Array, ma, rounding_of
 from laggard._passing import Entries, Results, entries_of
 from laggard._snapshot import call_and_keep
@@ -29,6 +30,7 @@ class Problem:
     Attributes:
         passes: Whether the scheme never blends, so that inputs and results may be anything.
         entries: The inputs, if `rows` only stands in for them.
+        helpers: The second models that schemes may name.
     """
 
     f: F
@@ -39,6 +41,7 @@ class Problem:
     metric: Metric | None
     passes: bool
     entries: Entries | None
+    helpers: Helpers = field(default_factory=dict)
     _raised: Exception | None = None
 
     @classmethod
@@ -66,10 +69,6 @@ class Problem:
                 f"the labels have shape {targets.shape}, but x has length {len(rows)}"
             )
         return cls(f, rows, Shapes(layout), batched, targets, metric, passes, entries)
-
-    @property
-    def name(self) -> str:
-        return str(getattr(self.f, "__name__", type(self.f).__name__))
 
     @property
     def input_rounding(self) -> float:
@@ -115,21 +114,26 @@ class Problem:
             self._raised = error
             raise
 
-    @contextlib.contextmanager
-    def workload(self, *, wall: bool = False, classifier: bool = False) -> Iterator[_core.Workload]:
-        width = self(self.rows[:1].copy()).shape[1]
-        classes = self._classes(width)
-        native = _core.Workload(
+    def native_workload(self, classifier: bool = False) -> _core.Workload:
+        first = self(self.rows[:1].copy())[0]
+        classes = self._classes(len(first))
+        return _core.Workload(
             "the given inputs",
             self,
-            self.batched and not wall,
+            self.batched,
             self.rows,
-            width,
+            first.tolist(),
             classifier or bool(classes),
             classes,
             self._measure if self.metric else None,
             self.input_rounding,
+            self.shapes.inputs.shape,
+            {name: replace(self, f=helper) for name, helper in self.helpers.items()},
         )
+
+    @contextlib.contextmanager
+    def workload(self, *, classifier: bool = False) -> Iterator[_core.Workload]:
+        native = self.native_workload(classifier)
         try:
             yield native
         except RuntimeError as error:

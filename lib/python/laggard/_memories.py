@@ -61,8 +61,11 @@ class Memories:
     def forget(self, f: object | None) -> None:
         """Rounds that are in flight record into a memory that no later round will see."""
         with self._lock:
-            self._all = {
+            before = self._all
+            self._all = after = {
                 key: memory
-                for key, memory in self._all.items()
+                for key, memory in before.items()
                 if f is not None and key[0] != identity(f)
             }
+        if after and len(after) == len(before):
+            _keywords.warn(f"nothing is remembered of {f!r}; pass the function that you ran")

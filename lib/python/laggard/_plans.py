@@ -6,6 +6,7 @@ from typing import NamedTuple
 from laggard import _core, _keywords, _schemes
 from laggard._arrays import Shapes
 from laggard._function import Problem, identity
+from laggard._helpers import KEYS
 
 _KEPT = 16
 
@@ -25,7 +26,7 @@ class PlanRequest:
     """What one round asks for.
 
     Attributes:
-        needs_pilot: Whether `build` will try schemes on `f`, which takes long.
+        needs_pilot: Whether `build` will try schemes on `f`, or time it, which takes long.
     """
 
     def __init__(
@@ -43,11 +44,13 @@ class PlanRequest:
         _keywords.warn_of_ignored(
             self._flags, _core.ignored_keys(name, flags.get("decoder", "own"), self._own)
         )
-        self._picks = _core.needs_pilot(name)
+        self._picks = _core.needs_pilot(name) or (name in KEYS and f"{name}_cost" not in flags)
         # A pilot's pick depends on f, and so do the shapes that a `decode` in Python is given.
         methods = [method for _, *both in self._own.values() for method in both]
         decodes = bool(methods and methods[-1])
-        objects = (scheme if any(methods) else None, problem.f if self._picks or decodes else None)
+        objects: tuple[object, ...] = (scheme if any(methods) else None,)
+        objects += (problem.f if self._picks or decodes else None,)
+        objects += tuple(problem.helpers.values()) if self._picks else ()
         bases = tuple(frozenset(base.items()) for base, _, _ in self._own.values())
         self._key = (
             frozenset(self._flags.items()),

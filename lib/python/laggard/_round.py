@@ -19,7 +19,7 @@ from typing import Any
 
 import numpy as np
 
-from laggard import _core, _dask
+from laggard import _core, _dask, _keywords
 from laggard._function import Problem
 from laggard._memories import Memory
 from laggard._numbers import MaskedError, ma
@@ -53,14 +53,20 @@ class Round:
         self._calls: list[list[Future[Any]]] = []
         self._exceptions: dict[tuple[int, int], BaseException] = {}
         self._results = Results()
+        self.plan: _core.RoundPlan
         self.memory: Memory | None = None
+        #: The width of a reply of `f`, and of one of the second model.
+        self._widths: dict[bool, int] = {}
         self._call_seconds = math.inf
         #: The core's answer, once there is an outcome, unless the outputs are more than it knows.
         self.decoding: _core.Decoding | None = None
 
     def start(self, jobs: list[_core.Job], together: bool) -> None:
         """Hands jobs to the executor; `together`, in one call of a batched `f`."""
-        for group in [jobs] if together and self.problem.batched else [[job] for job in jobs]:
+        groups = [[job] for job in jobs]
+        if together and self.problem.batched:
+            groups = [[job for job in jobs if job.for_helper == role] for role in (False, True)]
+        for group in filter(None, groups):
             with self._lock:
                 if self._ended:
                     return
@@ -88,9 +94,11 @@ class Round:
         inputs = [np.asarray(job.inputs()) for job in jobs]
         sizes = [len(rows) for rows in inputs]
         arguments = self.problem.arguments(np.concatenate(inputs))
-        self._submit_call = self._submit_call or _dask.submitter(self._executor, self.problem.f)
+        if self._submit_call is None:
+            helper = [self.problem.helpers[self.plan.helper]] if self.plan.helper else []
+            self._submit_call = _dask.submitter(self._executor, [self.problem.f, *helper])
         submitted = time.monotonic()
-        calls = [self._submit_call(x) for x in arguments]
+        calls = [self._submit_call(jobs[0].for_helper, x) for x in arguments]
         with self._lock:
             self._calls.append(calls)
             too_late = self._ended is not None
@@ -117,6 +125,7 @@ class Round:
             each = problem.to_each(results, sum(sizes))
         else:
             rows = problem.to_rows(results, sum(sizes))
+            self._widths.setdefault(jobs[0].for_helper, rows.shape[1])
             for job, reply in zip(jobs, np.split(rows, np.cumsum(sizes)[:-1]), strict=True):
                 job.reply(reply)
             return
@@ -170,6 +179,8 @@ class Round:
         ]
         worker_of = dict(found.pop("arrived"))
         arrived = np.array(list(worker_of), dtype=int)
+        if len(set(self._widths.values())) > 1:
+            raise _core.InputError(f"{self.plan.helper} must return results of the same shape as f")
         raised = [failure.exception for failure in failed if failure.exception is not None]
         if raised and len(arrived) == 0:
             # An asyncio future cannot carry a StopIteration, or an exception that is falsy.
@@ -188,6 +199,11 @@ class Round:
                 self.decoding, found["estimated_mse"] = None, float(np.mean(estimates))
         else:
             outputs, status = self.problem.shapes.restore_outputs(decoding.outputs), decoding.status
+        on_trust = 0 < len(arrived) == self.plan.replies_on_trust and arrived.max() >= points
+        if on_trust and set(status) == {"exact"}:
+            _keywords.warn(
+                "no reply was left over to check that f is linear; if it is, say so with degree=1"
+            )
         decoding_seconds = found.pop("decoding_time")
         if self.memory:
             self.memory.account(status.count("approximate"), decoding_seconds, self._call_seconds)

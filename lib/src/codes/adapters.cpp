@@ -113,9 +113,11 @@ Encoding Spread::encode_batch(MatrixView inputs) const {
   Encoding encoding = inner().encode(inputs);
   const std::vector<std::size_t> inner_task = golden_ranks(encoding.task_count());
   if (encoding.broadcast == 0) permute_rows(encoding.tasks, inner_task);
-  // Costs of the wrong number are left as they are, for the round to refuse.
+  // Costs and roles of the wrong number are left as they are, for the round to refuse.
   if (encoding.costs.size() == inner_task.size())
     encoding.costs = picked(encoding.costs, inner_task);
+  if (encoding.roles.size() == inner_task.size())
+    encoding.roles = picked(encoding.roles, inner_task);
   if (auto& copy_of = encoding.quorum.copy_of; !copy_of.empty()) {
     copy_of.resize(inner_task.size());
     copy_of = picked(copy_of, inner_task);

@@ -78,4 +78,18 @@ double variance_of(const Rows& rows) {
   return squares / static_cast<double>(rows.width) / (n - 1);
 }
 
+double error_of_mean(const Decoding& decoding) {
+  const std::size_t inputs = decoding.status.size();
+  if (std::ranges::count(decoding.status, Status::exact) == std::ssize(decoding.status)) return 0;
+  std::vector<std::size_t> answered;
+  for (std::size_t k = 0; k < inputs; ++k) {
+    if (decoding.status[k] != Status::missing) answered.push_back(k);
+  }
+  if (answered.empty()) return unknown_error;
+
+  const Rows known = Rows(decoding.outputs).pick(answered);
+  return Evidence(known, Sketch(known), inputs)
+      .trusted(variance_of(known) * (1 + 1 / static_cast<double>(known.size())));
+}
+
 }  // namespace laggard

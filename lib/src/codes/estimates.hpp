@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <limits>
 
+#include <laggard/codes/code.hpp>
+
 #include "numerics/sketch.hpp"
 
 namespace laggard {
@@ -47,5 +49,8 @@ class Evidence {
 
 /// The mean over the columns of the sample variance, for two or more rows.
 [[nodiscard]] double variance_of(const Rows& rows);
+
+/// The expected squared error of replacing an output with the mean of those that are not missing.
+[[nodiscard]] double error_of_mean(const Decoding& decoding);
 
 }  // namespace laggard

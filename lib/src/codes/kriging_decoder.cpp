@@ -4,6 +4,7 @@
 #include <cmath>
 #include <memory>
 #include <mutex>
+#include <numeric>
 #include <optional>
 #include <utility>
 
@@ -137,9 +138,29 @@ class KrigingDecoder final : public AssessingDecoder {
     Assessment::Advice advice = Assessment::Advice::none;
   };
 
+  /// The past is used unless this round's replies show that it misleads. It does so if `f` has
+  /// changed, or if the batch has moved to where it cannot follow.
   [[nodiscard]] Guess guess_at(const std::vector<std::size_t>& unseen,
                                const SiteReplies& seen) const {
-    const bool recalls = past_ && past_->suits(sites_.points.cols(), seen.values.cols());
+    if (!past_ || !past_->suits(sites_.points.cols(), seen.values.cols()))
+      return guess_at(unseen, seen, false);
+
+    const auto [error, estimate] =
+        past_->try_on({Rows(sites_.points).pick(seen.sites), seen.values});
+    if (seen.sites.size() > 1 && error > 0.01 * variance_of(seen.values)) {
+      Guess alone = guess_at(unseen, seen, false);
+      const double sum = std::reduce(alone.variances.begin(), alone.variances.end());
+      if (error > 3 * sum / static_cast<double>(unseen.size())) return alone;
+    }
+    Guess guess = guess_at(unseen, seen, true);
+    if (error > 30 * estimate) {
+      for (double& variance : guess.variances) variance = std::max(variance, error);
+    }
+    return guess;
+  }
+
+  [[nodiscard]] Guess guess_at(const std::vector<std::size_t>& unseen, const SiteReplies& seen,
+                               bool recalls) const {
     const Rows places = recalls ? Rows(sites_.points) : Rows(chart().coordinates);
     const Rows targets = places.pick(unseen);
     Observations known{places.pick(seen.sites), seen.values};
@@ -181,6 +202,7 @@ void check_pairwise(std::size_t points) {
 Sites sites_of(MatrixView inputs, const Encoding& encoding) {
   const Matrix& tasks = encoding.tasks;
   require(tasks.cols() == inputs.cols(), "kriging needs tasks of the same width as the inputs");
+  require(encoding.roles.empty(), "kriging needs replies of f alone, and not of a second model");
   Rows rows(inputs);
   for (std::size_t task = 0; task < encoding.task_count(); ++task) {
     rows.starts.push_back(tasks.row(encoding.broadcast > 0 ? 0 : task).data());

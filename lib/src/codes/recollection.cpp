@@ -32,6 +32,12 @@ bool has_drifted(const Box& before, const Box& now, double factor) {
   return drifted > (now.size() > 32 ? now.size() / 8 : 0);
 }
 
+/// For what every round asks. More replies took longer, and ranked the inputs no better.
+Prediction predict_roughly(const KrigingModel& model, const Observations& replies,
+                           const Rows& targets) {
+  return model.predict(replies.head(512), targets, 16);
+}
+
 }  // namespace
 
 struct Recollection::Fit {
@@ -44,6 +50,20 @@ struct Recollection::Fit {
 bool Recollection::suits(std::size_t input_width, std::size_t reply_width) const {
   return replies_.size() > 0 && replies_.sites.width == input_width &&
          replies_.values.width == reply_width;
+}
+
+Recollection::Trial Recollection::try_on(const Observations& fresh) const {
+  if (!fit_) return {};
+  const Observations some = fresh.head(6);
+  const Prediction guess = predict_roughly(fit_->model, replies_, some.sites);
+  Trial trial;
+  const auto count = static_cast<double>(some.size());
+  for (std::size_t i = 0; i < some.size(); ++i) {
+    trial.error += squared_distance(guess.values.row(i), some.values.row(i)) / count /
+                   static_cast<double>(some.values.width);
+    trial.estimate += guess.variances[i] / count;
+  }
+  return trial;
 }
 
 Prediction Recollection::predict(Observations fresh, const Rows& targets) const {
@@ -59,8 +79,7 @@ Prediction Recollection::predict(Observations fresh, const Rows& targets) const 
 
 std::vector<double> Recollection::variances_at(const Rows& points) const {
   if (!fit_ || points.width != replies_.sites.width) return {};
-  // Every round asks this of all its inputs. More replies took longer, and ranked them no better.
-  return fit_->model.predict(replies_.head(512), points, 16).variances;
+  return predict_roughly(fit_->model, replies_, points).variances;
 }
 
 Recollection Recollection::with(const Observations& fresh, std::size_t capacity) const {

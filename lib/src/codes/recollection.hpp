@@ -19,6 +19,13 @@ class Recollection {
   /// Whether it has replies, and these are their widths.
   [[nodiscard]] bool suits(std::size_t input_width, std::size_t reply_width) const;
 
+  /// How a few of a round's replies would have been predicted from the remembered ones alone.
+  struct Trial {
+    double error = 0;
+    double estimate = 0;
+  };
+  [[nodiscard]] Trial try_on(const Observations& fresh) const;
+
   /// Predicts from this round's replies and the remembered ones.
   [[nodiscard]] Prediction predict(Observations fresh, const Rows& targets) const;
 

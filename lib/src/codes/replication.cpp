@@ -23,7 +23,7 @@ class CopyDecoder final : public Decoder {
       std::ranges::copy(reply.values, decoding.outputs.row(input).begin());
       decoding.status[input] = Status::exact;
     }
-    const double stand_in_error = spread(decoding);
+    const double stand_in_error = error_of_mean(decoding);
     decoding.estimated_errors.reserve(inputs_);
     for (const Status status : decoding.status) {
       decoding.estimated_errors.push_back(status == Status::exact ? 0 : stand_in_error);
@@ -32,19 +32,6 @@ class CopyDecoder final : public Decoder {
   }
 
  private:
-  /// The expected squared error of replacing a missing output with the mean of the other outputs.
-  static double spread(const Decoding& decoding) {
-    std::vector<std::size_t> answered;
-    for (std::size_t k = 0; k < decoding.status.size(); ++k) {
-      if (decoding.status[k] == Status::exact) answered.push_back(k);
-    }
-    if (answered.size() == decoding.status.size()) return 0;
-
-    const Rows known = Rows(decoding.outputs).pick(answered);
-    return Evidence(known, Sketch(known), decoding.status.size())
-        .trusted(variance_of(known) * (1 + 1 / static_cast<double>(known.size())));
-  }
-
   std::size_t inputs_;
 };
 

@@ -34,6 +34,8 @@ enum class Trait : std::uint8_t {
   limit,          ///< It can refuse a run, but never changes the results.
   file,           ///< Its value is a path.
   delay,          ///< Its value is a delay model, which may name a trace.
+  workload,       ///< Its value names a function, which may be in a file.
+  helper,         ///< It describes a second model, which a search needs to be told of.
   of_cluster,     ///< It is fixed when a cluster is made.
   of_round,       ///< It can differ between the rounds of one cluster.
 };

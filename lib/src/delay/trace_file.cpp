@@ -156,6 +156,7 @@ Trace table_trace(TraceTable table, const TraceOptions& options, StatedUnit unit
   const Conditions ok = success_conditions(table, format, options, rows);
   const NumberFormat numbers = number_format_of(table, sources);
   std::vector<LatencyReader> readers;
+  readers.reserve(sources.size());
   for (const LatencySource& source : sources) readers.emplace_back(table, source, numbers, unit);
 
   Trace trace{table.name(), Matrix(rows.size(), sources.size())};

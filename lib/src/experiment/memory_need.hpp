@@ -26,6 +26,12 @@ struct MemoryNeed {
   /// Refuses `what` if it does not fit even on one thread.
   void check(std::string_view what) const { check_memory(what, kept + per_thread, limit); }
 
+  /// What is left while so many threads are at work.
+  [[nodiscard]] double spare(std::size_t threads) const {
+    return std::max(static_cast<double>(limit) - kept - per_thread * static_cast<double>(threads),
+                    0.0);
+  }
+
   /// As many of the `wanted` threads as fit, and at least one.
   [[nodiscard]] std::size_t threads_that_fit(std::size_t wanted) const {
     const double fitting = (static_cast<double>(limit) - kept) / per_thread;

@@ -7,14 +7,22 @@
 
 #include "core/setting.hpp"
 #include "delay/trace.hpp"
+#include "workloads/user_model.hpp"
 
 namespace laggard {
 
-/// The file that this value of a setting names, if any. The file name is a suffix of the value.
+/// The file that this value of a setting names, if any.
 [[nodiscard]] inline std::optional<std::string> named_file(const Setting& setting,
                                                            const std::string& value) {
   if (setting.has(Trait::file) && !value.empty()) return value;
+  if (setting.has(Trait::workload)) return model_file(value);
   return setting.has(Trait::delay) ? trace_file(value) : std::nullopt;
+}
+
+/// The value with another path for the `file` that it names.
+[[nodiscard]] inline std::string with_file(const Setting& setting, std::string value,
+                                           const std::string& file, const std::string& path) {
+  return value.replace(setting.has(Trait::file) ? 0 : value.find(':') + 1, file.size(), path);
 }
 
 /// Every file that the settings name, in the order of their table.

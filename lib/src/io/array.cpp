@@ -24,6 +24,7 @@ Array unpack(std::string_view bytes, std::string_view name, const ReadOptions& o
   Array array{.values = Matrix::uninitialized(packed.rows(), packed.cols()),
               .shape = packed.shape(),
               .notes = packed.notes(name)};
+  array.is_single = packed.element().kind == ElementType::Kind::real && packed.element().size == 4;
   for (std::size_t i = 0; i < packed.rows(); ++i) {
     packed.read_row(i, array.values.row(i));
     check_gaps(array.values.row(i), i, name, options.gaps);

@@ -27,6 +27,8 @@ struct Array {
   /// They are for the user to see.
   std::vector<std::string> notes;
   std::vector<RowIndex> indexes;
+  /// Whether the file held float32.
+  bool is_single = false;
 
   [[nodiscard]] double bytes() const { return bytes_of(values.values().size(), sizeof(double)); }
 };

@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t max_index = std::numeric_limits<std::int32_t>::max();
 /// For the memory check. Sparse rows need no memory per column, but a model trained on them keeps
 /// several doubles for each column.
-constexpr std::size_t bytes_per_column = 8 * sizeof(double);
+constexpr std::size_t bytes_per_feature = 8 * sizeof(double);
 
 /// Removes the first line from `text`, and returns it without its comment.
 std::string_view take_line(std::string_view& text) {
@@ -137,7 +137,7 @@ class Parser {
   void check_width(std::size_t highest) const {
     if (highest < file_.values.cols()) return;
     budget_.check(fmt::format("{}, line {}: a model with the index {}", name_, line_, highest),
-                  bytes_of(highest, bytes_per_column));
+                  bytes_of(highest, bytes_per_feature));
   }
 
   std::string_view name_;

@@ -118,11 +118,11 @@ void Table::ignore_columns(const TableLayout& layout) {
 
 /// Without its ignored column, a header such as "country,2019,2020" would pass for data.
 void Table::check_first_row(std::string_view ignored_cell) {
-  constexpr std::string_view digits = "0123456789";
-  bool is_like_header = ignored_cell.find_first_of(digits) == std::string_view::npos;
+  constexpr std::string_view numerals = "0123456789";
+  bool is_like_header = ignored_cell.find_first_of(numerals) == std::string_view::npos;
   for (std::size_t col = 0; col < cols(); ++col) {
     const std::string_view first = cell(0, col);
-    is_like_header &= !first.empty() && first.find_first_not_of(digits) == std::string_view::npos;
+    is_like_header &= !first.empty() && first.find_first_not_of(numerals) == std::string_view::npos;
   }
   const std::string row =
       fmt::format("{}, line {}: the row with {}", name_, line(0), excerpt(ignored_cell));

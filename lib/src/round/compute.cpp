@@ -25,12 +25,22 @@ TaskList take_tasks(Encoding& encoding) {
   const std::size_t count = encoding.task_count();
   require(encoding.broadcast == 0 || encoding.tasks.rows() == 1,
           "the code broadcasts {} rows instead of one", encoding.tasks.rows());
-  TaskList tasks{std::move(encoding.tasks), std::move(encoding.costs), encoding.reply_share};
+  TaskList tasks{std::move(encoding.tasks), std::move(encoding.costs), encoding.reply_share,
+                 std::move(encoding.roles)};
   if (tasks.costs.empty()) tasks.costs.assign(count, 1);
   require(tasks.size() == count, "the code has {}, but {}", counted(count, "task"),
           counted(tasks.size(), "cost"));
   require(tasks.reply_share >= 0, "the code's reply share must be 0 or more");
+  require(tasks.roles.empty() || tasks.roles.size() == count, "the code has {}, but {}",
+          counted(count, "task"), counted(tasks.roles.size(), "role"));
   return tasks;
+}
+
+Function by_role(Function f, const std::optional<Function>& helper) {
+  if (!helper) return f;
+  return [f = std::move(f), helper = *helper](std::span<const double>, const Task& task) {
+    return task.role == Role::helper ? helper(task) : f(task);
+  };
 }
 
 std::vector<Reply> listed(const Replies& replies) {
@@ -62,7 +72,7 @@ class RoundOperation final : public RoundCoder,
     runtime_.submit({.round = round_,
                      .submitted = submitted_,
                      .deadline = submitted_ + options().deadline,
-                     .f = request_.f,
+                     .f = by_role(request_.f, options().helper),
                      .reply_width = options().output_width,
                      .cancel_stragglers = options().cancel == Cancel::at_stop,
                      .stop_token = options().stop_token,
@@ -106,6 +116,8 @@ class RoundOperation final : public RoundCoder,
     std::optional<Encoding> kept = keeps_replies() ? std::optional(encoding) : std::nullopt;
     std::vector<double> code_costs = encoding.costs;
     TaskList tasks = take_tasks(encoding);
+    require(options().helper || std::ranges::count(tasks.roles, Role::helper) == 0,
+            "this scheme runs a second model; give it as the round's helper");
     for (std::size_t task = 0; task < tasks.size(); ++task) {
       double& cost = tasks.costs[task];
       if (options().task_cost) {

@@ -25,4 +25,16 @@ std::vector<std::size_t> choose_workers(const Control& round, std::size_t tasks)
   return chosen;
 }
 
+std::vector<std::size_t> send_inputs(Control& round, std::size_t inputs, std::size_t spares) {
+  const std::vector<std::size_t> chosen = choose_workers(round, inputs + spares);
+  std::vector<std::size_t> others;
+  for (std::size_t i = 0, task = 0; i < chosen.size(); ++i) {
+    const std::size_t first = task;
+    for (; task < inputs && task * chosen.size() / inputs == i; ++task)
+      round.dispatch(task, chosen[i]);
+    if (task == first) others.push_back(chosen[i]);
+  }
+  return others;
+}
+
 }  // namespace laggard

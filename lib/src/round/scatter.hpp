@@ -13,6 +13,11 @@ namespace laggard {
 /// loaded first, and the tasks go round the list.
 [[nodiscard]] std::vector<std::size_t> choose_workers(const Control& round, std::size_t tasks);
 
+/// Sends the first `inputs` tasks to a worker each, and returns up to `spares` other workers. Those
+/// lie evenly between them, so that one burst of losses does not take them all.
+[[nodiscard]] std::vector<std::size_t> send_inputs(Control& round, std::size_t inputs,
+                                                   std::size_t spares);
+
 /// The default policy: it sends every task once, at the start.
 class Scatter : public Policy {
  public:

@@ -40,6 +40,12 @@ struct ErrorBound {
   const char* fixed;
 };
 
+/// The options that name a scheme's second model, and give its cost.
+struct HelperOptions {
+  std::string SchemeOptions::*name;
+  std::optional<double> SchemeOptions::*cost;
+};
+
 /// All that the program, the demo and Python know about a scheme.
 struct SchemeDescription {
   std::string name;
@@ -56,6 +62,8 @@ struct SchemeDescription {
   std::function<CodePointer(const SchemeOptions&)> make_code;
   /// For a scheme that hands out its tasks itself. A percentile refers to the given delay.
   Scheme::PolicyFactory (*make_policy)(const SchemeOptions&, const Delay&) = nullptr;
+  /// For a scheme whose spare workers run a second model.
+  std::optional<HelperOptions> helper;
   /// Whether it stands for another scheme, which a pilot must pick first.
   bool needs_pilot = false;
   /// Whether task n is input n mod K, and its own decoder only picks among the replies.

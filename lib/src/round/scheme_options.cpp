@@ -55,7 +55,7 @@ SettingRows<SchemeOptions> scheme_rows() {
                        code_option);
   rows.add<&S::hedge_after>("hedge-after", "D",
                             "When hedge sends its backups: a time, a percentile of the delay,\n"
-                            "or equal-work for about as many as there are spare workers",
+                            "or equal-work for as many as there are spare workers",
                             dispatch_option);
   rows.add<&S::tasks>("tasks", "T", "How many tasks a code makes; by default one a worker",
                       dispatch_option);
@@ -67,6 +67,18 @@ SettingRows<SchemeOptions> scheme_rows() {
   rows.add<&S::remember>("remember", "M",
                          "The kriging decoder keeps up to M replies of earlier rounds",
                          scheme_option | of_round);
+  rows.add<&S::backup>("backup", "WORKLOAD", "The cheaper model of backup, such as onnx:small.onnx",
+                       dispatch_option | helper | workload);
+  rows.add<&S::backup_cost>("backup-cost", "C", "Its cost in calls of f; by default it is measured",
+                            dispatch_option | helper);
+  rows.add<&S::upfront>("upfront", "", "backup spends its spare work at the start, with no copies",
+                        dispatch_option);
+  rows.add<&S::parity>("parity", "WORKLOAD", "The parity model; lenet5 has one built in",
+                       dispatch_option | helper | workload);
+  rows.add<&S::parity_cost>("parity-cost", "C", "Its cost in calls of f; by default it is measured",
+                            dispatch_option | helper);
+  rows.add<&S::group>("group", "G", "How many inputs the parity model was trained to sum",
+                      dispatch_option | helper);
   return rows;
 }
 

@@ -42,6 +42,12 @@ struct SchemeOptions {
   std::size_t grain = 1;
   bool no_estimate = false;
   std::size_t remember = 0;
+  std::string backup;
+  std::optional<double> backup_cost;
+  bool upfront = false;
+  std::string parity;
+  std::optional<double> parity_cost;
+  std::size_t group = 4;
   /// These two are no settings, but facts of the workload: see Workload.
   double input_rounding = 0;
   bool known_nonlinear = false;

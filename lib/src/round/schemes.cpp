@@ -82,6 +82,12 @@ Scheme make_scheme(const SchemeOptions& options, const Delay& delay) {
                          .copies_apart = is_curve ? 0 : options.points})};
 }
 
+std::size_t replies_taken_on_trust(const SchemeOptions& options) {
+  const auto threshold = description_of(options).recovery_threshold;
+  const bool trusts = threshold != nullptr && !options.degree && !is_kriged(options);
+  return trusts ? threshold(options, options.points) : 0;
+}
+
 bool remembers(const SchemeOptions& options) {
   return options.remember > 0 && (takes<&SchemeOptions::remember>(options) || is_kriged(options));
 }

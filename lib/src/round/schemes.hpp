@@ -35,6 +35,10 @@ template <auto field>
 [[nodiscard]] CodePointer make_code(SchemeOptions options);
 [[nodiscard]] Scheme make_scheme(const SchemeOptions& options, const Delay& delay = nullptr);
 
+/// The count of replies, or 0, from which blends are solved with nothing to say that `f` suits
+/// them.
+[[nodiscard]] std::size_t replies_taken_on_trust(const SchemeOptions& options);
+
 /// Whether its decoder keeps the replies of earlier rounds.
 [[nodiscard]] bool remembers(const SchemeOptions& options);
 

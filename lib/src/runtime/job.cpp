@@ -66,6 +66,7 @@ Job::~Job() {
 Task Job::task(std::size_t i) const {
   require(i < size(), "there is no task {} in a job of {}", i, size());
   const std::size_t index = state_.first + i;
+  const std::vector<Role>& roles = context_->tasks->roles;
   return {.round = context_->round,
           .index = index,
           .attempt = state_.attempt,
@@ -74,7 +75,8 @@ Task Job::task(std::size_t i) const {
           .input = context_->tasks->input(index),
           .payload = context_->tasks,
           .batch = context_->tasks->payloads,
-          .stop_token = context_->stop_token};
+          .stop_token = context_->stop_token,
+          .role = roles.empty() ? Role::main : roles[index]};
 }
 
 void Job::run() noexcept {

@@ -120,6 +120,10 @@ bool Master::has_reply(std::size_t task) const {
   return replies() > 0 && values_->at(task).size() == votes_.front().width;
 }
 
+std::span<const double> Master::reply(std::size_t task) const {
+  return has_reply(task) ? (*values_)[task] : std::span<const double>();
+}
+
 void Master::check(TaskRange range, std::size_t worker) const {
   require(range.count > 0, "the policy named a range of no tasks");
   require(range.first < tasks() && range.count <= tasks() - range.first && worker < workers(),

@@ -55,6 +55,8 @@ class Master final : private Control {
     std::function<double(TaskRange)> cost;
     std::function<Forecast(TaskRange, std::size_t worker)> forecast;
     std::function<std::size_t(std::size_t worker)> load;
+    /// It counts from the submission. The runtime keeps it, and only the policy is told of it.
+    Duration deadline = Duration::max();
   };
 
   /// What the master knows once it has stopped.
@@ -110,6 +112,8 @@ class Master final : private Control {
   [[nodiscard]] double cost(TaskRange range) const override;
   [[nodiscard]] Forecast forecast(TaskRange range, std::size_t worker) const override;
   [[nodiscard]] std::size_t load(std::size_t worker) const override;
+  [[nodiscard]] std::span<const double> reply(std::size_t task) const override;
+  [[nodiscard]] Duration time_left() const override { return options_.deadline - now_; }
   void dispatch(TaskRange range, std::size_t worker) override;
   void set_timer(Duration after) override;
   void request_estimate() override;

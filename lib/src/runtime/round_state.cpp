@@ -31,9 +31,9 @@ void RoundState::set_work(RoundWork work, std::function<std::size_t(std::size_t 
         {cost(range), range.count * tasks->payloads.cols(), range.count * spec.reply_width},
         worker);
   };
-  master =
-      Master({tasks->size(), cluster.workers, spec.reply_width, cost, forecast, std::move(load)},
-             std::move(work.policy));
+  master = Master({tasks->size(), cluster.workers, spec.reply_width, cost, forecast,
+                   std::move(load), spec.deadline - spec.submitted},
+                  std::move(work.policy));
   outages_ = model_.faults.outages(spec.round);
   counts_.resize(cluster.workers);
   timeline_.reserve(tasks->size());

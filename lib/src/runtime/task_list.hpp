@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <laggard/core/matrix.hpp>
+#include <laggard/core/role.hpp>
 
 namespace laggard {
 
@@ -17,6 +18,8 @@ struct TaskList {
   std::vector<double> costs;
   /// How many times its draw of `comm` a reply takes.
   double reply_share = 1;
+  /// For each task, or empty if all are for `f`.
+  std::vector<Role> roles;
 
   [[nodiscard]] std::size_t size() const { return costs.size(); }
   [[nodiscard]] std::span<const double> input(std::size_t task) const {

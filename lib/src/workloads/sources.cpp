@@ -91,32 +91,37 @@ std::vector<int> to_labels(const Matrix& table, const WorkloadOptions& options, 
 
 }  // namespace
 
-Source from_file(const WorkloadOptions& options, std::size_t classes,
-                 const std::function<Matrix(Array&)>& prepare) {
+InputType input_type_of(const Array& file) {
+  return {{file.shape.begin() + (file.shape.empty() ? 0 : 1), file.shape.end()}, file.is_single};
+}
+
+Source from_file(const WorkloadOptions& options, const std::function<Inputs(Array&)>& prepare) {
   std::vector<std::string> notes;
   const auto read = [&](const std::string& path, const ReadOptions& reading) {
     Array array = read_array(path, reading);
     notes.insert(notes.end(), array.notes.begin(), array.notes.end());
     return array;
   };
-  Batch data;
+  Inputs inputs;
   std::vector<RowIndex> indexes;
   {
     Array file =
         read(options.input, {.max_memory = options.max_memory, .layout = options.table_layout()});
     indexes = std::move(file.indexes);
-    data.inputs = prepare(file);
+    inputs = prepare(file);
   }
+  Batch data{std::move(inputs.rows)};
   if (!options.labels.empty()) {
     const double held = bytes_of(data.inputs.values().size(), sizeof(double));
     const Array file =
         read(options.labels, {.max_memory = options.max_memory, .held_memory = held});
-    data.labels = to_labels(file.values, options, data.inputs.rows(), classes);
+    data.labels = to_labels(file.values, options, data.inputs.rows(), inputs.classes);
     check_same_order(indexes, file.indexes);
   }
 
   Source source = from_rows(std::filesystem::path(options.input).filename(), std::move(data));
   source.notes = std::move(notes);
+  source.type = std::move(inputs.type);
   return source;
 }
 
@@ -155,9 +160,13 @@ Source numbers(const WorkloadOptions& options, std::vector<ColumnRange> box,
   require(options.weights.empty() && options.labels.empty(),
           "the workload {} takes no weights and no labels", options.workload);
   if (!options.input.empty()) {
-    return from_file(options, 0, [](Array& file) { return std::move(file.values); });
+    return from_file(options, [](Array& file) {
+      const InputType type = input_type_of(file);
+      return Inputs{std::move(file.values), 0, type};
+    });
   }
   Source source{.name = fmt::format("seeded inputs, uniform on {}", name), .width = box.size()};
+  source.type.shape = {box.size()};
   source.batch = [box = std::move(box)](std::uint64_t seed, std::uint64_t round,
                                         std::size_t points) {
     RandomStream random(seed, Purpose::inputs, round);

@@ -16,10 +16,20 @@ namespace laggard {
 /// following round starts again from the first row.
 [[nodiscard]] Source from_rows(std::string name, Batch data);
 
+/// What a workload makes of a file.
+struct Inputs {
+  Matrix rows;
+  /// How many there may be among the labels.
+  std::size_t classes = 0;
+  InputType type;
+};
+
+[[nodiscard]] InputType input_type_of(const Array& file);
+
 /// Like from_rows, for the file `options.input` as converted by `prepare`. Labels are read from
 /// `options.labels` if it is set.
-[[nodiscard]] Source from_file(const WorkloadOptions& options, std::size_t classes,
-                               const std::function<Matrix(Array&)>& prepare);
+[[nodiscard]] Source from_file(const WorkloadOptions& options,
+                               const std::function<Inputs(Array&)>& prepare);
 
 /// A source that gives each round its own seeded sample of the first `count` rows. The remaining
 /// rows are reserved for pilot runs.

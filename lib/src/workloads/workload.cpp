@@ -16,8 +16,10 @@
 #include "workloads/borehole.hpp"
 #include "workloads/expression.hpp"
 #include "workloads/lenet5_images.hpp"
+#include "workloads/lenet5_parity.hpp"
 #include "workloads/matvec.hpp"
 #include "workloads/sources.hpp"
+#include "workloads/user_model.hpp"
 
 namespace laggard {
 namespace {
@@ -63,10 +65,10 @@ Source images(const WorkloadOptions& options) {
                    400);
   }
   std::vector<std::string> warnings;
-  Source source = from_file(options, Lenet5::output_width, [&](const Array& file) {
+  Source source = from_file(options, [&](const Array& file) {
     Matrix inputs = lenet5_inputs(file, options.input, options.max_memory);
     warnings = pixel_warnings(inputs, options.input);
-    return inputs;
+    return Inputs{std::move(inputs), Lenet5::output_width};
   });
   source.warnings = std::move(warnings);
   return source;
@@ -77,11 +79,13 @@ Workload lenet5(const WorkloadOptions& options) {
   if (const auto size = std::filesystem::file_size(options.weights, unknown); !unknown) {
     check_memory(options.weights, static_cast<double>(size), options.max_memory);
   }
-  return {.f = options.weights.empty() ? Lenet5() : Lenet5(options.weights),
-          .output_width = Lenet5::output_width,
-          .classifier = true,
-          .source = images(options),
-          .known_nonlinear = true};
+  Workload workload{.f = options.weights.empty() ? Lenet5() : Lenet5(options.weights),
+                    .output_width = Lenet5::output_width,
+                    .classifier = true,
+                    .source = images(options),
+                    .known_nonlinear = true};
+  workload.source.type = {{1, 32, 32}, true};
+  return workload;
 }
 
 struct Entry {
@@ -91,13 +95,13 @@ struct Entry {
 };
 
 constexpr std::array workloads{
-    Entry{"lenet5", lenet5, true}, Entry{"xsinx", x_sin_x},     Entry{"quadratic", quadratic},
-    Entry{"matvec", matvec},       Entry{"borehole", borehole}, Entry{"expr:FORMULA", expression},
+    Entry{"lenet5", lenet5, true},     Entry{"xsinx", x_sin_x},
+    Entry{"quadratic", quadratic},     Entry{"matvec", matvec},
+    Entry{"borehole", borehole},       Entry{"expr:FORMULA", expression},
+    Entry{"onnx:FILE", user_workload}, Entry{"python:FILE:NAME", user_workload},
 };
 
-}  // namespace
-
-Workload make_workload(const WorkloadOptions& options) {
+Workload named_workload(const WorkloadOptions& options) {
   if (options.own_workload) return *options.own_workload;
   require(!options.input.empty() || (!options.no_header && options.ignore_columns.empty()),
           "--no-header and --ignore-columns describe a file; name it with --input");
@@ -109,6 +113,38 @@ Workload make_workload(const WorkloadOptions& options) {
     }
   }
   refuse_name("workload", options.workload, workload_names());
+}
+
+/// A second model takes the inputs of `f`, so it reads none of its own.
+Model second_model(const std::string& name, std::size_t group, const InputType& inputs,
+                   bool is_built_in_lenet5) {
+  const auto [kind, rest] = split_spec(name);
+  if (group > 0 && (name.empty() || name == "lenet5")) {
+    require(is_built_in_lenet5,
+            "parity needs a model that was trained for this f; name it with --parity");
+    return lenet5_parity(group);
+  }
+  require(!name.empty(), "backup needs a cheaper model; name it with --backup");
+  if (kind == "onnx" || kind == "python") return user_model(name, inputs);
+  if (kind == "lenet5" && !rest.empty()) return Lenet5(rest);
+  return named_workload({.workload = name}).f;
+}
+
+}  // namespace
+
+Workload make_workload(const WorkloadOptions& options) {
+  Workload workload = named_workload(options);
+  const bool is_lenet5 = !options.own_workload && options.workload == "lenet5";
+  const auto load = [own = workload.own_helpers, type = workload.source.type,
+                     built_in = is_lenet5 && options.weights.empty()](const std::string& name,
+                                                                      std::size_t group) {
+    return own.contains(name) ? own.at(name) : second_model(name, group, type, built_in);
+  };
+  const Matrix first = workload.source.batch(0, 0, 1).inputs;
+  workload.helpers = std::make_shared<Helpers>(
+      workload.f, std::vector(first.values().begin(), first.values().end()), load,
+      is_lenet5 ? "lenet5" : "");
+  return workload;
 }
 
 bool reads_images(std::string_view workload) {

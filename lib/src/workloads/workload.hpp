@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,10 +11,10 @@
 #include <vector>
 
 #include <laggard/core/matrix.hpp>
-#include <laggard/runtime/function.hpp>
 
 #include "core/limits.hpp"
 #include "io/array.hpp"
+#include "workloads/model.hpp"
 
 namespace laggard {
 
@@ -31,6 +32,7 @@ struct WorkloadOptions {
   /// How `input` is read if it is a table.
   bool no_header = false;
   std::string ignore_columns;
+  bool random_f = false;
 
   [[nodiscard]] TableLayout table_layout() const { return {no_header, ignore_columns}; }
 };
@@ -60,11 +62,12 @@ struct Source {
   std::function<Source(std::size_t used)> others;
   /// Whether rounds sample a fixed set of inputs, and so meet the same ones again.
   bool repeats = false;
+  InputType type;
 };
 
 /// A function to compute, and inputs for it.
 struct Workload {
-  Function f;
+  Model f;
   std::size_t output_width = 0;
   /// Whether the largest output names a class.
   bool classifier = false;
@@ -77,6 +80,10 @@ struct Workload {
   double input_rounding = 0;
   /// Whether `f` is known not to be linear, although it has no `degree`.
   bool known_nonlinear = false;
+  /// Second models that the caller has supplied, by name.
+  std::map<std::string, Model> own_helpers;
+  /// Loads those, or any others. `make_workload` sets it.
+  std::shared_ptr<Helpers> helpers;
 };
 
 /// Reads the files that the options name. Throws InputError.

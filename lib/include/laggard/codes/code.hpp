@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <laggard/core/matrix.hpp>
+#include <laggard/core/role.hpp>
 
 namespace laggard {
 
@@ -91,6 +92,8 @@ struct Encoding {
   std::vector<double> costs;
   /// The time to send a reply is this factor times the delay drawn from the cluster's `comm`.
   double reply_share = 1;
+  /// For each task, the function that it is for. If empty, all are for `f`.
+  std::vector<Role> roles;
 
   [[nodiscard]] std::size_t task_count() const { return broadcast > 0 ? broadcast : tasks.rows(); }
 

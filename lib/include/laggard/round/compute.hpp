@@ -60,6 +60,8 @@ struct RoundOptions {
   bool keep_replies = false;
   /// What this round shares with earlier and later ones, such as a KrigingMemory.
   std::shared_ptr<Session> session;
+  /// The second model of `backup` or Parity. It takes and returns what `f` does.
+  std::optional<Function> helper;
 };
 
 /// Computes `f` on each row of `inputs`, in one round, and waits for the outcome. Workers that fail

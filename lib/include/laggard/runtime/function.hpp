@@ -25,7 +25,7 @@ namespace laggard {
 class Function {
  public:
   template <class F>
-  requires(!std::same_as<F, Function>) Function(F f)
+  requires(!std::derived_from<F, Function>) Function(F f)
       : call_([shared = std::make_shared<F>(std::move(f))](const Task& task) {
           return call(*shared, task);
         }) {}

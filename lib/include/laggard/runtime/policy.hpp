@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 #include <laggard/core/duration.hpp>
 #include <laggard/runtime/events.hpp>
@@ -39,6 +40,10 @@ class Control {
   /// How many dispatches of other rounds a worker is running, has queued, or is being sent. It is 0
   /// for every worker of an idle cluster.
   [[nodiscard]] virtual std::size_t load(std::size_t /*worker*/) const { return 0; }
+  /// A task's usable reply, or nothing. The values last until the policy returns.
+  [[nodiscard]] virtual std::span<const double> reply(std::size_t /*task*/) const { return {}; }
+  /// Until the deadline.
+  [[nodiscard]] virtual Duration time_left() const { return Duration::max(); }
 
   /// Sends tasks to a worker. A task may be sent many times; its first usable reply counts.
   virtual void dispatch(TaskRange tasks, std::size_t worker) = 0;

@@ -7,6 +7,7 @@
 #include <stop_token>
 
 #include <laggard/core/matrix.hpp>
+#include <laggard/core/role.hpp>
 
 namespace laggard {
 
@@ -26,6 +27,8 @@ struct Task {
   MatrixView batch;
   /// Signals that the reply is no longer wanted. A long `f` should look at it now and then.
   std::stop_token stop_token;
+  /// Job::run goes by this, and so must an executor that computes in some other way.
+  Role role = Role::main;
 };
 
 }  // namespace laggard

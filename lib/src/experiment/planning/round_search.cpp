@@ -145,6 +145,7 @@ RoundChoice choose(RunSettings base, Goal goal, const PlanFactory& make,
           "{} is no classifier, so it has no agreement; give --target-mse", base.workload);
   base.degree = probe.settings.degree;
   base.known_nonlinear = probe.settings.known_nonlinear;
+  measure_helpers(base, probe.workload);
   base.rounds = GoalChecker(goal, base.points).run_rounds();
 
   constexpr std::size_t probed_tasks = 4000;
@@ -176,7 +177,8 @@ RoundChoice choose(RunSettings base, Goal goal, const PlanFactory& make,
 
 bool concerns_round_search(const Setting& setting) {
   using S = RunSettings;
-  return setting.has(Trait::data | Trait::stragglers | Trait::price | Trait::limit) ||
+  return setting.has(Trait::data | Trait::stragglers | Trait::price | Trait::limit |
+                     Trait::helper) ||
          setting.is<&S::points, &S::degree, &S::seed, &S::threads>();
 }
 

@@ -1,11 +1,6 @@
 #include "experiment/planning/simulator.hpp"
 
 #include <algorithm>
-#include <memory>
-#include <mutex>
-#include <shared_mutex>
-#include <string_view>
-#include <unordered_map>
 #include <utility>
 
 #include "core/parallel.hpp"
@@ -20,36 +15,8 @@ namespace {
 
 constexpr std::size_t shard_rounds = 16;
 
-/// Remembers up to `capacity` results, by a 64-bit hash of their inputs.
-Function memoised(Function f, std::size_t capacity) {
-  struct Memo {
-    std::shared_mutex mutex;
-    std::unordered_map<std::size_t, std::vector<double>> results;
-  };
-  return [f = std::move(f), capacity, memo = std::make_shared<Memo>()](
-             std::span<const double> input, const Task& task) {
-    const std::size_t key = std::hash<std::string_view>()(
-        {reinterpret_cast<const char*>(input.data()), input.size_bytes()});
-    {
-      const std::shared_lock lock(memo->mutex);
-      if (const auto found = memo->results.find(key); found != memo->results.end()) {
-        return found->second;
-      }
-    }
-    std::vector<double> values = f(task);
-    const std::scoped_lock lock(memo->mutex);
-    if (memo->results.size() < capacity) memo->results.emplace(key, values);
-    return values;
-  };
-}
-
 std::uint64_t memo_bytes(const RunPlan& plan) {
   return std::min<std::uint64_t>(100'000'000, plan.settings.max_memory / 4);
-}
-
-std::size_t memo_capacity(const RunPlan& plan) {
-  constexpr std::size_t bytes_per_entry = 80;
-  return memo_bytes(plan) / (bytes_per_entry + sizeof(double) * plan.workload.output_width);
 }
 
 RunPlan shard_of(RunPlan plan, Simulator::Series series, std::size_t shard) {
@@ -122,10 +89,9 @@ std::size_t Simulator::make_room(const RunPlan& plan, std::size_t more_rounds) {
 }
 
 RunPlan Simulator::simulated(RunPlan plan) {
-  if (!f_) f_ = memoised(plan.workload.f, memo_capacity(plan));
-  plan.f = plan.workload.f = *f_;
+  if (!memo_) memo_.emplace(static_cast<double>(memo_bytes(plan)));
   plan.settings.clock = Clock::virtual_time;
-  return plan;
+  return memo_->applied_to(std::move(plan));
 }
 
 }  // namespace laggard

@@ -7,6 +7,7 @@
 #include <stop_token>
 #include <vector>
 
+#include "experiment/run/memo.hpp"
 #include "experiment/run/run_plan.hpp"
 #include "experiment/run/score.hpp"
 
@@ -47,7 +48,7 @@ class Simulator {
 
   std::size_t threads_;
   std::stop_token stop_token_;
-  std::optional<Function> f_;
+  std::optional<Memo> memo_;
   std::size_t kept_rounds_ = 0;
 };
 

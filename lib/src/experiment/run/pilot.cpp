@@ -8,6 +8,7 @@
 #include "core/parallel.hpp"
 #include "core/require.hpp"
 #include "core/text.hpp"
+#include "experiment/run/memo.hpp"
 #include "experiment/run/metrics.hpp"
 #include "experiment/run/run.hpp"
 
@@ -20,6 +21,11 @@ std::vector<RunSettings> candidates(const RunSettings& asked) {
                            .workers = asked.workers,
                            .degree = asked.degree,
                            .remember = asked.remember,
+                           .backup = asked.backup,
+                           .backup_cost = asked.backup_cost,
+                           .parity = asked.parity,
+                           .parity_cost = asked.parity_cost,
+                           .group = asked.group,
                            .known_nonlinear = asked.known_nonlinear};
   SchemeSearch search = asked.scheme_search();
   search.is_pilot = true;
@@ -53,6 +59,11 @@ RunPlan settle_scheme(RunPlan plan, std::size_t threads, const std::stop_token& 
   if (!description_of(plan.settings).needs_pilot) return plan;
   const auto started = std::chrono::steady_clock::now();
 
+  // The candidates meet the same inputs, so they share what a user's model returns for those. The
+  // memo first sees the run's own inputs, by which it tells whether the model is random.
+  const bool is_own = plan.workload.f.is_users();
+  Memo memo(std::min(100e6, static_cast<double>(plan.settings.max_memory) / 8));
+  if (is_own) static_cast<void>(memo.applied_to(plan));
   Workload workload = plan.workload;
   workload.source = plan.workload.source.others(plan.inputs_before(plan.all_rounds()));
   Pick pick{.asked = plan.settings, .rounds = pilot_rounds(plan), .data = workload.source.name};
@@ -65,6 +76,7 @@ RunPlan settle_scheme(RunPlan plan, std::size_t threads, const std::stop_token& 
     settings.rounds = pick.rounds;
     try {
       pilots.push_back(make_plan(settings, workload, plan.delay, plan.trace));
+      if (is_own) pilots.back() = memo.applied_to(std::move(pilots.back()));
       possible.push_back(candidate);
     } catch (const InputError&) {
       // Skip a scheme that does not fit these sizes, such as replication with fewer workers than

@@ -32,9 +32,8 @@ RunPlan PlanMaker::make(const RunSettings& settings) {
     auto trace = std::make_shared<const Trace>(read_trace(*file, settings.trace_options()));
     return {replay(*trace, settings.trace_block), trace};
   });
-  const auto source =
-      changed_settings(settings, [](const Setting& setting) { return setting.has(Trait::data); });
-  const Workload& workload = cached(workloads_, source, [&] { return make_workload(settings); });
+  const Workload& workload =
+      cached(workloads_, data_key(settings), [&] { return make_workload(settings); });
   return make_plan(settings, workload, delays.model, delays.trace);
 }
 
@@ -47,7 +46,7 @@ RunPlan PlanMaker::make_resampled(const RunPlan& plan, std::size_t number) {
         resample(*plan.trace, settings.trace_block, settings.seed, number));
     return {replay(*trace, settings.trace_block), trace};
   });
-  return make_plan(std::move(settings), plan.workload, delays.model, delays.trace);
+  return make_plan(settings, workloads_.at(data_key(settings)), delays.model, delays.trace);
 }
 
 }  // namespace laggard

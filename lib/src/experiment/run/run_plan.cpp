@@ -42,11 +42,35 @@ std::function<double(std::span<const double>)> uneven_costs(double sigma, std::u
   };
 }
 
+/// Loads the second model of the settings' scheme, and measures its cost unless they give it.
+std::optional<Model> load_helper(RunSettings& settings, const Workload& workload) {
+  const std::optional<HelperOptions>& options = description_of(settings).helper;
+  if (!options) return std::nullopt;
+  if (!workload.helpers) return workload.f;  // an executor of the caller's computes both
+  const std::string& name = settings.*options->name;
+  const std::size_t group = takes<&SchemeOptions::group>(settings) ? settings.group : 0;
+  Model helper = workload.helpers->get(name, group, workload.output_width);
+  std::optional<double>& cost = settings.*options->cost;
+  if (!cost) cost = workload.helpers->cost(name, group);
+  return helper;
+}
+
 }  // namespace
+
+void measure_helpers(RunSettings& settings, const Workload& workload) {
+  const std::string own_scheme = settings.scheme;
+  for (const SchemeDescription& scheme : built_in_schemes()) {
+    if (!scheme.helper || (settings.*scheme.helper->name).empty()) continue;
+    settings.scheme = scheme.name;
+    load_helper(settings, workload);
+  }
+  settings.scheme = own_scheme;
+}
 
 void check(const RunSettings& s) {
   check_count("points", s.points);
   check(s, s.workers);
+  check_count("group", s.group);
   check_count("in-flight", s.in_flight);
   require(s.rounds != 0U, "rounds must be 1 or more");
   require(s.warmup <= 1'000'000'000, "warmup is at most a billion rounds, not {}", s.warmup);
@@ -85,14 +109,16 @@ RunPlan make_plan(RunSettings settings, Workload workload, Delay delay,
   if (!settings.degree) settings.degree = workload.degree;
   require(settings.degree >= workload.degree, "{} has degree {}, not {}", settings.workload,
           workload.degree.value_or(0), settings.degree.value_or(0));
+  if (description_of(settings).needs_pilot && workload.helpers) measure_helpers(settings, workload);
+  std::optional<Model> helper = load_helper(settings, workload);
   Scheme scheme =
       make_scheme(description_of(settings).needs_pilot
                       ? SchemeOptions{.points = settings.points, .workers = settings.workers}
                       : SchemeOptions(settings),
                   delay);
-  Function f = workload.f;
-  RunPlan plan{std::move(settings), std::move(workload), std::move(f),
-               std::move(delay),    std::move(trace),    std::move(scheme)};
+  Model f = workload.f;
+  RunPlan plan{std::move(settings), std::move(workload), std::move(f),     std::move(delay),
+               std::move(trace),    std::move(scheme),   std::move(helper)};
   check(plan.round_options(), plan.scheme.code().workers());
   check_memory("this run", plan.memory_bytes(), plan.settings.max_memory);
   return plan;
@@ -110,6 +136,8 @@ ClusterOptions RunPlan::cluster_options() const {
   options.max_rounds = all_rounds();
   const std::size_t tasks = scheme.code().workers();
   if (tasks > settings.workers) options.mailbox = std::max(options.mailbox, tasks);
+  if (settings.clock == Clock::virtual_time && f.batched)
+    options.executor = make_batching_executor(f, helper);
   return options;
 }
 
@@ -119,7 +147,8 @@ RoundOptions RunPlan::round_options() const {
           .tolerance = settings.tolerance,
           .cancel = settings.cancel,
           .output_width = workload.output_width,
-          .task_cost = uneven_costs(settings.uneven, settings.seed)};
+          .task_cost = uneven_costs(settings.uneven, settings.seed),
+          .helper = helper ? std::optional<Function>(*helper) : std::nullopt};
 }
 
 std::size_t RunPlan::inputs_before(std::size_t round) const {

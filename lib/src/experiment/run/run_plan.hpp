@@ -40,12 +40,14 @@ struct RunPlan {
   RunSettings settings;
   Workload workload;
   /// The function that the workers compute. Answers are scored against the workload's own `f`.
-  Function f;
+  Model f;
   Delay delay;
   /// What the delay replays, if anything.
   std::shared_ptr<const Trace> trace;
   /// For `auto`, this is a placeholder until settle_scheme has run.
   Scheme scheme;
+  /// The scheme's second model, if it has one.
+  std::optional<Model> helper;
   std::optional<Pick> pick;
 
   /// The settings as the user gave them, which is how results are labelled.
@@ -68,6 +70,9 @@ struct RunPlan {
 
 /// Throws InputError for settings that are invalid regardless of the files' contents.
 void check(const RunSettings& settings);
+
+/// Sets the cost of each second model that the settings name without one. Throws InputError.
+void measure_helpers(RunSettings& settings, const Workload& workload);
 
 /// Throws InputError if anything is impossible or too large, before allocating for it.
 [[nodiscard]] RunPlan make_plan(RunSettings settings, Workload workload, Delay delay,

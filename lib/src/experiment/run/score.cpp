@@ -99,12 +99,9 @@ std::span<const Field<RoundScore>> score_fields() {
 
 Matrix exact_outputs(const Workload& workload, MatrixView inputs) {
   Matrix exact = Matrix::uninitialized(inputs.rows(), workload.output_width);
-  // An `f` that works on whole batches identifies a batch by its payload pointer, so make a new
-  // one.
-  const auto identity = std::make_shared<char>();
+  const std::vector<std::vector<double>> all = workload.f.each(inputs);
   for (std::size_t k = 0; k < inputs.rows(); ++k) {
-    const std::vector<double> outputs =
-        workload.f(Task{.index = k, .input = inputs.row(k), .payload = identity, .batch = inputs});
+    const std::vector<double>& outputs = all[k];
     require(outputs.size() == exact.cols(), "f returned {} for one input, and {} for another",
             counted(exact.cols(), "value"), outputs.size());
     require(all_finite(outputs),

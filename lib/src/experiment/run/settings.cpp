@@ -17,7 +17,7 @@ SettingRows<RunSettings> make_rows() {
   using enum Trait;
   SettingRows<S> rows;
   rows.group("Workload");
-  rows.add<&S::workload>("workload", "NAME", list_choices(workload_names()), data);
+  rows.add<&S::workload>("workload", "NAME", list_choices(workload_names()), data | workload);
   rows.add<&S::input>("input", "FILE", "Inputs, a row each: NPY, CSV, TSV or IDX", data | file);
   rows.add<&S::no_header>("no-header", "", "The first row of the input table is data", data);
   rows.add<&S::ignore_columns>(
@@ -27,6 +27,8 @@ SettingRows<RunSettings> make_rows() {
                        data | file);
   rows.add<&S::weights>("weights", "FILE", "Other weights for lenet5, or the matrix of matvec",
                         data | file);
+  rows.add<&S::random_f>("random-f", "", "f is random, so a sweep or a plan reuses no result",
+                         data);
 
   rows.group("Scheme");
   rows.add(SchemeOptions::table());
@@ -67,6 +69,10 @@ SettingRows<RunSettings> make_rows() {
 SettingTable<RunSettings> RunSettings::table() {
   static const auto rows = make_rows();
   return rows;
+}
+
+std::string data_key(const RunSettings& settings) {
+  return changed_settings(settings, [](const Setting& one) { return one.has(Trait::data); });
 }
 
 std::string_view name_of(StopReason reason) {

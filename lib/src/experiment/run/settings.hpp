@@ -45,6 +45,9 @@ struct RunSettings : WorkloadOptions, SchemeOptions, ClusterSettings {
   }
 };
 
+/// Equal for settings with the same function and inputs.
+[[nodiscard]] std::string data_key(const RunSettings& settings);
+
 [[nodiscard]] std::string_view name_of(StopReason reason);
 [[nodiscard]] std::string_view name_of(Status status);
 [[nodiscard]] std::string_view name_of(TaskRecord::Fate fate);

@@ -104,6 +104,19 @@ bool decoding_costs_more_than_f(std::span<const RoundScore> rounds) {
   return decoding > computing;
 }
 
+std::optional<std::string> chance_warning(const RunPlan& plan, std::span<const RoundScore> rounds) {
+  if (!plan.workload.classifier || total(rounds, &RoundScore::approximate) < 20) return {};
+  const double chance = 1 / static_cast<double>(plan.workload.output_width);
+  const double agreement = metric("approximate_agreement")(rounds);
+  // Cohen's kappa, which is 0 by chance and 1 for full agreement.
+  if (!((agreement - chance) / (1 - chance) < 0.15)) return {};
+  return fmt::format(
+      "the approximate answers are little or no better than chance: {:.0f}% have the right class, "
+      "where a guess has {:.2g}%; treat them as missing, and try hedge, or backup with a good "
+      "model",
+      100 * agreement, 100 * chance);
+}
+
 /// Adds the warnings for a scheme that has a recovery threshold.
 void add_threshold_warnings(const SchemeOptions& scheme, std::span<const RoundScore> rounds,
                             std::vector<std::string>& warnings) {
@@ -207,6 +220,7 @@ std::vector<std::string> run_warnings(const RunPlan& plan, std::span<const Round
   } else if (const auto warning = underestimate_warning(plan.settings, rounds)) {
     warnings.push_back(*warning);
   }
+  if (const auto warning = chance_warning(plan, rounds)) warnings.push_back(*warning);
   if (const auto warning = missed_tolerance_warning(plan.settings, rounds))
     warnings.push_back(*warning);
   if (const double worth = static_cast<double>(rounds.size()) / autocorrelation_time(rounds);

@@ -47,7 +47,7 @@ std::string flag_as_toml(const Scenario& scenario, const Setting& setting, std::
 
   const std::optional<std::string> file = named_file(setting, value);
   if (file && !file->empty() && std::filesystem::path(scenario.file).has_parent_path()) {
-    value.replace(value.rfind(*file), file->size(), std::filesystem::absolute(*file).string());
+    value = with_file(setting, value, *file, std::filesystem::absolute(*file));
   }
   return inline_toml(toml::value(std::move(value)));
 }

@@ -12,46 +12,51 @@ namespace {
 /// What `f` gave, by task.
 using Values = std::vector<std::vector<double>>;
 
-struct Memo {
+struct SharedRound {
   std::optional<Encoding> encoding;
   Values replies;
   Values exact;
 };
 
-Function remembered(Function f, std::shared_ptr<Values> memo) {
-  return [f = std::move(f), memo = std::move(memo)](std::span<const double>, const Task& task) {
-    if (memo->size() <= task.index) memo->resize(task.index + 1);
-    std::vector<double>& values = (*memo)[task.index];
+/// A model that takes batches is left to a Memo.
+Model remembered(Model f, std::shared_ptr<Values> shared) {
+  if (f.batched) return f;
+  Model wrapped = [f, shared = std::move(shared)](std::span<const double>, const Task& task) {
+    if (shared->size() <= task.index) shared->resize(task.index + 1);
+    std::vector<double>& values = (*shared)[task.index];
     if (values.empty()) values = f(task);
     return values;
   };
+  wrapped.first_output = f.first_output;
+  return wrapped;
 }
 
 class RememberedCode final : public CodeAdapter {
  public:
-  RememberedCode(const Scheme& scheme, std::shared_ptr<Memo> memo)
-      : CodeAdapter({std::make_shared<Scheme>(scheme), &scheme.code()}), memo_(std::move(memo)) {}
+  RememberedCode(const Scheme& scheme, std::shared_ptr<SharedRound> shared)
+      : CodeAdapter({std::make_shared<Scheme>(scheme), &scheme.code()}),
+        shared_(std::move(shared)) {}
 
  private:
   [[nodiscard]] Encoding encode_batch(MatrixView inputs) const override {
-    if (!memo_->encoding) memo_->encoding = inner().encode(inputs);
-    return *memo_->encoding;
+    if (!shared_->encoding) shared_->encoding = inner().encode(inputs);
+    return *shared_->encoding;
   }
 
-  std::shared_ptr<Memo> memo_;
+  std::shared_ptr<SharedRound> shared_;
 };
 
 }  // namespace
 
 std::function<void()> share_replies(std::vector<RunPlan>& plans) {
-  const auto memo = std::make_shared<Memo>();
+  const auto shared = std::make_shared<SharedRound>();
   for (RunPlan& plan : plans) {
-    plan.scheme = {RememberedCode(plan.scheme, memo),
+    plan.scheme = {RememberedCode(plan.scheme, shared),
                    [scheme = plan.scheme] { return scheme.make_policy(); }};
-    plan.f = remembered(plan.f, {memo, &memo->replies});
-    plan.workload.f = remembered(plan.workload.f, {memo, &memo->exact});
+    plan.f = remembered(plan.f, {shared, &shared->replies});
+    plan.workload.f = remembered(plan.workload.f, {shared, &shared->exact});
   }
-  return [memo] { *memo = {}; };
+  return [shared] { *shared = {}; };
 }
 
 }  // namespace laggard

@@ -157,7 +157,14 @@ std::vector<RunPlan> RunExperiment::settled_plans(const std::vector<RunSettings>
     options.on_progress("piloting", static_cast<double>(i) / static_cast<double>(plans.size()));
     plans[i] = settle_scheme(plans[i], 1, options.stop_token);
   });
+  for (RunPlan& plan : plans) plan = with_memo(std::move(plan));
   return plans;
+}
+
+RunPlan RunExperiment::with_memo(RunPlan plan) {
+  if (!plan.f.is_users()) return plan;
+  if (!memo_) memo_.emplace(runner_.spare_bytes / 2);
+  return memo_->applied_to(std::move(plan));
 }
 
 void RunExperiment::add_trials(std::vector<Trial>& trials, const RunPlan& plan, std::size_t cell) {
@@ -171,7 +178,7 @@ void RunExperiment::add_trials(std::vector<Trial>& trials, const RunPlan& plan, 
     trials.back().plan.settings.clock = Clock::virtual_time;
   }
   for (std::size_t number = 1; number <= scenario_.trace_resamples; ++number) {
-    trials.push_back({plans_.make_resampled(plan, number), number});
+    trials.push_back({with_memo(plans_.make_resampled(plan, number)), number});
   }
 }
 

@@ -40,12 +40,14 @@ class RunExperiment {
  private:
   /// Makes a plan for each of the settings, with `auto` replaced by the scheme that it picks.
   [[nodiscard]] std::vector<RunPlan> settled_plans(const std::vector<RunSettings>& all);
+  [[nodiscard]] RunPlan with_memo(RunPlan plan);
   void add_trials(std::vector<Trial>& trials, const RunPlan& plan, std::size_t cell);
 
   const Scenario& scenario_;
   SweepRunner& runner_;
   PlanMaker plans_;
   RunMemory memory_;
+  std::optional<Memo> memo_;
 };
 
 }  // namespace laggard

@@ -259,7 +259,7 @@ class Reader {
   [[nodiscard]] std::string locate(const Setting& setting, const std::string& value) const {
     const std::optional<std::string> file = named_file(setting, value);
     if (!file) return value;
-    return value.substr(0, value.rfind(*file)) + (directory_ / *file).string();
+    return with_file(setting, value, *file, directory_ / *file);
   }
 
   const toml::table& table_;

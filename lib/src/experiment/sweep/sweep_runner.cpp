@@ -6,6 +6,23 @@
 #include "core/parallel.hpp"
 
 namespace laggard {
+namespace {
+
+/// Returns the jobs that must run here.
+std::vector<const SweepJob*> delegate(const std::vector<const SweepJob*>& jobs,
+                                      const Delegate& to) {
+  std::vector<const SweepJob*> kept;
+  std::vector<const SweepJob*> sent;
+  std::vector<PortableJob> portable;
+  for (const SweepJob* job : jobs) {
+    (job->portable.empty() ? kept : sent).push_back(job);
+    if (!job->portable.empty()) portable.push_back(job->portable);
+  }
+  to(portable, [&](std::size_t i, Scores scores) { sent.at(i)->accept(std::move(scores)); });
+  return kept;
+}
+
+}  // namespace
 
 bool SweepRunner::run(std::string_view stage, const std::vector<SweepJob>& jobs) {
   const auto cost = [](const SweepJob* job) {
@@ -32,6 +49,7 @@ bool SweepRunner::run(std::string_view stage, const std::vector<SweepJob>& jobs)
   };
   // Start the longest jobs first, so that one of them is not left running alone at the end.
   std::ranges::stable_sort(simulated, std::greater(), cost);
+  if (options.delegate) simulated = delegate(simulated, options.delegate);
   for_each_in_order(simulated.size(), options.threads,
                     [&](std::size_t i) { run_one(simulated[i]); });
   std::ranges::for_each(real, run_one);

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <stop_token>
 #include <string>
 #include <string_view>
@@ -15,6 +16,19 @@
 
 namespace laggard {
 
+/// A run, as another process needs to be told of it.
+struct PortableTrial {
+  /// Those that are not at their defaults, by key.
+  std::map<std::string, std::string> settings;
+  std::size_t resample = 0;
+};
+using PortableJob = std::vector<PortableTrial>;
+
+/// Has the jobs run somewhere else, and calls `done` for each that ends before a stop. The calls
+/// come one at a time, in any order.
+using Delegate = std::function<void(const std::vector<PortableJob>& jobs,
+                                    const std::function<void(std::size_t job, Scores)>& done)>;
+
 struct SweepOptions {
   /// Holds the checkpoints, and the cells' outputs. If it is empty, no checkpoints are kept.
   std::filesystem::path directory;
@@ -23,6 +37,10 @@ struct SweepOptions {
   std::stop_token stop_token;
   /// Gets a stage's name and the share of it that is done, from any thread.
   std::function<void(std::string_view stage, double share)> on_progress = [](auto, auto) {};
+  /// If set, it gets the portable jobs.
+  Delegate delegate;
+  /// Joins every checkpoint's key. It stands for a caller's own data, which no setting names.
+  std::string fingerprint;
 };
 
 /// Where a cell's copy of a scenario's `output` or `record` goes: y.npy becomes y-7.npy.
@@ -45,6 +63,9 @@ struct SweepJob {
   std::function<bool()> resume;
   /// Calls its argument after each step, and saves the checkpoint unless it is stopped.
   std::function<void(const std::function<void()>& on_step)> run;
+  /// Empty if it must run here. Otherwise `accept` takes its results, and saves the checkpoint.
+  PortableJob portable;
+  std::function<void(Scores)> accept;
 };
 
 /// Runs a sweep's jobs, or resumes them from their checkpoints. Jobs on the virtual clock run in
@@ -58,13 +79,15 @@ class SweepRunner {
   /// For a job's key: the settings, and fingerprints of the files that they name.
   template <class Settings>
   [[nodiscard]] std::string key_of(const Settings& settings) {
-    return changed_settings(settings) + fingerprints_.of(named_files(settings));
+    return changed_settings(settings) + fingerprints_.of(named_files(settings)) +
+           options.fingerprint;
   }
 
   /// Throws InputError if the sweep cannot fit. Otherwise lowers the threads until it does.
   void fit_into_memory(const MemoryNeed& need) {
     need.check("this sweep");
     options.threads = need.threads_that_fit(options.threads);
+    spare_bytes = need.spare(options.threads);
   }
 
   /// False if it was stopped.
@@ -76,6 +99,8 @@ class SweepRunner {
 
   SweepOptions options;
   const Checkpoints checkpoints;
+  /// What the sweep leaves of its memory limit.
+  double spare_bytes = 0;
 
  private:
   FileFingerprints fingerprints_;

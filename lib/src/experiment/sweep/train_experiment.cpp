@@ -89,7 +89,7 @@ TrainExperiment::Cells TrainExperiment::make_cells() {
 
 void TrainExperiment::check(const CellOf<TrainSettings>& cell) {
   // Measured sizes, rounded up. A point of a curve is in the JSON, the charts and the page.
-  constexpr double bytes_per_cell = 30'000;
+  constexpr double bytes_per_training_cell = 30'000;
   constexpr double bytes_per_point = 3500;
   constexpr std::size_t most_points = 200;
   constexpr double bytes_per_worker = 1500;
@@ -107,7 +107,7 @@ void TrainExperiment::check(const CellOf<TrainSettings>& cell) {
     need_.add_job(plan.memory_bytes() + 3 * iterations + workers * bytes_per_worker + code,
                   candidate.max_memory);
   }
-  need_.kept += bytes_per_cell + largest;
+  need_.kept += bytes_per_training_cell + largest;
   if (plots(expected_time_plot) && times_bytes_ == 0) {
     times_bytes_ = iteration_times_bytes(cell.candidates.front());
   }

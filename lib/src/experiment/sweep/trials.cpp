@@ -5,7 +5,7 @@
 #include <map>
 #include <utility>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "experiment/run/outputs.hpp"
 #include "experiment/run/run.hpp"
@@ -45,7 +45,8 @@ std::vector<TrialGroup> make_groups(const std::vector<Trial>& trials) {
   return groups;
 }
 
-void run_group(TrialGroup& group, const SweepRunner& runner, const std::string& key,
+/// False if it was stopped.
+bool run_group(TrialGroup& group, const std::stop_token& stop_token,
                const std::function<void()>& on_turn) {
   std::vector<RunPlan> plans;
   for (const Trial* trial : group.trials) plans.push_back(trial->plan);
@@ -62,23 +63,46 @@ void run_group(TrialGroup& group, const SweepRunner& runner, const std::string& 
       if (is_first) on_turn();
     };
     runs.emplace_back(std::move(plans[runs.size()]),
-                      Run::Options{runner.options.stop_token, observe, !group.on_wall()});
+                      Run::Options{stop_token, observe, !group.on_wall()});
   }
   run_interleaved(runs, forget);
 
   for (const Run& run : runs) {
-    if (run.scores().size() < run.plan().rounds()) return;
+    if (run.scores().size() < run.plan().rounds()) return false;
     group.scores.push_back(run.scores());
   }
   for (Outputs& file : outputs) file.commit();
-  runner.checkpoints.save(key, group.scores);
+  return true;
+}
+
+/// Empty for trials that need this host's clock or its disk.
+PortableJob portable_job(const TrialGroup& group) {
+  const RunSettings defaults;
+  PortableJob job;
+  for (const Trial* trial : group.trials) {
+    if (group.on_wall() || !trial->output.empty()) return {};
+    PortableTrial& portable = job.emplace_back(PortableTrial{.resample = trial->resample});
+    for (const auto& setting : RunSettings::table()) {
+      const SettingValue value = setting.get(trial->plan.settings);
+      if (value != setting.get(defaults)) portable.settings[setting.key()] = to_text(value);
+    }
+  }
+  return job;
+}
+
+/// A user's code may load other files than its own, so its first results are part of a key.
+std::string fingerprint_of(const RunPlan& plan) {
+  if (!plan.f.is_users() || plan.settings.random_f) return {};
+  std::vector<double> values = plan.f.first_output;
+  if (plan.helper) std::ranges::copy(plan.helper->first_output, std::back_inserter(values));
+  return fmt::format(" {:x}", std::hash<std::string>()(fmt::format("{}", fmt::join(values, " "))));
 }
 
 SweepJob job_for(TrialGroup& group, SweepRunner& runner) {
   std::string key;
   for (const Trial* trial : group.trials) {
-    key += fmt::format("{}{} {};", runner.key_of(trial->plan.settings), trial->resample,
-                       trial->output.filename().string());
+    key += fmt::format("{}{} {}{};", runner.key_of(trial->plan.settings), trial->resample,
+                       trial->output.filename().string(), fingerprint_of(trial->plan));
   }
   const auto resume = [&, key] {
     std::optional<Scores> saved = runner.checkpoints.load(key);
@@ -89,13 +113,22 @@ SweepJob job_for(TrialGroup& group, SweepRunner& runner) {
     }
     return true;
   };
+  const auto run = [&, key](const std::function<void()>& on_turn) {
+    if (run_group(group, runner.options.stop_token, on_turn))
+      runner.checkpoints.save(key, group.scores);
+  };
+  const auto accept = [&, key](Scores scores) {
+    runner.checkpoints.save(key, group.scores = std::move(scores));
+  };
   return {key,
           group.trials.size(),
           group.on_wall(),
           group.plan().all_rounds(),
           group.turn_cost(),
           resume,
-          [&, key](const auto& on_turn) { run_group(group, runner, key, on_turn); }};
+          run,
+          runner.options.delegate ? portable_job(group) : PortableJob(),
+          accept};
 }
 
 }  // namespace
@@ -108,6 +141,23 @@ std::string group_key(const RunSettings& settings, std::size_t resample) {
            const bool of_scheme = setting.has(Trait::scheme | Trait::scheme_option);
            return !setting.is<&RunSettings::deadline>() && !(wall && of_scheme);
          });
+}
+
+Scores JobRunner::run(const PortableJob& job) {
+  std::vector<Trial> trials;
+  for (const PortableTrial& portable : job) {
+    RunSettings settings = base_;
+    for (const auto& [key, value] : portable.settings)
+      find_setting<RunSettings>(key)->set(settings, value);
+    const std::scoped_lock lock(mutex_);
+    RunPlan plan = plans_.make(settings);
+    if (portable.resample > 0) plan = plans_.make_resampled(plan, portable.resample);
+    trials.push_back({plan.f.is_users() ? memo_.applied_to(plan) : plan, portable.resample});
+  }
+  TrialGroup group;
+  for (const Trial& trial : trials) group.trials.push_back(&trial);
+  run_group(group, {}, [] {});
+  return std::move(group.scores);
 }
 
 std::optional<Scores> run_trials(SweepRunner& runner, std::string_view stage,

@@ -2,12 +2,14 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "experiment/run/run_plan.hpp"
+#include "experiment/run/memo.hpp"
+#include "experiment/run/plan_maker.hpp"
 #include "experiment/sweep/sweep_runner.hpp"
 
 namespace laggard {
@@ -33,5 +35,21 @@ inline constexpr std::size_t resamples_together = 7;
 /// Wall trials that differ only in their scheme or deadline take turns round by round.
 [[nodiscard]] std::optional<Scores> run_trials(SweepRunner& runner, std::string_view stage,
                                                const std::vector<Trial>& trials);
+
+/// Runs the jobs that a sweep in another process has delegated. Any thread may use it.
+class JobRunner {
+ public:
+  /// `base` has the caller's own workload and schemes, if any, and is otherwise at its defaults.
+  explicit JobRunner(RunSettings base) : base_(std::move(base)) {}
+
+  [[nodiscard]] Scores run(const PortableJob& job);
+
+ private:
+  RunSettings base_;
+  std::mutex mutex_;
+  PlanMaker plans_;
+  /// Many such processes may share a host.
+  Memo memo_{250e6};
+};
 
 }  // namespace laggard

@@ -9,10 +9,11 @@
 #include <laggard/round/hedge.hpp>
 
 #include "core/require.hpp"
-#include "core/units.hpp"
 #include "delay/percentile.hpp"
 #include "round/schemes.hpp"
+#include "round/schemes/helped.hpp"
 #include "round/schemes/letcc.hpp"
+#include "round/second_try.hpp"
 
 namespace laggard {
 namespace {
@@ -43,15 +44,9 @@ CodePointer refuse_without_pilot(const S& /*options*/) {
   refuse("auto picks a scheme by trying them on f, so it needs a run; name a scheme here");
 }
 
-/// When so many tasks are expected to be out still as there are spare workers.
-Duration equal_work_time(const S& o, const Delay& delay) {
-  if (o.workers <= o.points) return max_duration;
-  if (o.workers >= 2 * o.points) return Duration::zero();
-  const double done = 2 - static_cast<double>(o.workers) / static_cast<double>(o.points);
-  return parse_time_or_percentile(fmt::format("p{:f}", 100 * done), delay, o.workers);
-}
 Scheme::PolicyFactory make_hedge(const S& o, const Delay& delay) {
-  if (o.hedge_after == "equal-work") return hedge(equal_work_time(o, delay));
+  if (o.hedge_after == "equal-work")
+    return second_try(o.workers - std::min(o.workers, o.points), {});
   return hedge(parse_time_or_percentile(o.hedge_after, delay, o.workers));
 }
 
@@ -128,8 +123,11 @@ std::span<const SchemeDescription> built_in_schemes() {
        .variants = unless_nonlinear,
        .recovery_threshold = mds_threshold,
        .broken_assumption = "f is not linear"},
+      backup_scheme(),
+      parity_scheme(),
       {.name = "auto",
-       .options = field_ids<&S::degree, &S::remember>(),
+       .options = field_ids<&S::degree, &S::remember, &S::backup, &S::backup_cost, &S::parity,
+                            &S::parity_cost, &S::group>(),
        .make_code = refuse_without_pilot,
        .needs_pilot = true},
   };

@@ -1,0 +1,35 @@
+"""The second models of `backup` and `parity`. The core knows a function only by a name."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+KEYS = ("backup", "parity")
+
+Helpers = dict[str, Callable[[Any], Any]]
+
+
+def name_of(f: object) -> str:
+    """As a workload. It has no second colon, so it names no file."""
+    return "python:" + str(getattr(f, "__name__", type(f).__name__)).replace(":", " ")
+
+
+def enrol(settings: dict[str, Any]) -> Helpers:
+    """Replaces each function among the settings with a name, and returns the functions by name."""
+    helpers: Helpers = {}
+
+    def named(value: object) -> object:
+        if callable(value):
+            name = name_of(value)
+            name += f" ({len(helpers) + 1})" if name in helpers else ""
+            helpers[name] = value
+            return name
+        if isinstance(value, Mapping):
+            return {key: named(one) for key, one in value.items()}
+        if isinstance(value, list | tuple | np.ndarray):
+            return [named(one) for one in value]
+        return value
+
+    settings.update({key: named(settings[key]) for key in KEYS if key in settings})
+    return helpers
