@@ -39,10 +39,11 @@ def test_mds_has_the_shortest_tail_at_equal_work(laggard, matrix):
     assert 10 * mds["latency_ms"]["p99"] < copies["latency_ms"]["p99"]
 
 
+@pytest.mark.parametrize("more", ["", "--link-latency 5ms --drop 0.2 --slow-share 0.3"])
 @pytest.mark.parametrize(("workers", "work"), [(20, 1), (30, 1.5), (40, 2), (90, 2)])
-def test_a_hedge_of_equal_work_follows_the_workers(laggard, workers, work):
+def test_a_hedge_of_equal_work_follows_the_workers(laggard, workers, work, more):
     flags = f"run --workload xsinx --scheme hedge --hedge-after equal-work --workers {workers}"
-    assert laggard.json(flags)["work_per_input"] == pytest.approx(work, abs=0.03)
+    assert work - 0.05 < laggard.json(f"{flags} {more}")["work_per_input"] <= work
 
 
 @pytest.mark.parametrize(("formula", "is_linear"), [("3*x+1", True), ("x*x*x*x", False)])
@@ -60,6 +61,15 @@ def test_mds_is_no_worse_than_no_code_on_a_function_known_to_be_nonlinear(laggar
     mds, plain = (laggard.json(f"{BOREHOLE} --rounds 300 --scheme {s}") for s in ("mds", "uncoded"))
     assert mds["mse"] < 1.5 * plain["mse"]
     assert 0.5 < mds["estimated_mse"] / mds["mse"] < 2
+
+
+def test_decode_says_when_mds_is_approximate_or_unchecked(laggard):
+    np.save("x.npy", np.random.default_rng(0).normal(size=(20, 4)))
+    laggard("encode --scheme mds --workers 25 --input x.npy --output coded.npy")
+    for lost, said in (3, ""), (5, "no reply is left over"), (8, "8 of 20 outputs are only approx"):
+        np.save("r.npy", np.r_[np.full((lost, 4), np.nan), 2 * np.load("coded.npy")[lost:]])
+        stderr = laggard("decode --input r.npy --output y.npy").stderr
+        assert said in stderr and ("warning" in stderr) == bool(said)
 
 
 def test_borehole_is_the_published_function(laggard):

@@ -5,7 +5,7 @@ import pytest
 
 import laggard as lg
 
-SCHEMES = [name for name in lg._core.scheme_names() if not lg._core.needs_pilot(name)]
+SCHEMES = [name for name in lg._core.scheme_names() if name not in ("auto", "backup", "parity")]
 OPTIONS = {
     "uncoded": {"decoder": "kriging"},
     "bacc": {"placement": "spread"},

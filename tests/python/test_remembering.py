@@ -127,3 +127,25 @@ def test_it_warns_when_remembering_is_useless():
         with pytest.warns(UserWarning, match="make a lambda or a partial once"):
             for _ in range(17):
                 cluster.run(lambda z: waves(z), x, batched=True)
+
+
+def test_a_memory_that_misleads_is_set_aside():
+    random, scale = np.random.default_rng(0), [1]
+
+    def f(x):
+        return scale[0] * (x[0] + np.sin(3 * x[1]) * x[2])
+
+    with lg.Cluster(scheme="kriging", workers=20, stragglers=3, remember=300) as cluster:
+        for turn in range(11):
+            scale[0] = 3 if turn == 10 else 1
+            x = random.uniform(size=(20, 3))
+            outcome = cluster.run(f, x)
+        with pytest.warns(UserWarning, match="nothing is remembered"):
+            cluster.forget(np.sin)
+    assert np.mean((outcome.outputs - f(x.T)) ** 2) < 0.02
+
+
+def test_mds_says_when_it_takes_f_on_trust():
+    x = np.random.default_rng(0).normal(size=(20, 4))
+    with pytest.warns(UserWarning, match="no reply was left over"):
+        lg.run(np.tanh, x, scheme="mds", workers=25, stragglers=5)

@@ -25,8 +25,12 @@ TEST_CASE("a description agrees with its code, and names only options that exist
       CHECK(std::ranges::count(SchemeOptions::table(), option, &Setting::id) == 1);
     }
     if (scheme.needs_pilot) continue;
-    const SchemeOptions options{
-        .scheme = scheme.name, .order = Order::path, .decoder = DecoderKind::kriging, .degree = 2};
+    const SchemeOptions options{.scheme = scheme.name,
+                                .order = Order::path,
+                                .decoder = DecoderKind::kriging,
+                                .degree = 2,
+                                .backup_cost = 0.1,
+                                .parity_cost = 1};
     CHECK(make_code(options)->layout() == scheme.layout);
   }
 }

@@ -31,7 +31,8 @@ class SecondTry final : public Policy {
     unused_ = send_inputs(round, inputs_, spares_);
     // The slack keeps rounding from costing a whole call.
     budget_ = static_cast<double>(unused_.size()) + 1e-9;
-    if (cheap_ * static_cast<double>(inputs_) <= budget_) cover_all(round);
+    covers_all_ = cheap_ * static_cast<double>(inputs_) <= budget_;
+    if (covers_all_) cover_all(round);
     if (budget_ >= std::min(cheap_, 1.0)) {
       round.set_timer(round.time_left() / 2);
       try_again_if_due(round);
@@ -93,6 +94,11 @@ class SecondTry final : public Policy {
         send(round, {inputs_ + k}, next_worker(round));
       }
     }
+
+    // The decoder judges the cheap model by inputs that have both answers.
+    for (std::size_t k = 0; !covers_all_ && !late.empty() && k < inputs_; ++k) {
+      if (budget_ >= cheap_ && round.has_reply(k)) send(round, {inputs_ + k}, next_worker(round));
+    }
   }
 
   void send(Control& round, TaskRange tasks, std::size_t worker) {
@@ -117,6 +123,7 @@ class SecondTry final : public Policy {
   std::size_t unheard_ = 0;
   /// In calls of `f`.
   double budget_ = 0;
+  bool covers_all_ = false;
   bool has_tried_ = false;
   std::vector<std::size_t> unused_;
   std::vector<std::size_t> answered_;

@@ -49,12 +49,15 @@ class BatchingExecutor final : public Executor {
   std::optional<Model> helper_;
 };
 
-/// The ratio of their quickest calls, which the host's other work has disturbed least.
-double relative_cost(const Function& helper, const Function& f, const Task& task) {
+/// The ratio of their quickest calls, which the host's other work has disturbed least. Models that
+/// take batches get one, so that the way to them counts for little.
+double relative_cost(const Model& helper, const Model& f, std::span<const double> input) {
+  Rows inputs(MatrixView(input.data(), 1, input.size()));
+  inputs.starts.resize(helper.batched && f.batched ? 8 : 1, input.data());
   using std::chrono::steady_clock;
-  const auto seconds_of = [&](const Function& function) {
+  const auto seconds_of = [&](const Model& model) {
     const auto began = steady_clock::now();
-    static_cast<void>(function(task));
+    static_cast<void>(model.each(inputs));
     return std::chrono::duration<double>(steady_clock::now() - began).count();
   };
   double of_helper = HUGE_VAL;
@@ -107,7 +110,7 @@ double Helpers::cost(const std::string& name, std::size_t group) {
   if (name.empty() || split_spec(name).first == twin_) return 1;
   const std::scoped_lock lock(mutex_);
   Entry& entry = entries_.at({name, group});
-  if (!entry.cost) entry.cost = relative_cost(entry.model, f_, Task{.input = input_});
+  if (!entry.cost) entry.cost = relative_cost(entry.model, f_, input_);
   return *entry.cost;
 }
 

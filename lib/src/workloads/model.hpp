@@ -60,7 +60,7 @@ class Helpers {
   using Load = std::function<Model(const std::string& name, std::size_t group)>;
 
   /// The models are tried on `input`. Those of the kind `twin` cost what `f` does.
-  Helpers(Function f, std::vector<double> input, Load load, std::string twin = {})
+  Helpers(Model f, std::vector<double> input, Load load, std::string twin = {})
       : f_(std::move(f)),
         input_(std::move(input)),
         load_(std::move(load)),
@@ -77,7 +77,7 @@ class Helpers {
     std::optional<double> cost;
   };
 
-  Function f_;
+  Model f_;
   std::vector<double> input_;
   Load load_;
   std::string twin_;
