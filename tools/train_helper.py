@@ -112,13 +112,13 @@ def main(options: argparse.Namespace) -> None:
     if data.ndim < 2 or len(data) < 20:
         raise ValueError(f"{options.inputs} has shape {data.shape}; give 20 or more rows")
     dtype = "float32" if data.dtype == np.float32 else "float64"
-    f = model_host.load(options.workload, data.shape[1:], dtype, torch.get_num_threads()).call
+    f = model_host.load(options.workload, data.shape[1:], dtype, 0, torch.get_num_threads()).call
     device = "cuda" if torch.cuda.is_available() else "cpu"
 
     def examples(inputs: Any) -> tuple[Any, Any]:
         parts = np.array_split(inputs, math.ceil(len(inputs) / BATCH_SIZE))
         outputs = np.concatenate([f(part.astype(float)) for part in parts])
-        outputs = outputs.reshape(len(outputs), -1)
+        outputs = outputs.reshape(len(outputs), *(outputs.shape[1:] or [1]))
         return torch.tensor(inputs, device=device), torch.tensor(outputs, device=device).float()
 
     torch.manual_seed(0)
@@ -126,14 +126,15 @@ def main(options: argparse.Namespace) -> None:
     held_out, rest = np.split(data, [min(len(data) // 10, 500)])
     x, y = examples(variants(rest, options.variants) if data.ndim == 4 else rest)
     width = options.width or (8 if group == 1 else 32)
-    model = Standardised(network(x.shape[1:], y.shape[1], width), *sums(x, y, 1000, group))
+    model = Standardised(network(x.shape[1:], y[0].numel(), width), *sums(x, y, 1000, group))
     train(model.to(device), x, y, group, 60 * options.minutes)
 
     with torch.no_grad():
         inputs, targets = sums(*examples(held_out), 1000, group)
         unexplained = (model(inputs) - targets).square().mean() / targets.var(0).mean()
-    names = {"input_names": ["x"], "output_names": ["y"]}
-    batch_axes = {"x": {0: "n"}, "y": {0: "n"}}
+    output = f"sum_of_{group}"  # by this name, Laggard checks what the model is used for
+    names = {"input_names": ["x"], "output_names": [output]}
+    batch_axes = {"x": {0: "n"}, output: {0: "n"}}
     torch.onnx.export(
         model.cpu(), (inputs[:2].cpu(),), str(options.output), dynamic_axes=batch_axes, **names
     )

@@ -95,6 +95,11 @@ def test_the_wheel_carries_the_package_the_program_and_their_libraries(tmp_path)
     assert (Path(package).parent / "_core.pyi").exists()
     check_program("env/bin/laggard")
 
+    # Its program runs models in the Python that it is installed in.
+    Path("model.py").write_text("import laggard\nf = abs")
+    Path("x.csv").write_text("1\n2\n")
+    assert "mse" in run("env/bin/laggard", "run", "--workload=python:model.py:f", "--input=x.csv")
+
 
 def test_the_deb_has_the_program_and_names_what_it_needs():
     assert "libtbb" in run("dpkg-deb", "--field", newest("*.deb"), "Depends")

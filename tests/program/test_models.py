@@ -51,6 +51,12 @@ def narrow(x):
 
 def image(x):
     return x
+
+def turned(x):
+    return x.T
+
+def mixing(x):
+    return x.reshape(len(x), 24) / x.std()
 """
 PLAIN = "--input x.npy --scheme uncoded --workers 20 --output out.npy"
 
@@ -91,7 +97,7 @@ def test_a_table_fits_a_model_of_its_size_but_transposed_images_do_not(laggard):
     np.testing.assert_allclose(np.load("out.npy"), Y, atol=1e-5)
     np.save("x.npy", X.transpose(0, 2, 3, 1))
     said = laggard.refusal(f"run --workload onnx:m.onnx {PLAIN}")
-    assert "takes (n, 2, 3, 4), but each input has shape (3, 4, 2); transpose" in said
+    assert "batches of (n, 2, 3, 4), but one input is (3, 4, 2); transpose" in said
 
 
 @needs_onnx
@@ -133,6 +139,12 @@ def test_a_python_function_gets_inputs_in_their_shape(laggard, name, clock):
     np.testing.assert_allclose(np.load("out.npy"), Y, atol=1e-5)
 
 
+def test_a_function_whose_inputs_affect_each_other_gets_batches_of_one(laggard):
+    laggard(f"run --workload python:model.py:mixing {PLAIN}")
+    rows = X.reshape(100, 24)
+    np.testing.assert_allclose(np.load("out.npy"), rows / rows.std(1)[:, None], atol=1e-5)
+
+
 def test_calls_are_batched_on_the_virtual_clock(laggard):
     laggard(f"run --workload python:model.py:marked {PLAIN} --stragglers 2")
     assert batch_sizes() == [1] + [18, 20] * 5
@@ -150,6 +162,7 @@ def test_calls_are_batched_on_the_virtual_clock(laggard):
         ("python:x.npy:f", "Error"),
         ("python:model.py:image --labels y.npy", "labels give no accuracy"),
         ("python:model.py:f --output model.py", "would overwrite"),
+        ("python:model.py:image --scheme backup --backup python:model.py:turned", "(4, 3, 2)"),
         ("python:model.py:f --scheme backup", "name it with --backup"),
         ("python:model.py:f --scheme parity --workers 25", "name it with --parity"),
         ("python:model.py:f --scheme backup --backup python:model.py:narrow", "2 values"),
@@ -246,4 +259,5 @@ def test_a_trained_helper_is_better_than_no_code(laggard, kind):
     subprocess.run([sys.executable, tool, *training.split()], check=True)
     flags = f"run {LOSSY} --workload python:flat.py:f --workers 25 --rounds 50 --scheme"
     helped = laggard.json(f"{flags} {kind} --{kind} onnx:h.onnx --{kind}-cost 0.2")
+    assert "it is for" in laggard.refusal(f"{flags} parity --parity onnx:h.onnx --group 5")
     assert helped["mse"] < 0.7 * laggard.json(f"{flags} uncoded")["mse"]

@@ -37,7 +37,7 @@ def node(operator, inputs, output, attribute=b""):
 
 
 def write(path, weights, shape, dtype="float32", more_inputs=()):
-    """tanh(x @ weights), of each input as a flat row. `shape` has the batch axis, if there is one."""
+    """tanh(x @ weights), of each input as a flat row. `shape` includes any batch axis."""
     to_float = field(5, field(1, "to") + field(3, 1) + field(20, 2))
     nodes = [
         node("Cast", ["x"], "floats", to_float),

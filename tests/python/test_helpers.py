@@ -40,8 +40,26 @@ def test_a_missing_or_misshapen_backup_is_refused():
     with pytest.raises(TypeError, match="backup= must be a function"):
         lg.run(np.tanh, X[:20], scheme="backup", **LOSSY)
     for cost in {}, {"backup_cost": 0.1}:
-        with pytest.raises(lg.InputError, match="returns 1 value|same shape as f"):
+        with pytest.raises(lg.InputError, match=r"returns 1 value|same shape as f"):
             lg.run(np.tanh, X[:20], scheme="backup", backup=np.sum, **cost, **LOSSY)
+
+
+def test_one_model_does_not_hide_that_the_other_is_broken():
+    settings = {"scheme": "backup", "backup_cost": 0.1, **LOSSY}
+    with pytest.raises(ZeroDivisionError):
+        lg.run(lambda _: 1 / 0, X[:20], backup=np.tanh, **settings)
+    with pytest.warns(UserWarning, match=r"every call of .* failed: ZeroDivisionError"):
+        lg.run(np.tanh, X[:20], backup=lambda _: 1 / 0, **settings)
+
+
+def test_corrected_probabilities_are_still_probabilities():
+    def softmax(x, sharpness=3):
+        return np.exp(sharpness * x.ravel()) / np.exp(sharpness * x).sum()
+
+    settings = {"backup": lambda x: softmax(x, 1), "backup_cost": 0.1, "upfront": True}
+    outcome = lg.run(softmax, X, scheme="backup", workers=90, drop=0.3, **settings)
+    assert outcome.status.count("approximate") > 10 and np.nanmin(outcome.outputs) >= 0
+    np.testing.assert_allclose(np.nanmax(outcome.outputs.sum(1)), 1)
 
 
 def test_auto_a_sweep_and_a_plan_take_a_backup():

@@ -3,7 +3,7 @@
     pip install timm
     python imagenet.py PHOTOS
 
-PHOTOS is a folder with 100 or more JPEG files, in subfolders or not. This also writes photos.npy, for
+PHOTOS is a folder with 100 or more JPEG files, at any depth. This also writes photos.npy, for
 
     laggard compare --workload python:imagenet.py:large --backup python:imagenet.py:small \\
                     --input photos.npy --workers 25 --clock virtual

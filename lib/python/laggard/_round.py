@@ -182,7 +182,9 @@ class Round:
         if len(set(self._widths.values())) > 1:
             raise _core.InputError(f"{self.plan.helper} must return results of the same shape as f")
         raised = [failure.exception for failure in failed if failure.exception is not None]
-        if raised and len(arrived) == 0:
+        if self.plan.helper:
+            raised = self._raised_by_f(failed, arrived)
+        if raised and (len(arrived) == 0 or self.plan.helper):
             # An asyncio future cannot carry a StopIteration, or an exception that is falsy.
             if isinstance(raised[0], StopIteration) or not raised[0]:
                 raise RuntimeError(f"f raised {raised[0]!r}") from raised[0]
@@ -218,6 +220,17 @@ class Round:
             timeline=timeline,
             scores={},
             **found,
+        )
+
+    def _raised_by_f(self, failed: list[Failure], arrived: Any) -> list[BaseException]:
+        """Nothing if `f` ever replied. One model must not hide that the other is broken."""
+        points = len(self.problem.rows)
+        raised = [(one.task, one.exception) for one in failed if one.exception is not None]
+        of_helper = [error for task, error in raised if task >= points]
+        if of_helper and not (arrived >= points).any():
+            _keywords.warn(f"every call of {self.plan.helper} failed: {of_helper[0]!r}")
+        return (
+            [] if (arrived < points).any() else [error for task, error in raised if task < points]
         )
 
     def _no_answer(self, count: int) -> Any:

@@ -1,7 +1,9 @@
 #include "codes/backup_code.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
+#include <numeric>
 #include <vector>
 
 #include "codes/assessing_decoder.hpp"
@@ -72,6 +74,18 @@ class Correction {
   double error_ = 0;
 };
 
+bool could_be_probabilities(const Reply& reply) {
+  return reply.values.size() > 1 && std::ranges::min(reply.values) >= 0 &&
+         std::abs(std::reduce(reply.values.begin(), reply.values.end()) - 1) < 1e-3;
+}
+
+/// A correction keeps the sum of such values at 1, but can take some below 0.
+void make_probabilities(std::span<double> values) {
+  for (double& value : values) value = std::max(value, 0.0);
+  const double sum = std::reduce(values.begin(), values.end());
+  for (double& value : values) value /= sum;
+}
+
 class BackupDecoder final : public AssessingDecoder {
  public:
   explicit BackupDecoder(std::size_t inputs) : inputs_(inputs) {}
@@ -92,8 +106,11 @@ class BackupDecoder final : public AssessingDecoder {
 
     const Rows exact = Rows(answer.outputs).pick(paired);
     const Correction correction(exact, cheap.pick(paired));
+    const bool keeps_range = std::ranges::all_of(replies, could_be_probabilities);
     for (const std::size_t k : rescued) {
-      correction.apply(cheap.row(k), answer.outputs.row(k));
+      const std::span<double> output = answer.outputs.row(k);
+      correction.apply(cheap.row(k), output);
+      if (keeps_range) make_probabilities(output);
       answer.status[k] = Status::approximate;
     }
 

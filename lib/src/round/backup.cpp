@@ -39,8 +39,11 @@ Scheme backup(const BackupOptions& options) {
   require(options.workers >= options.points,
           "backup needs a worker for each input, but there are {} points and {} workers",
           options.points, options.workers);
-  require(options.cost <= 1, "a backup must be cheaper than f, but a call costs {} calls of f",
-          options.cost);
+  require(
+      options.cost <= 1,
+      "a backup must be cheaper than f, but a call costs {} calls of f; use a smaller one, or if "
+      "that was measured wrongly, give --backup-cost",
+      options.cost);
   const std::size_t spares = options.workers - options.points;
   const double cost = options.cost;
   if (!options.upfront) return {BackupCode(options.points, 1, cost), second_try(spares, cost)};

@@ -98,8 +98,11 @@ Model Helpers::get(const std::string& name, std::size_t group, std::size_t outpu
   if (const auto found = entries_.find({name, group}); found != entries_.end())
     return found->second.model;
 
-  Model model = load_(name, group);
-  model.first_output = model(Task{.input = input_});
+  Model model = load_(name, group, {input_.data(), 1, input_.size()});
+  if (model.first_output.empty()) model.first_output = model(Task{.input = input_});
+  require(model.output_shape == f_.output_shape || model.output_shape.empty() ||
+              f_.output_shape.empty(),
+          "{} returns shape {}, but f returns {}", name, model.output_shape, f_.output_shape);
   require(model.first_output.size() == output_width, "{} returns {} for an input, but f returns {}",
           name, counted(model.first_output.size(), "value"), output_width);
   entries_.emplace(std::pair(name, group), Entry{model});

@@ -23,6 +23,8 @@ struct InputType {
   /// Of one input.
   std::vector<std::size_t> shape;
   bool is_single = false;
+  /// For a parity model, how many inputs each is the sum of.
+  std::size_t group = 0;
 };
 
 /// From several inputs to the values of each.
@@ -46,6 +48,8 @@ struct Model : Function {
   /// For a user's model, its values for the first input when it was loaded. If a later call gives
   /// others, the model is random or has been changed.
   std::vector<double> first_output;
+  /// As text, if it is known to have several axes.
+  std::string output_shape;
 };
 
 /// Computes the jobs that start together in one call of each model. It blocks the event loop, so it
@@ -57,7 +61,7 @@ struct Model : Function {
 class Helpers {
  public:
   /// `group` is 0 for a backup model. An empty name asks for a built-in model.
-  using Load = std::function<Model(const std::string& name, std::size_t group)>;
+  using Load = std::function<Model(const std::string& name, std::size_t group, MatrixView input)>;
 
   /// The models are tried on `input`. Those of the kind `twin` cost what `f` does.
   Helpers(Model f, std::vector<double> input, Load load, std::string twin = {})

@@ -26,7 +26,7 @@ namespace {
 constexpr std::size_t socket_count = 32;
 
 /// As in model_host.py.
-enum class Message : std::uint64_t { note, error, values, scores };
+enum class Message : std::uint64_t { note, error, values, scores, shape };
 
 std::string& default_python() {
   static std::string program = "python3";
@@ -80,6 +80,7 @@ void ModelHost::start(const InputType& inputs) {
       spec_,
       inputs.is_single ? "float32" : "float64",
       fmt::format("{}", fmt::join(inputs.shape, " ")),
+      std::to_string(inputs.group),
       fmt::format("{}", fmt::join(far_ends.sockets, " "))};
   std::vector<char*> arguments(words.size() + 1);
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
@@ -137,20 +138,25 @@ ModelHost::Answer ModelHost::exchange(int socket, const Rows& inputs) {
   const std::array<std::uint64_t, 1> count{inputs.size()};
   write(std::span(count.data(), count.size()));
   for (std::size_t i = 0; i < inputs.size(); ++i) write(inputs.row(i));
-  while (true) {
+  for (std::string shape;;) {
     std::vector<std::uint64_t> header(2);
     read(header);
     const auto kind = static_cast<Message>(header[0]);
     if (kind == Message::values || kind == Message::scores) {
-      Answer answer{std::vector<double>(header[1] / sizeof(double)), kind == Message::scores};
+      Answer answer{std::vector<double>(header[1] / sizeof(double)), kind == Message::scores,
+                    shape};
       read(answer.values);
       return answer;
     }
     std::string text(header[1], ' ');
     read(text);
-    require(kind == Message::note, "{}: {}", spec_, text);
-    const std::scoped_lock lock(mutex_);
-    notes_.push_back(spec_ + ": " + text);
+    require(kind != Message::error, "{}: {}", spec_, text);
+    if (kind == Message::shape) {
+      shape = std::move(text);
+    } else {
+      const std::scoped_lock lock(mutex_);
+      notes_.push_back(spec_ + ": " + text);
+    }
   }
 }
 

@@ -30,6 +30,8 @@ class ModelHost {
     std::vector<double> values;
     /// Whether each output is a vector, as a classifier's is.
     bool are_scores = false;
+    /// That of an output, if it has several axes.
+    std::string shape;
   };
   /// Throws InputError with what the model raised.
   [[nodiscard]] Answer call(const Rows& inputs);

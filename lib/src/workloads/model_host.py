@@ -1,6 +1,6 @@
 """Loads a user's model, and computes it for the program that started this process.
 
-    python -c SOURCE SPEC DTYPE SHAPE SOCKETS
+    python -c SOURCE SPEC DTYPE SHAPE GROUP SOCKETS
 
 The program embeds this file, so it needs only NumPy and the model's own libraries. Each socket
 serves one call at a time. A request is a count of rows, and then their doubles. A reply is any
@@ -30,7 +30,7 @@ notes: list[str] = []
 
 
 class Kind(enum.IntEnum):
-    NOTE, ERROR, VALUES, SCORES = range(4)
+    NOTE, ERROR, VALUES, SCORES, SHAPE = range(5)
 
 
 class ModelError(Exception):
@@ -73,7 +73,7 @@ def fitted_shape(wanted: list[int | None], given: Shape) -> Shape | None:
     return given if fits else None
 
 
-def load_onnx(path: str, shape: Shape, threads: int) -> Model:
+def load_onnx(path: str, shape: Shape, group: int, threads: int) -> Model:
     np, runtime = need("numpy", "numpy"), need("onnxruntime", "onnxruntime")
     options = runtime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = threads, 4
@@ -90,6 +90,8 @@ def load_onnx(path: str, shape: Shape, threads: int) -> Model:
     output = next((one.name for one in outputs if one.type in floats), "")
     if not output:
         raise ModelError("no output is a tensor of floats; export its scores, and not its labels")
+    if (trained := output.removeprefix("sum_of_")) not in (output, str(group or 1)):
+        raise ModelError(f"it is for --scheme parity with --group {trained}")
     if len(outputs) > 1:
         notes.append(f"of its {len(outputs)} outputs, this uses {output}")
     element = inputs[0].type.removeprefix("tensor(").removesuffix(")")
@@ -104,7 +106,7 @@ def load_onnx(path: str, shape: Shape, threads: int) -> Model:
     if each is None and whole is None:
         hint = "; transpose them" if sorted(n or 0 for n in axes[1:]) == sorted(shape) else ""
         stated = ", ".join(map(str, inputs[0].shape))
-        raise ModelError(f"it takes ({stated}), but each input has shape {shape}{hint}")
+        raise ModelError(f"it takes batches of ({stated}), but one input is {shape}{hint}")
 
     def run(x: Any) -> Any:
         typed = x.astype(dtype)
@@ -168,37 +170,52 @@ def load_python(path: str, name: str, dtype: str) -> Model:
             call_module, 0 if like.element_size() == 8 else torch.finfo(like.dtype).eps / 2
         )
 
-    is_batched: bool | None = getattr(f, "batched", None)
+    way: Callable[[Any], Any]
 
-    def call(x: Any) -> Any:
-        nonlocal is_batched
-        if is_batched:
-            return numbers(f(x.astype(dtype)))
+    def on_batch(x: Any) -> Any:
+        return numbers(f(x.astype(dtype)))
+
+    def on_each(x: Any) -> Any:
+        return np.stack([numbers(f(one)) for one in x.astype(dtype)])
+
+    def on_batches_of_one(x: Any) -> Any:
+        return np.concatenate([on_batch(one[None]) for one in x])
+
+    def on_first_call(x: Any) -> Any:
+        nonlocal way
         try:
-            results = [numbers(f(one)) for one in x.astype(dtype)]
+            results, way = on_each(x), on_each
         except Exception as error:
-            if is_batched is not None or not takes_batches(x):
+            try:
+                results = on_batches_of_one(x)
+            except Exception:
+                raise error from None
+            if results.shape[:1] != (len(x),):
                 raise
             notes.append(f"{name} fails on one input ({type(error).__name__}), so it gets batches")
-            is_batched = True
-            return call(x)
-        is_batched = False
-        return np.stack(results)
+            way = on_trial
+        return results
 
-    def takes_batches(x: Any) -> bool:
-        try:
-            return bool(numbers(f(np.repeat(x[:1], 2, axis=0).astype(dtype))).shape[:1] == (2,))
-        except Exception:
-            return False
+    def on_trial(x: Any) -> Any:
+        """Larger batches are quicker, but right only if their inputs do not affect each other."""
+        nonlocal way
+        results = on_batches_of_one(x)
+        if len(x) >= 4 and (x[0] != x[1]).any():
+            together, slack = on_batch(x), 1e-5 * np.abs(results).max()
+            agree = together.shape == results.shape and np.allclose(together, results, 0, slack)
+            way = on_batch if agree else on_batches_of_one
+        return results
 
-    return Model(call, rounding_of(dtype))
+    way = {True: on_batch, False: on_each, None: on_first_call}[getattr(f, "batched", None)]
+    return Model(lambda x: way(x), rounding_of(dtype))
 
 
-def load(spec: str, shape: Shape, dtype: str, threads: int = 1) -> Model:
-    """`spec` is onnx:FILE or python:FILE:NAME. `shape` and `dtype` are those of one input."""
+def load(spec: str, shape: Shape, dtype: str, group: int = 0, threads: int = 1) -> Model:
+    """`spec` is onnx:FILE or python:FILE:NAME. `shape` and `dtype` are those of one input.
+    `group` is the number of inputs that a parity model sums."""
     kind, _, rest = spec.partition(":")
     if kind == "onnx":
-        return load_onnx(rest, shape, threads)
+        return load_onnx(rest, shape, group, threads)
     path, _, name = rest.rpartition(":")
     return load_python(path, name, dtype)
 
@@ -224,8 +241,10 @@ def serve(lane: socket.socket, loaded: "Future[Model]", spec: str, shape: Shape)
         results = model.call(np.frombuffer(request).reshape(count, *shape))
         if results.shape[:1] != (count,) or results.size == 0:
             raise ModelError(f"it returns shape {results.shape} for a batch of {count}")
-        are_vectors = sum(length > 1 for length in results.shape[1:]) == 1
-        return Kind.SCORES if are_vectors else Kind.VALUES, results.astype(float).tobytes()
+        axes = tuple(length for length in results.shape[1:] if length > 1)
+        if len(axes) > 1:
+            send(Kind.SHAPE, str(axes).encode())
+        return Kind.SCORES if len(axes) == 1 else Kind.VALUES, results.astype(float).tobytes()
 
     try:
         while header := stream.read(8):
@@ -241,7 +260,7 @@ def serve(lane: socket.socket, loaded: "Future[Model]", spec: str, shape: Shape)
         os._exit(0)  # the program has gone, and no call that is under way matters
 
 
-def main(spec: str, dtype: str, axes: str, sockets: str) -> None:
+def main(spec: str, dtype: str, axes: str, group: str, sockets: str) -> None:
     loaded: Future[Model] = Future()
     shape = tuple(map(int, axes.split()))
     for number in sockets.split():
@@ -249,7 +268,7 @@ def main(spec: str, dtype: str, axes: str, sockets: str) -> None:
         lane.set_inheritable(False)
         threading.Thread(target=serve, args=(lane, loaded, spec, shape), daemon=True).start()
     try:
-        loaded.set_result(load(spec, shape, dtype))
+        loaded.set_result(load(spec, shape, dtype, int(group)))
     except BaseException as error:
         loaded.set_exception(error)
     threading.Event().wait()

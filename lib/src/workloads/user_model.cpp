@@ -21,10 +21,11 @@ void check_model_file(const std::string& spec) {
   require(std::filesystem::is_regular_file(*file, ignored), "{}: there is no file {}", spec, *file);
 }
 
-Model hosted_model(const std::shared_ptr<ModelHost>& host, std::string_view spec) {
+Model hosted_model(const std::shared_ptr<ModelHost>& host, std::string_view spec,
+                   const ModelHost::Answer& sample) {
   // ONNX Runtime gets one thread a call, as a worker does, so a batch is shared out among threads.
   const std::size_t block = split_spec(spec).first == "onnx" ? 8 : SIZE_MAX;
-  return Model::of_batches([host, block](const Rows& inputs) {
+  Model model = Model::of_batches([host, block](const Rows& inputs) {
     std::vector<std::vector<double>> outputs(inputs.size());
     const auto compute = [&](std::size_t first, std::size_t count) {
       const std::vector<double> values = host->call(inputs.slice(first, count)).values;
@@ -35,6 +36,9 @@ Model hosted_model(const std::shared_ptr<ModelHost>& host, std::string_view spec
     for_each_block(inputs.size(), std::min(block, inputs.size()), SIZE_MAX, compute);
     return outputs;
   });
+  model.first_output = sample.values;
+  model.output_shape = sample.shape;
+  return model;
 }
 
 }  // namespace
@@ -70,18 +74,17 @@ Workload user_workload(const WorkloadOptions& options) {
   });
   std::ranges::move(host->notes(), std::back_inserter(source.notes));
 
-  Model f = hosted_model(host, spec);
-  f.first_output = first.values;
-  return {.f = std::move(f),
+  return {.f = hosted_model(host, spec, first),
           .output_width = first.values.size(),
           .classifier = first.are_scores,
           .source = std::move(source),
           .input_rounding = host->input_rounding()};
 }
 
-Model user_model(const std::string& spec, const InputType& inputs) {
+Model user_model(const std::string& spec, const InputType& inputs, MatrixView first_input) {
   check_model_file(spec);
-  return hosted_model(std::make_shared<ModelHost>(spec, inputs), spec);
+  const auto host = std::make_shared<ModelHost>(spec, inputs);
+  return hosted_model(host, spec, host->call(first_input));
 }
 
 }  // namespace laggard

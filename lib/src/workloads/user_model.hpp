@@ -14,6 +14,7 @@ namespace laggard {
 
 /// These two start a process for the model, and throw InputError.
 [[nodiscard]] Workload user_workload(const WorkloadOptions& options);
-[[nodiscard]] Model user_model(const std::string& spec, const InputType& inputs);
+[[nodiscard]] Model user_model(const std::string& spec, const InputType& inputs,
+                               MatrixView first_input);
 
 }  // namespace laggard

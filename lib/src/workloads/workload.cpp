@@ -116,16 +116,16 @@ Workload named_workload(const WorkloadOptions& options) {
 }
 
 /// A second model takes the inputs of `f`, so it reads none of its own.
-Model second_model(const std::string& name, std::size_t group, const InputType& inputs,
+Model second_model(const std::string& name, const InputType& inputs, MatrixView first_input,
                    bool is_built_in_lenet5) {
   const auto [kind, rest] = split_spec(name);
-  if (group > 0 && (name.empty() || name == "lenet5")) {
+  if (inputs.group > 0 && (name.empty() || name == "lenet5")) {
     require(is_built_in_lenet5,
             "parity needs a model that was trained for this f; name it with --parity");
-    return lenet5_parity(group);
+    return lenet5_parity(inputs.group);
   }
   require(!name.empty(), "backup needs a cheaper model; name it with --backup");
-  if (kind == "onnx" || kind == "python") return user_model(name, inputs);
+  if (kind == "onnx" || kind == "python") return user_model(name, inputs, first_input);
   if (kind == "lenet5" && !rest.empty()) return Lenet5(rest);
   return named_workload({.workload = name}).f;
 }
@@ -136,9 +136,11 @@ Workload make_workload(const WorkloadOptions& options) {
   Workload workload = named_workload(options);
   const bool is_lenet5 = !options.own_workload && options.workload == "lenet5";
   const auto load = [own = workload.own_helpers, type = workload.source.type,
-                     built_in = is_lenet5 && options.weights.empty()](const std::string& name,
-                                                                      std::size_t group) {
-    return own.contains(name) ? own.at(name) : second_model(name, group, type, built_in);
+                     built_in = is_lenet5 && options.weights.empty()](
+                        const std::string& name, std::size_t group, MatrixView input) {
+    return own.contains(name)
+               ? own.at(name)
+               : second_model(name, {type.shape, type.is_single, group}, input, built_in);
   };
   const Matrix first = workload.source.batch(0, 0, 1).inputs;
   workload.helpers = std::make_shared<Helpers>(
