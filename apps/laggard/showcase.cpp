@@ -13,6 +13,8 @@ namespace {
 ExitStatus showcase_tables(const Arguments& arguments) {
   Scenario scenario = parse_scenario(embedded::extra_work(), "extra-work");
   override_key(scenario, *scenario.find("workers"), "25");
+  // That is a quarter more work on average, and here a stronger rival than a hedge with a cap.
+  override_key(scenario, *scenario.find("hedge_after"), "p75");
   if (arguments.has("seed")) override_key(scenario, *scenario.find("seed"), arguments.get("seed"));
 
   std::optional<Progress> progress(std::in_place);
