@@ -44,8 +44,13 @@ function(add_pytest name)
              "LAGGARD_BUILD_DIR=${PROJECT_BINARY_DIR}" "PYTHONPATH=${PROJECT_BINARY_DIR}/python")
 endfunction()
 
+# The long simulations are a test of their own, so that they run beside the rest.
+set(simulations models plan_round quarter_more sweep)
+list(TRANSFORM simulations REPLACE "(.+)" "program/test_\\1.py")
+list(TRANSFORM simulations PREPEND --ignore= OUTPUT_VARIABLE without_simulations)
 add_pytest(program program workloads released/test_released_program.py
-           released/test_released_files.py)
+           released/test_released_files.py ${without_simulations})
+add_pytest(simulations ${simulations})
 if(LAGGARD_BUILD_PYTHON)
   add_pytest(python python released/test_released_package.py)
 endif()

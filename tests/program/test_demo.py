@@ -117,9 +117,9 @@ def test_bad_messages_get_an_error_and_the_socket_goes_on(demo):
         (request("gradient", comm="trace:t.csv"), "no files"),
         (request("round", input="t.csv"), "no setting 'input'"),
         (request("round", workload="expr:x+"), "cannot be read"),
-        (request("round", workload="python:model.py:f"), "draws numbers and images"),
-        (request("round", workload="onnx:model.onnx"), "draws numbers and images"),
-        (request("round", workload="lenet5:my.weights"), "unknown workload"),
+        (request("round", workload="python:model.py:f"), "reads no files"),
+        (request("round", workload="onnx:model.onnx"), "reads no files"),
+        (request("round", workload="lenet5:my.weights"), "reads no files"),
         (request("round", backup="python:model.py:f"), "no setting"),
         (request("gradient", tolerate=9), "no gradient code"),
     ]:

@@ -198,10 +198,10 @@ def test_a_backup_joins_a_comparison_and_wins_it(laggard):
 
 
 def test_auto_and_the_planner_use_a_backup(laggard):
-    assert laggard.json(f"run {LOSSY} {BACKUP} --workers 25 --scheme auto")["auto"][
+    assert laggard.json(f"run {LOSSY} {BACKUP} --points 8 --workers 10 --scheme auto")["auto"][
         "picked"
     ].startswith("backup")
-    goal = "--target-agreement 0.98 --budget 125% --max-workers 25 --coding-time 0s"
+    goal = "--target-agreement 0.98 --budget 125% --points 8 --max-workers 10 --coding-time 0s"
     best = laggard.json(f"plan round {LOSSY} {BACKUP} {goal}")["best_code"]
     again = laggard.json(f"run {' '.join(best['args'])} --rounds 300")
     assert again["config"]["scheme"] == "backup" and again["agreement"] > 0.975

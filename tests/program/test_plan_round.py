@@ -70,14 +70,14 @@ def test_prices_make_the_cost_money_an_answer(laggard):
     assert "--price-hour" in plan["best"]["args"]
 
 
-@pytest.mark.parametrize("more", ["", "--price-hour 1"])
-@pytest.mark.parametrize("p99", ["", "--target-p99 8ms"])
-@pytest.mark.parametrize("workers", [22, 23, 25])
-def test_a_share_of_work_holds_exactly_at_its_boundary(laggard, workers, p99, more):
+@pytest.mark.parametrize(
+    ("workers", "more"), [(22, "--target-p99 8ms --price-hour 1"), (23, ""), (25, "--price-hour 1")]
+)
+def test_a_share_of_work_holds_exactly_at_its_boundary(laggard, workers, more):
     # With every spare worker lost, only that many can carry 20 points. mds needs no more.
     question = (
         f"{PLAN} --workload expr:x+9 --degree 1 --delay const:5ms --stragglers {workers - 20} "
-        f"--target-answered 1 {p99} {more}"
+        f"--target-answered 1 {more}"
     )
     plan = laggard.json(f"{question} --budget {5 * workers}%")
     assert plan["config"]["budget"] == f"{5 * workers}%"

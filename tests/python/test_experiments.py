@@ -116,8 +116,8 @@ def test_a_built_in_workload_can_be_named(laggard):
 
 
 def test_a_batched_f_gets_a_call_a_round_and_one_for_the_truth():
-    sizes = []
-    lg.sweep(lambda x: sizes.append(len(x)) or x, X, batched=True, points=4, workers=24)
+    sizes, settings = [], {"points": 4, "workers": 24, "random_f": True}
+    lg.sweep(lambda x: sizes.append(len(x)) or x, X, batched=True, **settings)
     # First for the shape of a result, and last for the timeline in the report.
     assert sizes == [1] + [24, 4] * 11
 

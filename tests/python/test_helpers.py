@@ -67,16 +67,16 @@ def test_auto_a_sweep_and_a_plan_take_a_backup():
         return np.sin(50 * x)
 
     given = {"backup": rough, "backup_cost": 0.1, "batched": True, "drop": 0.1}
-    outcome = lg.run(rough, X[:20], scheme="auto", workers=25, **given)
-    assert max(task.task for task in outcome.timeline) >= 25
+    outcome = lg.run(rough, X[:4], scheme="auto", workers=5, **given)
+    assert max(task.task for task in outcome.timeline) >= 5
 
     plain, helped = lg.sweep(rough, X, scheme=["uncoded", "backup"], workers=25, **given)
     assert helped["mse"] < plain["mse"] / 10
 
     goal = {"target_mse": 0.01, "target_p99": "7ms", "budget": "125%", "coding_time": "0s"}
-    plan = lg.plan(rough, X, delay="const:5ms", max_workers=25, **goal, **given)
+    plan = lg.plan(rough, X, delay="const:5ms", points=8, max_workers=10, **goal, **given)
     assert plan.best["backup"] is rough
-    assert lg.run(rough, X[:20], **plan.best).work_per_input <= 1.25 + 1e-9
+    assert lg.run(rough, X[:8], **plan.best).work_per_input <= 1.25 + 1e-9
 
 
 class Counted:

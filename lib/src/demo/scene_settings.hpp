@@ -44,7 +44,8 @@ class SceneSettings {
     for (const char* key : keys) {
       const std::string value = take(key);
       const SettingOf<Settings>& setting = *find_setting<Settings>(key);
-      require(!named_file(setting, value), "the demo reads no files, so it takes no trace");
+      require(!named_file(setting, value),
+              "the demo reads no files, so it takes no trace and no model");
       if (!value.empty()) setting.set(settings, value);
     }
   }
