@@ -9,7 +9,8 @@ import { launchChromium, openReport, report, sweep } from "./sweep.js";
 
 // Lagrange is exact but for rounding from 15 replies on, and a hedge's work follows its delays.
 const SCENARIO = `plot = ["extra_work"]
-workload = "poly:0,1,1"
+workload = "expr:x+x*x"
+degree = 2
 points = 8
 workers = [8, 10, 16, 24]
 scheme = ["hedge", "letcc", "lagrange"]
