@@ -67,8 +67,8 @@ def test_auto_a_sweep_and_a_plan_take_a_backup():
         return np.sin(50 * x)
 
     given = {"backup": rough, "backup_cost": 0.1, "batched": True, "drop": 0.1}
-    outcome = lg.run(rough, X[:4], scheme="auto", workers=5, **given)
-    assert max(task.task for task in outcome.timeline) >= 5
+    outcome = lg.run(rough, X[:20], scheme="auto", workers=25, **given)
+    assert max(task.task for task in outcome.timeline) >= 25
 
     plain, helped = lg.sweep(rough, X, scheme=["uncoded", "backup"], workers=25, **given)
     assert helped["mse"] < plain["mse"] / 10
