@@ -13,6 +13,7 @@
 
 #include "support/catch.hpp"
 #include "support/matrices.hpp"
+#include "support/runtime.hpp"
 
 using namespace laggard;
 using namespace std::chrono_literals;
@@ -45,7 +46,8 @@ Outcome helped_round(const Scheme& scheme, std::set<std::size_t> dead,
                      Function helper = two_scores) {
   Cluster cluster({.workers = 25,
                    .delay = std::make_shared<DeadWorkers>(std::move(dead)),
-                   .clock = Clock::virtual_time});
+                   .clock = Clock::virtual_time,
+                   .executor = test_executor()});
   return compute(cluster, scheme, two_scores, counting_inputs(20),
                  {.deadline = 100ms, .helper = std::move(helper)});
 }
@@ -110,7 +112,8 @@ TEST_CASE("second models keep to their budget, and estimate their error") {
   Cluster cluster({.workers = 25,
                    .delay = parse_delay("exp:1ms"),
                    .faults = {.drop = 0.15},
-                   .clock = Clock::virtual_time});
+                   .clock = Clock::virtual_time,
+                   .executor = test_executor()});
   double error = 0;
   double estimate = 0;
   for (std::size_t seed = 0; seed < 200; ++seed) {
@@ -145,7 +148,7 @@ TEST_CASE("a parity reply rescues one lost output of its group, and no more") {
 }
 
 TEST_CASE("a second model is never mistaken for f") {
-  Cluster cluster({.workers = 25, .clock = Clock::virtual_time});
+  Cluster cluster({.workers = 25, .clock = Clock::virtual_time, .executor = test_executor()});
   CHECK_REFUSED(compute(cluster, Parity({20, 4}), two_scores, counting_inputs(20)), "helper");
   CHECK_REFUSED(
       Kriged(std::make_shared<Parity>(Parity::Options{20, 4})).encode(counting_inputs(20)),

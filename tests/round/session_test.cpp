@@ -15,6 +15,7 @@
 #include "support/catch.hpp"
 #include "support/matrices.hpp"
 #include "support/rounds.hpp"
+#include "support/runtime.hpp"
 
 using namespace laggard;
 
@@ -42,7 +43,10 @@ class SessionLog final : public Session {
 double ridge(std::span<const double> x) { return std::sin(x[0] + x[1] / 2) + x[2] * x[2] / 4; }
 
 ClusterOptions lossy_cluster() {
-  return {.workers = 20, .faults = {.drop = 0.2}, .clock = Clock::virtual_time};
+  return {.workers = 20,
+          .faults = {.drop = 0.2},
+          .clock = Clock::virtual_time,
+          .executor = test_executor()};
 }
 
 /// The mean squared error of some rounds, on new inputs around `centre`.
@@ -63,7 +67,7 @@ double error_of_rounds(Cluster& cluster, const std::shared_ptr<Session>& session
 }  // namespace
 
 TEST_CASE("a session sees each round once, and the caller gets only what it asked for") {
-  Cluster cluster({.workers = 3, .clock = Clock::virtual_time});
+  Cluster cluster({.workers = 3, .clock = Clock::virtual_time, .executor = test_executor()});
   const auto log = std::make_shared<SessionLog>();
   CHECK_FALSE(submit(cluster, 3, {.session = log}).get().encoding);
   CHECK(submit(cluster, 2, {.keep_replies = true, .session = log}).get().replies.rows() == 2);
@@ -75,7 +79,7 @@ TEST_CASE("a session sees each round once, and the caller gets only what it aske
 }
 
 TEST_CASE("a spare worker copies the input that the memory knows least about") {
-  Cluster cluster({.workers = 21, .clock = Clock::virtual_time});
+  Cluster cluster({.workers = 21, .clock = Clock::virtual_time, .executor = test_executor()});
   const auto memory = std::make_shared<KrigingMemory>(200);
   const auto rough = [](std::span<const double> x) { return std::sin(3 * (x[0] + x[1] * x[2])); };
   const auto tasks_for = [&](const Matrix& inputs, const std::shared_ptr<Session>& session) {
@@ -109,7 +113,7 @@ TEST_CASE("a memory lowers the error, follows inputs that drift, and can forget"
 }
 
 TEST_CASE("a memory counts equal tasks once, and starts afresh when the width changes") {
-  Cluster cluster({.workers = 6, .clock = Clock::virtual_time});
+  Cluster cluster({.workers = 6, .clock = Clock::virtual_time, .executor = test_executor()});
   const auto memory = std::make_shared<KrigingMemory>(100);
   const auto size_after = [&](const Matrix& inputs) {
     static_cast<void>(compute(cluster, Replication({3, 6}), twice, inputs, {.session = memory}));
@@ -122,7 +126,7 @@ TEST_CASE("a memory counts equal tasks once, and starts afresh when the width ch
 }
 
 TEST_CASE("rounds that overlap in real time share a memory") {
-  Cluster cluster({.workers = 8});
+  Cluster cluster({.workers = 8, .executor = test_executor()});
   const auto memory = std::make_shared<KrigingMemory>(30);
   std::vector<std::future<Outcome>> rounds;
   rounds.reserve(40);
