@@ -115,7 +115,8 @@ void TrainExperiment::check(const CellOf<TrainSettings>& cell) {
 
 MemoryNeed TrainExperiment::memory() const {
   MemoryNeed need = need_;
-  need.kept += loaded_bytes_ + times_bytes_;
+  constexpr double margin = 2e6;  // what the libraries take differs between builds
+  need.kept += loaded_bytes_ + times_bytes_ + margin;
   return need;
 }
 
