@@ -1,7 +1,5 @@
 #include <optional>
 
-#include <fmt/format.h>
-
 #include "process.hpp"
 #include "report/planning/scale_report.hpp"
 #include "results_directory.hpp"
@@ -48,11 +46,11 @@ ExitStatus scale(const Arguments& arguments) {
 
 Command scale_command() {
   std::vector<Flag> flags = setting_flags(ScaleSettings());
-  for (Flag& flag : setting_flags(ScaleSettings::default_run(), stays_fixed)) {
-    if (flag.name == "rounds")
-      flag.help = fmt::format("The number of rounds in each measurement [{}]",
-                              *ScaleSettings::default_run().rounds);
-    flags.push_back(std::move(flag));
+  for (auto setting : RunSettings::table()) {
+    if (!stays_fixed(setting)) continue;
+    if (setting.is<&RunSettings::rounds>())
+      setting.help = "The number of rounds in each measurement";
+    flags.push_back(setting_flag(setting, setting.get(ScaleSettings::default_run())));
   }
   flags.emplace_back(out_flag()).help += std::string(" [") + default_directory + "]";
   flags.push_back(json_flag());

@@ -35,6 +35,21 @@ TEST_CASE("a description agrees with its code, and names only options that exist
   }
 }
 
+TEST_CASE("a second model and its cost are options that bear their scheme's name") {
+  for (const SchemeDescription& scheme : built_in_schemes()) {
+    if (!scheme.helper) continue;
+    CAPTURE(scheme.name);
+    const auto* model = find_setting<SchemeOptions>(scheme.name);
+    const auto* cost = find_setting<SchemeOptions>(scheme.name + "-cost");
+    REQUIRE((model != nullptr && cost != nullptr));
+    SchemeOptions options;
+    model->set(options, "xsinx");
+    cost->set(options, "0.25");
+    CHECK(options.*scheme.helper->name == "xsinx");
+    CHECK(options.*scheme.helper->cost == 0.25);
+  }
+}
+
 TEST_CASE("a search tries a scheme of the caller's, and spreads the curves under bursts") {
   SchemeOptions base;
   base.own_schemes["mine"] =

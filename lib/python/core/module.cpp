@@ -94,21 +94,23 @@ PYBIND11_MODULE(_core, module) {
           "request", [](std::stop_source& source) { source.request_stop(); }, WithoutGil());
 
   py::dict keys;
+  const auto every = [](const Setting& /*any*/) { return true; };
   const auto having = [](Traits traits) {
-    return keys_of([=](const Setting& one) { return one.has(traits); });
+    return [=](const Setting& one) { return one.has(traits); };
   };
-  keys["code"] = having(Trait::code);
-  keys["round"] = having(Trait::of_round);
-  keys["cluster"] = having(Trait::of_cluster);
-  keys["sweep"] = keys_of([](const Setting& /*any*/) { return true; });
-  keys["plan"] =
-      keys_of(concerns_round_search) | keys_of<Goal>([](const Setting& /*any*/) { return true; });
-  keys["stream"] =
-      keys_of<StreamSettings>([](const Setting& one) { return one.has(Trait::of_round); });
-  keys["stream_sweep"] = keys_of<StreamSettings>([](const Setting& /*any*/) { return true; });
+  keys["code"] = keys_of(having(Trait::code));
+  keys["round"] = keys_of(having(Trait::of_round));
+  keys["cluster"] = keys_of(having(Trait::of_cluster));
+  keys["reads_input"] = keys_of(having(Trait::reads_input));
+  keys["reads_reply"] = keys_of(having(Trait::reads_reply));
+  keys["delay"] = keys_of(having(Trait::delay)) | keys_of<TrainSettings>(having(Trait::delay));
+  keys["sweep"] = keys_of(every);
+  keys["plan"] = keys_of(concerns_round_search) | keys_of<Goal>(every);
+  keys["stream"] = keys_of<StreamSettings>(having(Trait::of_round));
+  keys["stream_sweep"] = keys_of<StreamSettings>(every);
   keys["stream_plan"] =
       keys_of<StreamSettings>(concerns_stream_search) | keys_of<Goal>(concerns_stream_search);
-  keys["train"] = keys_of<TrainSettings>([](const Setting& /*any*/) { return true; });
+  keys["train"] = keys_of<TrainSettings>(every);
   keys["logistic"] = keys_of<TrainSettings>([](const Setting& one) {
     return one.has(Trait::data) || one.is<&TrainSettings::holdout, &TrainSettings::l2>();
   });
@@ -117,6 +119,11 @@ PYBIND11_MODULE(_core, module) {
   module.attr("default_scheme") = SchemeOptions().scheme;
   module.attr("default_stream_scheme") = StreamSettings().scheme;
   module.def("scheme_names", scheme_names);
+  module.def("has_helper",
+             [](const std::string& scheme) { return description_of({scheme}).helper.has_value(); });
+  module.def("is_uncoded", [](const std::string& scheme) {
+    return description_of({scheme}).approach == Approach::uncoded;
+  });
   module.def("needs_pilot",
              [](const std::string& scheme) { return description_of({scheme}).needs_pilot; });
   module.def("set_default_python", set_default_python);

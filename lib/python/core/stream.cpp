@@ -113,8 +113,8 @@ void bind_stream(py::module_& module) {
       if (ignores(settings, setting)) ignored.add(setting.key());
     }
     // A second model is timed on the first request.
-    if (!settings.backup_cost) settings.backup_cost = 1;
-    if (!settings.parity_cost) settings.parity_cost = 1;
+    if (const auto& helper = description_of(settings).helper; helper && !(settings.*helper->cost))
+      settings.*helper->cost = 1;
     const RunPlan group = plan_for_executor(group_settings(settings), 1, 0, parse_delay("const:0"));
     static_cast<void>(stream_options(settings, group));
     return ignored;

@@ -23,8 +23,6 @@ from laggard._stream import Stream
 from laggard._stream_scheme import StreamScheme
 
 _DEFAULTS = _keywords.ROUND | _keywords.STREAM
-#: The settings under which the size or the values of an input decide how long its task takes.
-_READ_INPUTS = {"bandwidth", "uneven"}
 
 
 class Cluster:
@@ -169,7 +167,7 @@ class Cluster:
         flags = self._flags | _keywords.as_flags(settings)
         _helpers.check_named(scheme, flags, helpers)
         passes = _schemes.never_blends(scheme, flags)
-        by_index = passes and _READ_INPUTS.isdisjoint(flags)
+        by_index = passes and _keywords.READ_INPUTS.isdisjoint(flags)
         entries = WideEntries.of(x, copies=not blocks) if by_index else None
         problem = Problem.of(f, x, batched, labels, metric, passes=passes, entries=entries)
         problem.helpers = helpers

@@ -7,10 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from laggard import _core, _helpers, _methods
+from laggard import _core, _helpers, _keywords, _methods
 from laggard._schemes import OwnParts
-
-_KEYS = ("delay", "compute", "comm")
 
 
 class _Draw:
@@ -37,4 +35,5 @@ class _Draw:
 
 def enrol(settings: dict[str, Any]) -> OwnParts:
     """Replaces each delay model among the settings with a name, and returns the models by name."""
-    return {name: _Draw(model) for name, model in _helpers.enrol(settings, _KEYS).items()}
+    models = _helpers.enrol(settings, sorted(_keywords.DELAY))
+    return {name: _Draw(model) for name, model in models.items()}

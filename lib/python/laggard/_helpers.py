@@ -5,7 +5,10 @@ from typing import Any
 
 import numpy as np
 
-KEYS = ("backup", "parity")
+from laggard import _core
+
+#: The schemes that have a second model. Each takes it through the keyword of its own name.
+KEYS = tuple(filter(_core.has_helper, _core.scheme_names()))
 
 Helpers = dict[str, Callable[[Any], Any]]
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from laggard import _core, _methods, _policies
+from laggard import _core, _keywords, _methods, _policies
 from laggard._arrays import Rows, Shapes, flatten, squeezed, to_indices, widen
 from laggard._decoding import Decoding
 from laggard._methods import offering
@@ -174,12 +174,9 @@ def never_blends(scheme: object, flags: Mapping[str, object]) -> bool:
     """Whether it only copies inputs and picks among replies, and needs the values of neither."""
     if isinstance(scheme, Named):
         return never_blends(scheme._scheme, {**flags, **scheme._flags})
-    if any(str(flags.get(key) or 0) not in ("0", "0.0") for key in _NEED_VALUES):
+    if any(str(flags.get(key) or 0) not in ("0", "0.0") for key in _keywords.READ_REPLIES):
         return False
     return isinstance(scheme, str) and _core.never_blends(scheme, str(flags.get("decoder", "own")))
-
-
-_NEED_VALUES = ("noise", "liars", "tolerate_liars")
 
 
 def enrol(

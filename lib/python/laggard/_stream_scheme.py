@@ -34,9 +34,9 @@ class StreamScheme:
         _helpers.check_named(name, flags, self._helpers)
         _keywords.warn_of_ignored(flags, _core.check_stream(flags, own))
         self.functions: list[F] = [f, self._helpers[flags[name]]] if name in _helpers.KEYS else [f]
-        simulates_values = any(key in flags for key in ("bandwidth", "uneven"))
-        self.passes = _schemes.never_blends(self._scheme, flags) and not simulates_values
-        self.copies = name != "uncoded"
+        reads_inputs = not _keywords.READ_INPUTS.isdisjoint(flags)
+        self.passes = _schemes.never_blends(self._scheme, flags) and not reads_inputs
+        self.copies = not _core.is_uncoded(name)
 
     def open(self, cluster: _core.Cluster) -> _core.Stream:
         """Unless it `passes`, this must follow the first `to_row`."""

@@ -38,6 +38,8 @@ enum class Trait : std::uint8_t {
   delay,          ///< Its value is a delay model, which may name a trace.
   workload,       ///< Its value names a function, which may be in a file.
   helper,         ///< It describes a second model, which a search needs to be told of.
+  reads_input,    ///< It makes a task's time depend on the size or the values of its input.
+  reads_reply,    ///< It changes or checks the values of replies, so they must be numbers.
   of_cluster,     ///< It is fixed when a cluster is made.
   of_round,       ///< It can differ between the rounds of one cluster.
 };

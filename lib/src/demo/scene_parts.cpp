@@ -33,7 +33,9 @@ void add_cheap_classifier(RunSettings& settings) {
 std::vector<std::string_view> offered_schemes() {
   std::vector<std::string_view> names = scheme_names();
   std::erase_if(names, [](std::string_view name) {
-    return name != "backup" && thrown_by([&] { return make_code({std::string(name)}); }) != nullptr;
+    // The demo has a backup model, and no other second model. Its cost makes no difference here.
+    const SchemeOptions options{.scheme = std::string(name), .backup_cost = 0.1};
+    return thrown_by([&] { return make_code(options); }) != nullptr;
   });
   return names;
 }
@@ -60,9 +62,9 @@ std::vector<RunSettings> take_runs(SceneSettings& given) {
   std::vector<RunSettings> runs;
   for (const std::string_view scheme : split(schemes, ',')) {
     if (std::ranges::count(offered, scheme) == 0) refuse_name("scheme", scheme, offered);
-    require(scheme != "backup" || settings.own_workload,
-            "the demo's backup model imitates LeNet-5, so it needs that function");
     runs.emplace_back(settings).scheme = scheme;
+    require(!takes<&RunSettings::backup>(runs.back()) || settings.own_workload,
+            "the demo's backup model imitates LeNet-5, so it needs that function");
   }
   check_range("the number of schemes", runs.size(), 1, 4);
   return runs;

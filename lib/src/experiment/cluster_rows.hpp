@@ -75,7 +75,7 @@ void add_straggler_rows(SettingRows<S>& rows) {
       "Lose every reply of these workers, counted from 0, such as 3,17,40-45",
       Trait::named_workers | Trait::of_cluster);
   rows.template add<&S::liars>("liars", "E", "Make E workers in each round return wrong values",
-                               Trait::lies | Trait::of_cluster);
+                               Trait::lies | Trait::reads_reply | Trait::of_cluster);
   rows.template add<&S::lie>(
       "lie", "SPEC",
       "How the liars change their replies: noise:SIGMA adds noise, collude:SIGMA\n"
@@ -94,7 +94,7 @@ void add_straggler_rows(SettingRows<S>& rows) {
       "bandwidth", "B",
       "The bytes per second that a network link carries in each direction, such\n"
       "as 10MB; 0 means no limit",
-      fault_traits | Trait::link);
+      fault_traits | Trait::link | Trait::reads_input);
   rows.template add<&S::shared>("shared-link", "",
                                 "Make all workers share one network link, instead of one each",
                                 fault_traits | Trait::link);

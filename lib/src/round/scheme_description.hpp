@@ -51,7 +51,8 @@ struct ErrorBound {
   const char* fixed;
 };
 
-/// The options that name a scheme's second model, and give its cost.
+/// The options that name a scheme's second model, and give its cost. For a scheme called NAME,
+/// their flags are --NAME and --NAME-cost.
 struct HelperOptions {
   std::string SchemeOptions::*name;
   std::optional<double> SchemeOptions::*cost;

@@ -118,7 +118,7 @@ SettingRows<SchemeOptions> scheme_rows() {
                       dispatch_option | helper);
   rows.add<&S::tolerate_liars>("tolerate-liars", "E",
                                "Let the decoder discard up to E replies that it finds to be false",
-                               code_option);
+                               code_option | reads_reply);
   return rows;
 }
 

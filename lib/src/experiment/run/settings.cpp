@@ -52,9 +52,10 @@ SettingRows<RunSettings> make_rows() {
                       named_workers);
   rows.add<&S::uneven>("uneven", "SIGMA",
                        "Give the tasks unequal costs, lognormal with mean 1 and this sigma",
-                       stragglers | of_round);
+                       stragglers | reads_input | of_round);
   rows.add<&S::noise>("noise", "SIGMA",
-                      "Add normal noise with this standard deviation to every reply", fault_traits);
+                      "Add normal noise with this standard deviation to every reply",
+                      fault_traits | reads_reply);
 
   rows.group("When to stop waiting");
   rows.add<&S::deadline>("deadline", "D",
