@@ -5,6 +5,7 @@
 
 #include "core/setting.hpp"
 #include "core/text.hpp"
+#include "experiment/run/bootstrap.hpp"
 #include "io/csv_writer.hpp"
 #include "report/host.hpp"
 
@@ -17,6 +18,22 @@ class CsvRow {
     const char* comma = header_.empty() ? "" : ",";
     header_.append(comma).append(name);
     cells_.append(comma).append(cell);
+  }
+
+  /// Three columns: `name`, and the ends of its interval.
+  void add_interval(std::string_view name, const Interval& interval) {
+    add(name, csv_number(interval.value));
+    add(fmt::format("{}_low", name), csv_number(interval.low));
+    add(fmt::format("{}_high", name), csv_number(interval.high));
+  }
+
+  /// The columns that say which cell of a sweep this is.
+  void add_cell(std::size_t id, std::string_view sweep, std::string_view case_name,
+                std::string_view series) {
+    add("cell", std::to_string(id));
+    add("name", csv_text(sweep));
+    add("case", csv_text(case_name));
+    add("series", csv_text(series));
   }
 
   /// By default, the options that the scheme ignores are left empty.
@@ -36,7 +53,8 @@ class CsvRow {
     for (const auto& field : Row::fields()) add(field.name, csv_number(row.*field.member));
   }
 
-  void add_provenance(int schema, const Host& host) {
+  void add_provenance(int schema) {
+    static const Host host = this_host();
     add("schema", std::to_string(schema));
     add("version", LAGGARD_VERSION);
     add("host", csv_text(host.cpu + "; " + counted(host.cores, "core") + "; " + host.system));

@@ -80,7 +80,6 @@ std::string round_plan_results(const RoundChoice& choice) {
 }
 
 std::string round_plan_csv(const RoundChoice& choice) {
-  const Host host = this_host();
   std::string csv;
   for (const Candidate& point : choice.frontier.empty() ? choice.leaders : choice.frontier) {
     CsvRow row;
@@ -88,7 +87,7 @@ std::string round_plan_csv(const RoundChoice& choice) {
     row.add("confirmed", choice.meets(point) ? "true" : "false");
     row.add_settings(point.settings);
     for (const auto& [name, value] : figures_of(point)) row.add(name, csv_number(value));
-    row.add_provenance(schema, host);
+    row.add_provenance(schema);
     for (const char* name : newer_figures) row.add(name, csv_number(metric(name)(point.rounds)));
     row.append_to(csv);
   }

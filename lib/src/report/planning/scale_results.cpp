@@ -47,7 +47,6 @@ std::string results_json(const ScaleResults& results) {
 }
 
 std::string results_csv(const ScaleResults& results) {
-  const Host host = this_host();
   std::string csv;
   const auto add = [&](const std::string& series, const Scaling::Point& point) {
     const Measurement& m = point.measurement;
@@ -63,7 +62,7 @@ std::string results_csv(const ScaleResults& results) {
     row.add("speedup", csv_number(point.speedup));
     row.add("efficiency", csv_number(point.efficiency));
     row.add("serial_share", csv_number(point.serial_share));
-    row.add_provenance(results_schema, host);
+    row.add_provenance(results_schema);
     row.append_to(csv);
   };
   for (const Measurement& grain : results.grains) add("grain", {0, grain, NAN, NAN});

@@ -100,12 +100,9 @@ void add_stream_columns(CsvRow& row, const StreamPlan& plan, const StreamFigures
   row.add("load", csv_number(plan.load()));
   for (const auto& entry : StreamFigures::entries()) {
     if (entry.member == &StreamFigures::requests) continue;  // it is a setting too
-    const auto [value, low, high] = figures.*entry.member;
-    row.add(entry.name, csv_number(value));
-    row.add(fmt::format("{}_low", entry.name), csv_number(low));
-    row.add(fmt::format("{}_high", entry.name), csv_number(high));
+    row.add_interval(entry.name, figures.*entry.member);
   }
-  row.add_provenance(stream_schema, this_host());
+  row.add_provenance(stream_schema);
 }
 
 std::string request_record(const Answer& answer, const RequestScore& score) {

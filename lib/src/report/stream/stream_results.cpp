@@ -19,10 +19,7 @@ std::string results_csv(const StreamResults& results) {
   std::string csv;
   for (std::size_t id = 0; const StreamResults::Cell& cell : results.cells) {
     CsvRow row;
-    row.add("cell", std::to_string(id++));
-    row.add("name", csv_text(results.scenario.name));
-    row.add("case", csv_text(case_name(cell.place)));
-    row.add("series", csv_text(cell.series));
+    row.add_cell(id++, results.scenario.name, case_name(cell.place), cell.series);
     add_stream_columns(row, cell.plan, cell.figures);
     row.append_to(csv);
   }

@@ -29,16 +29,12 @@ std::string results_json(const TrainResults& results) {
 }
 
 std::string results_csv(const TrainResults& results) {
-  const Host host = this_host();
   std::string csv;
   for (std::size_t id = 0; id < results.cells.size(); ++id) {
     const TrainResults::Cell& cell = results.cells[id];
     const TrainSettings& settings = cell.plan.settings;
     CsvRow row;
-    row.add("cell", std::to_string(id));
-    row.add("name", csv_text(results.scenario.name));
-    row.add("case", csv_text(cell.case_name));
-    row.add("series", csv_text(cell.series));
+    row.add_cell(id, results.scenario.name, cell.case_name, cell.series);
     row.add_settings(settings);
     row.add("data", csv_text(cell.plan.model.data));
     const TrainSummary summary = summarize(cell.iterations, settings);
@@ -47,7 +43,7 @@ std::string results_csv(const TrainResults& results) {
       row.add(is_also_a_setting ? "iterations_done" : field.name,
               csv_number(summary.*field.member));
     }
-    row.add_provenance(results_schema, host);
+    row.add_provenance(results_schema);
     row.append_to(csv);
   }
   return csv;
