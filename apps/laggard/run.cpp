@@ -3,8 +3,8 @@
 #include "experiment/run/outputs.hpp"
 #include "experiment/run/plan_maker.hpp"
 #include "process.hpp"
-#include "report/run/chrome_trace.hpp"
 #include "report/run/run_report.hpp"
+#include "result_files.hpp"
 #include "run_execution.hpp"
 #include "terminal.hpp"
 
@@ -15,34 +15,29 @@ ExitStatus run(const Arguments& arguments) {
   const RunPlan plan = PlanMaker().make(arguments.apply_to(RunSettings()));
   warn_of_ignored_flags(arguments, plan.settings);
 
-  // Open the output files now, so that a bad path does not waste a whole run.
-  check_distinct_files(arguments, {"output", "record", "trace-out"}, file_flags<RunSettings>());
+  ResultFiles files(arguments, plan.settings);
   std::optional<Outputs> outputs;
-  std::optional<OutputFile> record;
-  std::optional<ChromeTrace> trace;
-  if (arguments.has("trace-out")) trace.emplace(arguments.get("trace-out"), plan.settings.clock);
-  if (arguments.has("output")) outputs.emplace(plan, arguments.get("output"));
-  if (arguments.has("record")) record.emplace(arguments.get("record"));
+  if (files.output) outputs.emplace(plan, *files.output);
 
   const std::vector<Run> runs = execute(
       {plan},
       [&](const Outcome& outcome) {
         if (outputs) outputs->add(outcome);
-        if (trace) trace->add(outcome);
+        if (files.trace) files.trace->add(outcome);
       },
       arguments.has("live"));
   const ExitStatus status =
       conclude(runs, arguments.has("json") ? run_json(runs[0]) : runs_table(runs));
 
-  if (trace) trace->commit();
-  if (record) {
-    write_records(*record, runs[0].scores(), plan.settings.clock);
-    record->commit();
+  if (files.trace) files.trace->commit();
+  if (files.record) {
+    write_records(*files.record, runs[0].scores(), plan.settings.clock);
+    files.record->commit();
   }
   if (status == ExitStatus::interrupted) {
     // Partial outputs must not replace the complete outputs of an earlier run.
     if (outputs) warn(arguments.get("output") + " was not written");
-    outputs.reset();
+    files.output.reset();
     exit_interrupted();
   }
   if (outputs) outputs->commit();

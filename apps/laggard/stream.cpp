@@ -1,9 +1,9 @@
 #include <optional>
 
 #include "command.hpp"
-#include "io/array_writer.hpp"
 #include "process.hpp"
 #include "report/stream/stream_report.hpp"
+#include "result_files.hpp"
 
 namespace laggard::cli {
 namespace {
@@ -17,26 +17,22 @@ ExitStatus serve_stream(const Arguments& arguments) {
   warn_of_ignored_flags(arguments, settings);
   for (const std::string& sentence : plan.group.workload.source.notes) note(sentence);
 
-  // Open the output files now, so that a bad path does not waste a whole run.
-  check_distinct_files(arguments, {"output", "record"}, file_flags<StreamSettings>());
-  std::optional<OutputFile> output;
-  std::optional<OutputFile> record;
+  ResultFiles files(arguments, settings);
   Matrix outputs;
-  if (arguments.has("output")) {
+  if (files.output) {
     const std::size_t width = plan.group.workload.output_width;
-    check_array_path(arguments.get("output"));
     check_memory("this stream with its outputs",
                  plan.memory_bytes() + bytes_of(plan.all_requests(), width * sizeof(double)),
                  settings.max_memory);
-    output.emplace(arguments.get("output"));
     outputs = Matrix(plan.all_requests(), width, std::nan(""));
   }
-  if (arguments.has("record")) record.emplace(arguments.get("record")).write(request_record_header);
+  if (files.record) files.record->write(request_record_header);
 
   std::optional<Progress> progress(std::in_place);
   const auto watch = [&](const Answer& answer, const RequestScore& score) {
-    if (output) std::ranges::copy(answer.output, outputs.row(score.request).begin());
-    if (record && score.request >= settings.warmup) record->write(request_record(answer, score));
+    if (files.output) std::ranges::copy(answer.output, outputs.row(score.request).begin());
+    if (files.record && score.request >= settings.warmup)
+      files.record->write(request_record(answer, score));
     if (const auto& failure = answer.failure) {
       log(fmt::format("request {}: worker {} failed: {}", score.request, failure->worker,
                       failure->message));
@@ -52,16 +48,16 @@ ExitStatus serve_stream(const Arguments& arguments) {
   const std::vector<std::string> warnings = stream_warnings(plan, figures);
   print(arguments.has("json") ? stream_json(plan, figures, warnings) : stream_text(plan, figures));
   for (const std::string& warning : warnings) warn(warning);
-  if (record) record->commit();
+  if (files.record) files.record->commit();
   if (figures.requests.value < static_cast<double>(*plan.settings.requests)) {
     warn(fmt::format("interrupted after {} of {}{}", figures.requests.value,
                      counted(*plan.settings.requests, "request"),
-                     output ? ", so " + arguments.get("output") + " was not written" : ""));
+                     files.output ? ", so " + arguments.get("output") + " was not written" : ""));
     return ExitStatus::interrupted;
   }
-  if (output) {
-    write_array(*output, outputs);
-    output->commit();
+  if (files.output) {
+    write_array(*files.output, outputs);
+    files.output->commit();
   }
   return ExitStatus::done;
 }

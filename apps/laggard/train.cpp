@@ -5,11 +5,9 @@
 #include "command.hpp"
 #include "core/text.hpp"
 #include "experiment/train/train_warnings.hpp"
-#include "io/array_writer.hpp"
-#include "io/output_file.hpp"
 #include "process.hpp"
-#include "report/run/chrome_trace.hpp"
 #include "report/train/train_report.hpp"
+#include "result_files.hpp"
 #include "terminal.hpp"
 
 namespace laggard::cli {
@@ -36,18 +34,7 @@ ExitStatus train_model(const Arguments& arguments) {
   if (!arguments.has("tolerate") && settings.split >= settings.workers) settings.tolerate = 0;
   settings.threads = allow_threads(settings.threads);
 
-  // Open the output files now, so that a bad path does not waste a whole run.
-  check_distinct_files(arguments, {"output", "record", "trace-out"}, file_flags<TrainSettings>());
-  std::optional<OutputFile> output;
-  std::optional<OutputFile> record;
-  std::optional<ChromeTrace> trace;
-  if (arguments.has("trace-out")) trace.emplace(arguments.get("trace-out"), settings.clock);
-  if (arguments.has("output")) {
-    check_array_path(arguments.get("output"));
-    output.emplace(arguments.get("output"));
-  }
-  if (arguments.has("record")) record.emplace(arguments.get("record"));
-
+  auto [output, record, trace] = ResultFiles(arguments, settings);
   const TrainPlan plan(settings);
   warn_of_ignored_flags(arguments, settings);
   for (const std::string& sentence : plan.logistic->data().notes) note(sentence);

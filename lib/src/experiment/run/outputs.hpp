@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <filesystem>
 
 #include "core/limits.hpp"
 #include "experiment/run/run_plan.hpp"
@@ -14,9 +13,8 @@ namespace laggard {
 /// Collects a run's outputs in input order, whatever order its rounds end in, for one file.
 class Outputs {
  public:
-  /// Throws InputError now if the file cannot be written, or its rows would not fit in memory.
-  Outputs(const RunPlan& plan, const std::filesystem::path& path)
-      : plan_(plan), rows_(blank(plan, path)), file_(path) {}
+  /// Throws InputError now if its rows would not fit in memory.
+  Outputs(const RunPlan& plan, OutputFile& file) : plan_(plan), rows_(blank(plan)), file_(file) {}
 
   void add(const Outcome& outcome) {
     std::ranges::copy(outcome.outputs.values(),
@@ -29,8 +27,7 @@ class Outputs {
   }
 
  private:
-  static Matrix blank(const RunPlan& plan, const std::filesystem::path& path) {
-    check_array_path(path);
+  static Matrix blank(const RunPlan& plan) {
     const std::size_t rows = plan.inputs_before(plan.all_rounds());
     const std::size_t cols = plan.workload.output_width;
     check_memory("this run with its outputs",
@@ -42,7 +39,7 @@ class Outputs {
 
   const RunPlan& plan_;
   Matrix rows_;
-  OutputFile file_;
+  OutputFile& file_;
 };
 
 }  // namespace laggard

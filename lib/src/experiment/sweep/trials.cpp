@@ -53,11 +53,13 @@ bool run_group(TrialGroup& group, const std::stop_token& stop_token,
   const bool shares = !group.on_wall() && plans.size() > 1 && !group.plan().workload.on_worker;
   const std::function<void()> forget = shares ? share_replies(plans) : [] {};
 
+  std::list<OutputFile> files;
   std::list<Outputs> outputs;
   std::vector<Run> runs;
   for (const Trial* trial : group.trials) {
-    Outputs* kept =
-        trial->output.empty() ? nullptr : &outputs.emplace_back(trial->plan, trial->output);
+    Outputs* kept = trial->output.empty()
+                        ? nullptr
+                        : &outputs.emplace_back(trial->plan, files.emplace_back(trial->output));
     auto observe = [&, kept, is_first = runs.empty()](const Outcome& outcome, const RoundScore&) {
       if (kept != nullptr) kept->add(outcome);
       if (is_first) on_turn();
