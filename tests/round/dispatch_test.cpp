@@ -84,6 +84,18 @@ TEST_CASE("a backup avoids the workers that other rounds occupy") {
   CHECK(outcomes.front().latency == 6ms);
 }
 
+TEST_CASE("a round with a reply to every task waits for no copy and no timer, whatever its code") {
+  const auto hedged = [](std::vector<double> ms, Duration after) {
+    Cluster cluster(scripted(std::move(ms)));
+    const Outcome outcome =
+        compute(cluster, Scheme(Letcc({2, 3}), hedge(after)), twice, Matrix{{1}, {2}});
+    CHECK(outcome.stop_reason == StopReason::all);
+    return outcome.latency;
+  };
+  CHECK(hedged({-1, 1, 1, 1, 1, 1}, 5ms) == 6ms);
+  CHECK(hedged({1, 1, 1, 1, 1, 1}, 500ms) == 1ms);
+}
+
 TEST_CASE("a worker whose task ends at this instant counts as idle") {
   Cluster cluster(scripted({10, 10}));
   std::vector<std::future<Outcome>> rounds(20);

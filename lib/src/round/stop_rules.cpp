@@ -47,6 +47,8 @@ class StopRules final : public Policy {
     if (all_copied || (has_quorum(round) && !quorum_.verify)) round.stop(StopReason::enough);
     if (quorum_.enough && quorum_.enough(tasks_with_replies(round))) round.stop(StopReason::enough);
     if (round.replies() == wait_for_) round.stop(StopReason::wait_for);
+    // Whatever is still out is a second copy, or a timer to send one.
+    if (round.replies() == round.tasks()) round.stop(StopReason::all);
     if ((wants_estimates_ || has_quorum(round)) && round.replies() >= next_estimate_) {
       next_estimate_ = round.replies() + 1 + replies_to_skip(round);
       round.request_estimate();
