@@ -71,14 +71,14 @@ class OwnDecoder final : public AssessingDecoder {
 };
 
 /// A built-in decoder for tasks that are not its own encoder's, so that it can promise nothing.
-class NeverExact final : public Decoder {
+class NeverExact final : public AssessingDecoder {
  public:
   explicit NeverExact(std::shared_ptr<const Decoder> decoder) : decoder_(std::move(decoder)) {}
 
-  [[nodiscard]] Decoding decode(std::span<const Reply> replies) const override {
-    Decoding decoding = decoder_->decode(replies);
-    withdraw_exactness(decoding);
-    return decoding;
+  [[nodiscard]] Assessment assess(std::span<const Reply> replies) const override {
+    Assessment assessment = decoder_->assess(replies);
+    withdraw_exactness(assessment);
+    return assessment;
   }
 
  private:
@@ -96,9 +96,14 @@ class OwnCode final : public Code {
   [[nodiscard]] TaskLayout layout() const override {
     return base_ ? base_->layout() : Code::layout();
   }
+  /// A task that is sent before its group is encoded could not be given its cost.
+  [[nodiscard]] bool is_systematic() const override {
+    return !own_.encode && !own_.task_costs && base_->is_systematic();
+  }
   [[nodiscard]] std::optional<CurveNodes> nodes() const override {
     return base_ ? base_->nodes() : std::nullopt;
   }
+  [[nodiscard]] std::size_t liars_tolerated() const override { return liars_; }
 
  private:
   [[nodiscard]] Encoding encode_batch(MatrixView inputs) const override {

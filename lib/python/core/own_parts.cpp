@@ -4,6 +4,7 @@
 
 #include <laggard/codes/adapters.hpp>
 
+#include "core/require.hpp"
 #include "core/units.hpp"
 
 namespace laggard::python {
@@ -63,20 +64,40 @@ SchemeDescription with_fixed_options(Keywords keywords) {
   return scheme;
 }
 
+/// Tasks are handed out by the scheme's own policy, or else by its base's, or else by balancing.
+void describe_dispatch(SchemeDescription& scheme, const SchemeDescription& base,
+                       const OwnMethods& own) {
+  if (own.make_policy) {
+    scheme.make_policy = [factory = own_policy(own.make_policy)](auto&, auto&) { return factory; };
+    scheme.options = field_ids<&SchemeOptions::tasks>();
+  } else if (base.make_policy) {
+    scheme.make_policy = base.make_policy;
+    if (!own.encode) scheme.approach = base.approach;
+    for (const Setting& option : SchemeOptions::table()) {
+      if (base.takes(option.id) && !option.has(Trait::code)) scheme.options.push_back(option.id);
+    }
+  } else {
+    scheme.options = balancing_and<>();
+  }
+}
+
 /// The base's order, placement and decoder wrap the whole code, and not the base alone. So the
 /// Python methods and the base's always agree on which task is which.
 SchemeDescription written_in_python(const OwnMethods& own) {
-  const SchemeOptions base = to_settings(own.base);
-  // A policy of its own leaves nothing to balance.
-  SchemeDescription scheme{
-      .options = own.make_policy ? field_ids<&SchemeOptions::tasks>() : balancing_and<>(),
-      .defence = own.tolerates_liars ? Defence::own : Defence::none,
-      .transforms_replies = own.encode && own.decode};
-  scheme.make_code = [base, own](const SchemeOptions& options) -> CodePointer {
-    SchemeOptions sized = base;
+  using S = SchemeOptions;
+  const S base = to_settings(own.base);
+  const SchemeDescription built_in = with_fixed_options(own.base);
+  require(!built_in.helper, "{} calls a second model, so it cannot be the base of another scheme",
+          base.scheme);
+  SchemeDescription scheme{.defence = own.tolerates_liars ? Defence::own : Defence::none,
+                           .transforms_replies = own.encode && own.decode};
+  describe_dispatch(scheme, built_in, own);
+  scheme.make_code = [base, own](const S& options) -> CodePointer {
+    S sized = base;
     sized.points = options.points;
     sized.workers = options.task_count();
     sized.input_rounding = options.input_rounding;
+    sized.known_nonlinear = options.known_nonlinear;
     sized.tolerate_liars = options.tolerate_liars;
     if (!sized.degree) sized.degree = options.degree;
     CodePointer code = make_own_code(sized, own);
@@ -84,23 +105,25 @@ SchemeDescription written_in_python(const OwnMethods& own) {
     if (own.encode && !own.decode && code->needs_inputs()) code = std::make_shared<Kriged>(code);
     return code;
   };
-  if (own.decode) scheme.broken_assumption = "the scheme's own decode calls them exact";
-  if (own.make_policy) {
-    scheme.make_policy = [factory = own_policy(own.make_policy)](auto&, auto&) { return factory; };
-  }
   if (own.after_round) {
-    scheme.make_session = [fresh = own.for_session](const SchemeOptions& options) {
+    scheme.make_session = [fresh = own.for_session](const S& options) {
       return std::make_shared<OwnSession>(
           options, call_python(fresh, [](const py::object& parts) { return OwnMethods(parts); }));
     };
   }
+  scheme.broken_assumption =
+      own.decode ? "the scheme's own decode calls them exact" : built_in.broken_assumption;
   if (own.encode && own.decode) return scheme;
-  scheme.layout = description_of(base).layout;
-  if (!own.decode && base.decoder != DecoderKind::own && takes<&SchemeOptions::decoder>(base))
-    scheme.options.push_back(field_id<&SchemeOptions::decoder>);
-  if (!own.decode && !own.after_round && takes<&SchemeOptions::remember>(base))
-    scheme.options.push_back(field_id<&SchemeOptions::remember>);
-  scheme.fixed_options = with_fixed_options(own.base).fixed_options;
+
+  scheme.layout = built_in.layout;
+  scheme.fixed_options = built_in.fixed_options;
+  if (!own.encode && !own.decode) scheme.recovery_threshold = built_in.recovery_threshold;
+  const auto inherit = [&](FieldId option) {
+    if (built_in.takes(option)) scheme.options.push_back(option);
+  };
+  inherit(field_id<&S::degree>);
+  if (!own.decode && base.decoder != DecoderKind::own) inherit(field_id<&S::decoder>);
+  if (!own.decode && !own.after_round) inherit(field_id<&S::remember>);
   return scheme;
 }
 
