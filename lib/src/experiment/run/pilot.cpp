@@ -18,16 +18,11 @@ namespace {
 
 /// The schemes and options to try. In a tie, the earlier one wins.
 std::vector<RunSettings> candidates(const RunSettings& asked) {
-  const SchemeOptions base{.points = asked.points,
-                           .workers = asked.workers,
-                           .degree = asked.degree,
-                           .remember = asked.remember,
-                           .backup = asked.backup,
-                           .backup_cost = asked.backup_cost,
-                           .parity = asked.parity,
-                           .parity_cost = asked.parity_cost,
-                           .group = asked.group,
-                           .known_nonlinear = asked.known_nonlinear};
+  SchemeOptions base{
+      .points = asked.points, .workers = asked.workers, .known_nonlinear = asked.known_nonlinear};
+  for (const auto& option : SchemeOptions::table()) {
+    if (description_of(asked).takes(option.id)) option.set(base, to_text(option.get(asked)));
+  }
   SchemeSearch search = asked.scheme_search();
   search.is_pilot = true;
   std::vector<RunSettings> all;
