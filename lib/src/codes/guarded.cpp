@@ -61,6 +61,7 @@ Encoding Guarded::encode_batch(MatrixView inputs) const {
   require(encoding.screen != nullptr, "this code has no defence against liars");
   encoding.decoder = std::make_shared<GuardedDecoder>(
       std::move(encoding.decoder), std::exchange(encoding.screen, nullptr), liars_);
+  // The inner quorum counts on every reply being true, so none of it is kept.
   encoding.quorum = {.replies = replies_for_proof(encoding, liars_), .verify = true};
   return encoding;
 }
