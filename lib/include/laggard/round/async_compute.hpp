@@ -16,6 +16,11 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/version.hpp>
 
+// Asio is compiled into both the library and the program, and a mix of two versions crashes.
+#if defined(LAGGARD_BOOST_MINOR) && LAGGARD_BOOST_MINOR != BOOST_VERSION / 100 % 1000
+#error "Laggard was built with another Boost; use that one, or build Laggard again with this one"
+#endif
+
 // Cancellation slots came with Boost 1.77.
 #if BOOST_ASIO_VERSION >= 102000
 #define LAGGARD_HAS_CANCELLATION_SLOTS 1
