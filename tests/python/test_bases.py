@@ -28,7 +28,10 @@ def served(scheme, f=np.sqrt, **settings):
         return [future.result() for future in futures]
 
 
-@pytest.mark.parametrize("own", [{"decode": first_copies}, {"encode": lambda x: x}])
+@pytest.mark.parametrize(
+    "own",
+    [{"decode": first_copies}, {"encode": lambda x: x}, {"after_round": lambda *replies: None}],
+)
 @pytest.mark.parametrize("after", ["2ms", "p90", "equal-work"])
 def test_a_base_that_hedges_still_does(own, after):
     how = {"workers": 8, "lost_workers": [0], "delay": "exp:1ms", "hedge_after": after}

@@ -31,28 +31,32 @@ SchemeDescription describe(const std::string& name, const OwnMethods& own);
 class OwnSession final : public Session {
  public:
   OwnSession(SchemeOptions options, const OwnMethods& methods)
-      : after_round_(methods.after_round), scheme_(scheme_of(std::move(options), methods)) {}
+      : methods_(methods), code_(code_of(std::move(options), methods)) {}
 
-  [[nodiscard]] Scheme snapshot(const Scheme& /*scheme*/) const override { return scheme_; }
+  /// What this object does not supply is in `scheme`, whose policy was made for the real delays.
+  [[nodiscard]] Scheme snapshot(const Scheme& scheme) const override {
+    if (methods_.make_policy) return {code_, own_policy(methods_.make_policy)};
+    return {code_, [scheme] { return scheme.make_policy(); }};
+  }
 
   void record(const Outcome& outcome) override {
     if (!outcome.encoding || !outcome.has_answer()) return;
     std::vector<std::size_t> arrived;
     for (const Arrival& arrival : outcome.arrived) arrived.push_back(arrival.task);
     call_python(
-        after_round_, [](const py::object&) {}, Matrix(outcome.replies), arrived,
+        methods_.after_round, [](const py::object&) {}, Matrix(outcome.replies), arrived,
         Matrix(outcome.encoding->tasks), Matrix(outcome.outputs));
   }
 
  private:
-  static Scheme scheme_of(SchemeOptions options, const OwnMethods& methods) {
+  static CodePointer code_of(SchemeOptions options, const OwnMethods& methods) {
     options.own_schemes[options.scheme] =
         std::make_shared<const SchemeDescription>(describe(options.scheme, methods));
-    return make_scheme(options);
+    return make_code(std::move(options));
   }
 
-  Shared after_round_;
-  Scheme scheme_;
+  OwnMethods methods_;
+  CodePointer code_;
 };
 
 /// A built-in scheme with some options fixed.
