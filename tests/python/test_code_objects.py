@@ -48,6 +48,15 @@ def test_a_code_brings_the_workers_that_it_was_made_for():
     assert lg.run(abs, range(4), scheme=code, drop=0.5).timeline == named.timeline
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_codes_sizes_bring_no_warning_that_its_caller_could_not_act_on():
+    code = lg.code("hedge", points=4, workers=8)
+    with lg.Cluster(workers=8) as cluster, cluster.stream(abs, scheme=code) as stream:
+        assert stream.submit(-3).result().output == 3
+    goal = {"target_mse": 0.01, "target_p99": "1s", "max_workers": 8, "coding_time": "0s"}
+    assert lg.plan("xsinx", schemes=[code], points=4, **goal).met
+
+
 @pytest.mark.parametrize(
     "wrapping", [{"placement": "spread"}, {"order": "path"}, {"decoder": "kriging"}]
 )

@@ -7,7 +7,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from concurrent.futures import Executor
 from typing import Any
 
@@ -112,10 +112,11 @@ class _Experiment:
         self.settings["workload"] = f if self.problem is None else _helpers.name_of(f)
         self._shapes = self.problem.shapes if self.problem else Shapes(Layout((-1,)))
 
-    def enrol(self, scheme: object) -> str:
+    def enrol(self, scheme: object, keywords: Collection[str] = _keywords.SWEEP) -> str:
+        """A size that is not among the caller's `keywords` is one that the experiment chooses."""
         self.schemes.append(scheme)
         for key, size in scheme._sizes.items() if isinstance(scheme, _schemes.Named) else ():
-            if key not in self.settings:
+            if key in keywords and key not in self.settings:
                 _keywords.warn(f"a Code's {key}={size} does not hold here; give {key}= as well")
         return _schemes.enrol(
             scheme, self._shapes, self.own, needs_estimate=self.needs_estimate, copies=True
@@ -241,14 +242,15 @@ def plan(
             `target_p99`. A `budget` of "125%" allows 1.25 calls of `f` for each input.
     """
     streams = not {"rate", "arrivals"}.isdisjoint(_keywords.stated(settings))
-    _keywords.check(settings, _keywords.STREAM_PLAN if streams else _keywords.PLAN, "plan")
+    keywords = _keywords.STREAM_PLAN if streams else _keywords.PLAN
+    _keywords.check(settings, keywords, "plan")
     if f is None:
         if not streams or {"target_mse", "target_agreement"} & set(settings):
             raise TypeError("this plan is about a function; give it as f")
         f = "xsinx"  # exact schemes perform the same for any
     experiment = _Experiment(f, x, batched, None, None, settings, streams=streams)
     search = _core.plan_stream if streams else _core.plan
-    named = {experiment.enrol(scheme): scheme for scheme in schemes}
+    named = {experiment.enrol(scheme, keywords): scheme for scheme in schemes}
     flags = _keywords.as_flags(experiment.settings)
     with experiment.workload("target_agreement" in flags) as workload:
         own, threads = experiment.own, experiment.threads

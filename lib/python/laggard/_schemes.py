@@ -202,7 +202,10 @@ def enrol(
         options = [f"{key} {value}" for key, value in scheme._flags.items() if key != "scheme"]
         return _add(", ".join([scheme._flags["scheme"], *options]), Parts(scheme._flags), own)
     if not _methods.found_on(scheme, METHODS, "a scheme"):
-        raise TypeError(f"a scheme is a name, or an object with encode or decode, not {scheme!r}")
+        raise TypeError(
+            f"a scheme is a name, or an object with encode or decode or another of the methods"
+            f" {', '.join(METHODS[2:])}; not {scheme!r}"
+        )
     base = getattr(scheme, "base", _core.default_scheme)
     if not isinstance(base._scheme if isinstance(base, Named) else base, str):
         raise TypeError("a scheme's base must be a built-in one: its name, or its laggard.code")

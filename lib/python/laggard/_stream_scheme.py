@@ -32,7 +32,7 @@ class StreamScheme:
         flags, own = self._enrol(Shapes(Layout((-1,))))
         name = flags["scheme"]
         _helpers.check_named(name, flags, self._helpers)
-        _keywords.warn_of_ignored(flags, _core.check_stream(flags, own))
+        _keywords.warn_of_ignored({**self._flags, "scheme": name}, _core.check_stream(flags, own))
         self.functions: list[F] = [f, self._helpers[flags[name]]] if name in _helpers.KEYS else [f]
         reads_inputs = not _keywords.READ_INPUTS.isdisjoint(flags)
         self.passes = _schemes.never_blends(self._scheme, flags) and not reads_inputs
