@@ -15,7 +15,7 @@ module_sources(sources core numerics io delay codes runtime round workloads stre
 add_library(laggard STATIC ${sources})
 add_library(laggard::laggard ALIAS laggard)
 target_compile_features(laggard PUBLIC cxx_std_20)
-target_compile_definitions(laggard PUBLIC LAGGARD_BOOST_MINOR=${Boost_VERSION_MINOR})
+target_compile_definitions(laggard PUBLIC LAGGARD_DETAIL_BOOST=${Boost_VERSION_MINOR})
 # At -O2, GCC leaves most plain loops scalar.
 target_compile_options(laggard PRIVATE -ftree-vectorize)
 target_include_directories(laggard PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")

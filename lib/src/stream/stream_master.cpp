@@ -23,8 +23,8 @@ StreamOptions checked(StreamOptions options, const Code* code) {
           "wait_for and a session are about groups, so the stream needs a code");
   check({options.deadline, options.wait_for, options.tolerance}, code ? code->workers() : 1);
   require(!options.hedge || code == nullptr || code->is_systematic(),
-          "a hedge copies a request's own task, so the code must be systematic; one in Python is "
-          "not if it has encode or task_costs");
+          "a hedge copies a request's own task, so the code must be systematic, which a "
+          "Python scheme with encode or task_costs is not");
   require(
       code == nullptr || code->liars_tolerated() == 0,
       "a stream may give one worker several tasks of a group, so it has no defence against liars");

@@ -17,7 +17,7 @@
 #include <boost/asio/version.hpp>
 
 // Asio is compiled into both the library and the program, and a mix of two versions crashes.
-#if defined(LAGGARD_BOOST_MINOR) && LAGGARD_BOOST_MINOR != BOOST_VERSION / 100 % 1000
+#if defined(LAGGARD_DETAIL_BOOST) && LAGGARD_DETAIL_BOOST != BOOST_VERSION / 100 % 1000
 #error "Laggard was built with another Boost; use that one, or build Laggard again with this one"
 #endif
 
