@@ -1,6 +1,7 @@
 #include <laggard/round/async_compute.hpp>
 
 #include <atomic>
+#include <stdexcept>
 #include <thread>
 
 #include <boost/asio/bind_executor.hpp>
@@ -54,6 +55,24 @@ TEST_CASE("a callback runs on the caller's context, whose run lasts as long as t
   CHECK(calls == 0);
   context.run();
   CHECK(calls == 1);
+}
+
+TEMPLATE_TEST_CASE("the caller may read an error that the loop is the last to let go of", "",
+                   InputError, std::runtime_error, std::invalid_argument) {
+  // Relaxed, so that only the error's reference count orders the reading before the destruction.
+  std::atomic<bool> read = false;
+  Cluster cluster(scripted({1, 2, 3}));
+  const auto no_cost = [](std::span<const double>) -> double { throw TestType("no cost"); };
+  std::promise<void> promise;
+  std::future<void> future = promise.get_future();
+  async_compute(cluster, code(), twice, input(4), {.task_cost = no_cost},
+                [&read, promise = std::move(promise)](const std::exception_ptr& error,
+                                                      const Outcome&) mutable {
+                  promise.set_exception(error);
+                  while (!read.load(std::memory_order_relaxed)) std::this_thread::yield();
+                });
+  CHECK_THROWS_WITH(future.get(), "no cost");
+  read.store(true, std::memory_order_relaxed);
 }
 
 TEST_CASE("a handler runs on its own executor") {

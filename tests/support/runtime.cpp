@@ -41,8 +41,13 @@ class Script final : public DelayModel {
 
 #ifdef __SANITIZE_THREAD__
 // An exception's reference count is inside libstdc++, where ThreadSanitizer cannot see it. It takes
-// the last owner's release for a race with the others' reads.
-extern "C" const char* __tsan_default_suppressions() { return "race:exception_ptr::_M_release"; }
+// the last owner's release for a race with the others' reads. A report shows only one frame of
+// libstdc++ at a time, so the destructors that free a message are named beside their caller.
+extern "C" const char* __tsan_default_suppressions() {
+  return "race:exception_ptr::_M_release\n"
+         "race:std::runtime_error::~runtime_error\n"
+         "race:std::logic_error::~logic_error\n";
+}
 #endif
 
 std::shared_ptr<Executor> asio_executor(std::size_t threads) {
