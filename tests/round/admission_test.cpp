@@ -73,6 +73,15 @@ class HookedCode final : public CodeAdapter {
 };
 using Stage = HookedCode::Stage;
 
+struct CallingPolicy final : Policy {
+  explicit CallingPolicy(std::function<void()> function) : call(std::move(function)) {}
+  void on_start(Control& round) override {
+    round.set_timer(1h);
+    call();
+  }
+  std::function<void()> call;
+};
+
 std::future<Outcome> start(Cluster& cluster, const Scheme& scheme, const RoundOptions& options) {
   return std::async(std::launch::async,
                     [=, &cluster] { return compute(cluster, scheme, twice, {{1}}, options); });
@@ -147,14 +156,6 @@ TEST_CASE("an executor that is slow to cancel delays neither that round nor the 
 }
 
 TEST_CASE("a policy, an executor or a code may shut its cluster down") {
-  struct CallingPolicy final : Policy {
-    explicit CallingPolicy(std::function<void()> function) : call(std::move(function)) {}
-    void on_start(Control& round) override {
-      round.set_timer(1h);
-      call();
-    }
-    std::function<void()> call;
-  };
   struct CallingExecutor final : ManualExecutor {
     void submit(std::vector<Job> more) override {
       ManualExecutor::submit(std::move(more));
@@ -186,6 +187,20 @@ TEST_CASE("a task's cost may shut down a cluster that has one thread") {
       {.workers = 2, .clock = Clock::virtual_time, .shutdown_wait = 1h, .single_threaded = true});
   const auto shut_down = [&](auto) { return cluster.shutdown(), 1; };
   CHECK(submit(cluster, 2, {.task_cost = shut_down}).get().stop_reason == StopReason::shutdown);
+}
+
+TEST_CASE("a shutdown from a task's cost does not wait for the loop, which may wait for the cost") {
+  Gate gate;
+  Cluster cluster({.workers = 2, .clock = Clock::virtual_time, .single_threaded = true});
+  const Scheme holds_the_loop(
+      Replication({1, 1}), [&] { return std::make_unique<CallingPolicy>([&] { gate.pass(); }); });
+  std::promise<StopReason> first;
+  detail::start_round(cluster, {holds_the_loop, twice, {{1}}},
+                      [&](auto, const Outcome& outcome) { first.set_value(outcome.stop_reason); });
+  gate.wait_until_reached();
+  const auto shut_down = [&](auto) { return cluster.shutdown(), gate.open(), 1; };
+  CHECK(submit(cluster, 2, {.task_cost = shut_down}).get().stop_reason == StopReason::shutdown);
+  CHECK(first.get_future().get() == StopReason::shutdown);
 }
 
 TEST_CASE("latency includes the wait for a busy loop") {

@@ -170,9 +170,10 @@ Duration Runtime::move_virtual_clock(Duration to) {
 void Runtime::shutdown() {
   inbox_->close();
   if (has_turn()) return;
+  // A code that calls this can wait neither for its own thread nor for the turn, whose holder may
+  // be waiting for the code. A pump ends the rounds, and the destructor does the waiting.
+  if (coding_on_this_thread == this) return pump();
   { const Turn ends_the_rounds(*this); }
-  // A code that calls this cannot wait for its own thread. The destructor then does the waiting.
-  if (coding_on_this_thread == this) return;
   std::call_once(wait_once_, [&] {
     for (GrowingPool* pool : {&encoders_, &estimators_, &decoders_}) pool->close();
     inbox_->wait_for_work(options_.shutdown_wait);
