@@ -2,6 +2,7 @@
 #include <laggard/stream/async_submit.hpp>
 
 #include <atomic>
+#include <optional>
 #include <thread>
 
 #include <boost/asio/co_spawn.hpp>
@@ -59,6 +60,23 @@ TEST_CASE("a stream and rounds take turns with the workers") {
   stream.close();
   CHECK(last.get().status == Status::exact);
   CHECK(submit(cluster, 2, {.deadline = 1h}).get().arrived.size() == 2);
+}
+
+TEST_CASE("a stream that has ended frees the workers, though its last callback is still running") {
+  std::atomic<bool> answered = false;
+  std::atomic<bool> released = false;
+  Cluster cluster({.workers = 2, .executor = test_executor()});
+  std::optional<Stream> stream(std::in_place, cluster, twice, StreamOptions{.deadline = 1h});
+  stream->submit({1}, {}, [&](const std::exception_ptr&, const Answer&) {
+    answered = true;
+    answered.notify_one();
+    released.wait(false);
+  });
+  answered.wait(false);
+  GENERATE(false, true) ? stream.reset() : stream->close();
+  CHECK_NOTHROW(Stream(cluster, twice));
+  released = true;
+  released.notify_one();
 }
 
 TEST_CASE("a worker that hangs costs only its own request") {

@@ -146,14 +146,13 @@ void Driver::handle(const Event& event, bool may_call_back) {
 
   const bool is_idle = master_.is_idle();
   if (!is_idle && !keep_running_) keep_running_ = runtime->loop().keep_running();
-  if (clock_ == Clock::wall || master_.is_over())
-    empty_outbox(runtime.get(), lock, may_call_back || has_left_);
+  if (clock_ == Clock::wall || master_.is_over()) empty_outbox(runtime.get(), lock, may_call_back);
 
   // A timer that is set too early does no harm, unless it keeps a caller's context running.
   const bool has_left_overs =
       !emptying_ && (master_.outbox.has_work() || !master_.outbox.completions.empty());
-  if (has_left_overs && runtime->inbox()->closed()) {
-    // The cluster shut down while this thread held the outbox, so no wake-up will reach the stream.
+  if (has_left_overs && has_left_) {
+    // No wake-up reaches a stream that has left its cluster.
     lock.unlock();
     return runtime->call_on_loop([self = shared_from_this()] { self->shut_down(); });
   }
@@ -176,28 +175,25 @@ void Driver::advance(Runtime& runtime) {
 }
 
 void Driver::empty_outbox(Runtime* runtime, Lock& lock, bool may_call_back) {
-  if (std::exchange(emptying_, true)) return;
   const std::shared_ptr<Driver> alive = shared_from_this();
+  // The cluster is free before anyone can learn that the stream is over, whoever has the outbox.
+  if (runtime != nullptr && master_.is_over() && !std::exchange(has_left_, true))
+    runtime->end_lease();
+  if (std::exchange(emptying_, true)) return;
   Outbox& outbox = master_.outbox;
-  while (true) {
-    // The cluster is free again before the caller learns of the last answer.
-    const bool leaves = master_.is_over() && (may_call_back || outbox.completions.empty()) &&
-                        !std::exchange(has_left_, true);
-    if (!leaves && !outbox.has_work() && (!may_call_back || outbox.completions.empty())) break;
+  while (outbox.has_work() || (may_call_back && !outbox.completions.empty())) {
     outbox.tasks.swap(taken_.tasks);
     outbox.stops.swap(taken_.stops);
     outbox.codings.swap(taken_.codings);
     if (may_call_back) outbox.completions.swap(taken_.completions);
 
     lock.unlock();
-    if (runtime != nullptr && leaves) runtime->end_lease();
     if (runtime != nullptr) start_work(*runtime);
     taken_.tasks.clear();
     taken_.stops.clear();
     taken_.codings.clear();
     call_back(runtime);
     lock.lock();
-    may_call_back = may_call_back || has_left_;
   }
   emptying_ = false;
   if (master_.is_idle() && outbox.completions.empty()) keep_running_.reset();

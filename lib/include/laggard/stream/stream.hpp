@@ -165,6 +165,7 @@ class Stream {
   [[nodiscard]] boost::asio::io_context& context() const { return context_; }
 
   /// Takes no more requests, and does not wait. Those that are open go on to their usual ends.
+  /// The cluster is free by the time that this has returned and the last of them is answered.
   void close();
   /// Also ends the open requests, with what has been decoded. The cluster's shutdown does so too.
   void shutdown();
