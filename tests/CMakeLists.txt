@@ -27,6 +27,8 @@ foreach(module core numerics io delay codes runtime round stream faults workload
 endforeach()
 # A million seeds are another exception.
 target_compile_options(faults_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+# The soaks weigh the heap, and glibc counts the freed blocks that its threads keep as still in use.
+set_tests_properties(faults PROPERTIES ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
 add_module_tests(experiment laggard_lab)
 add_module_tests(demo laggard_lab)
 add_subdirectory(fuzz)

@@ -10,7 +10,8 @@ extern "C" std::size_t __sanitizer_get_current_allocated_bytes();
 #include <malloc.h>
 #endif
 
-/// The bytes that are allocated and not yet freed; 0 where the allocator does not tell.
+/// The bytes that are allocated and not yet freed; 0 where the allocator does not tell. With glibc
+/// they include its threads' caches, which CTest turns off.
 inline std::size_t heap_in_use() {
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
   return __sanitizer_get_current_allocated_bytes();
