@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <set>
+#include <stdexcept>
 
 #include <laggard/codes/backup_code.hpp>
 #include <laggard/codes/kriging.hpp>
@@ -49,6 +50,20 @@ TEST_CASE("a group that does not fill sends its spare task after max_wait, or on
   rig.run();
   CHECK(rig.latencies_ms() == std::vector<double>{13, 5, 5});
   CHECK_THROWS_WITH(rig.send(60), "the stream is closed");
+}
+
+TEST_CASE("a failed mixture is a failure for its whole group, and a failed input for itself") {
+  const bool mixes = GENERATE(false, true);
+  Rig rig(scripted({5, 5, 5, 5}), {}, mixes ? code_of<Letcc>({3, 4}) : three_and_one);
+  rig.in_f = [](const Task& task) {
+    if (task.index == 1) throw std::runtime_error("out of memory");
+  };
+  for (int request = 0; request < 3; ++request) rig.send(0);
+  rig.run();
+  for (std::size_t request = 0; request < 3; ++request) {
+    const std::optional<Failure>& failure = rig.answers[request].failure;
+    CHECK((failure ? failure->message : "") == (mixes || request == 1 ? "out of memory" : ""));
+  }
 }
 
 TEST_CASE("a group whose requests have all been answered sends no spare task") {

@@ -250,10 +250,13 @@ void StreamMaster::receive(Call& call, Result result, Duration service_time) {
 
   if (const auto& fault = result.fault) {
     ++stats_.failures;
-    if (!is_awaited) return;
-    request->answer.failure = {call.ordinal, *call.worker,   now_ - request->arrival,
-                               fault->cause, fault->message, fault->exception};
-    if (call.awaiting_hedge.is_linked()) hedge(call);
+    // Unless the code is systematic, each task is for all the inputs of its group.
+    for (const auto& one : call.group->requests) {
+      if (!one->is_waiting() || (sends_at_once_ && one.get() != request)) continue;
+      one->answer.failure = {call.ordinal, *call.worker,   now_ - one->arrival,
+                             fault->cause, fault->message, fault->exception};
+    }
+    if (is_awaited && call.awaiting_hedge.is_linked()) hedge(call);
     return;
   }
 

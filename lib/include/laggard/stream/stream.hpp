@@ -94,7 +94,8 @@ struct Answer {
   std::uint64_t request = 0;
   /// If the output is a worker's own reply, and was not decoded: how long that worker took.
   std::optional<Duration> service_time;
-  /// The last failure of a call for this input. The answer may be good all the same.
+  /// The last failure of a call for this input, which under a code that is not systematic is any
+  /// call of its group. The answer may be good all the same.
   std::optional<Failure> failure;
 };
 
