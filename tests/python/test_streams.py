@@ -2,7 +2,9 @@
 
 import asyncio
 import collections
+import contextlib
 import gc
+import itertools
 import os
 import threading
 import time
@@ -138,6 +140,24 @@ def test_the_future_raises_what_f_raised(cluster):
         assert stream.submit(4).result().output == 0.25
 
 
+@pytest.mark.parametrize("scheme", ["uncoded", "mds", "bacc", "letcc", "spline"])
+def test_each_future_raises_what_f_raised_however_many_calls_fail_together(scheme):
+    def f(x):
+        raise KeyError(float(x))
+
+    sizes = {} if scheme == "uncoded" else {"points": 4, "tasks": 6}
+    with (
+        lg.Cluster(workers=600, delay="const:10ms") as cluster,
+        cluster.stream(f, scheme=scheme, **sizes, **LONG) as stream,
+    ):
+        futures = [stream.submit(float(x)) for x in range(400)]
+    errors = [one.exception() for one in futures]
+    assert {type(one) for one in errors} == {KeyError}
+    # A mixture lies among the four inputs of its own group.
+    spread = 0 if scheme in ("uncoded", "mds") else 3.5
+    assert [one.args[0] for one in errors] == pytest.approx(range(400), abs=spread)
+
+
 def test_a_full_queue_refuses_at_once_and_a_cancelled_request_makes_room(cluster, release):
     seen = []
 
@@ -184,21 +204,35 @@ def test_a_stream_has_the_workers_to_itself_until_it_is_closed(cluster):
     assert cluster.run(abs, [-1.0], scheme="uncoded", **LONG).outputs[0] == 1
 
 
-def test_an_open_stream_keeps_no_input_and_no_result(cluster):
+@pytest.mark.parametrize("good_calls", [2, 1, 0])
+def test_an_open_stream_keeps_no_input_and_no_result(cluster, good_calls):
     class Thing:
-        pass
+        def __init__(self):
+            alive.add(self)
+            self.calls = itertools.count()
+
+    def f(thing):
+        if next(thing.calls) >= good_calls:
+            raise OSError
+        return Thing()
+
+    def read(future):
+        with contextlib.suppress(OSError):
+            future.result()
 
     alive = weakref.WeakSet()
-
-    def new(_=None):
-        alive.add(thing := Thing())
-        return thing
-
-    with cluster.stream(new, scheme="replicate", **LONG) as stream:
+    with cluster.stream(f, scheme="replicate", **LONG) as stream:
         for _ in range(500):
-            stream.submit(new()).result()
-        gc.collect()
-        assert len(alive) < 20
+            future = stream.submit(Thing())
+            future.add_done_callback(read)
+            read(future)
+        del future
+        # Other threads let go of the last copies, in their own time.
+        until = time.monotonic() + 30
+        while alive and time.monotonic() < until:
+            gc.collect()
+            time.sleep(0.01)
+        assert len(alive) == 0
 
 
 def test_measured_calls_become_a_trace_and_a_plan_that_opens_a_stream(tmp_path):

@@ -12,6 +12,7 @@
 #include <mutex>
 #include <optional>
 #include <stop_token>
+#include <string>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -101,7 +102,10 @@ struct Answered {
 };
 
 struct Mailboxes final : Executor, std::enable_shared_from_this<Mailboxes> {
-  using Work = std::variant<std::vector<Job>, std::shared_ptr<StreamCall>, std::uint64_t>;
+  /// A round's jobs, a stream's call, the number of a call that is no longer needed, or the message
+  /// of a call's failure that no answer can name any more.
+  using Work =
+      std::variant<std::vector<Job>, std::shared_ptr<StreamCall>, std::uint64_t, std::string>;
   using Result = std::variant<Ended, Answered>;
 
   void submit(std::vector<Job> jobs) override {

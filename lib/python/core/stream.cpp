@@ -26,17 +26,36 @@ auto reply_to_call(StreamCall& call, const py::object& row) {
   return settle_call(call, [&](Job& job) { job.reply(std::move(values)); });
 }
 
+/// Stands in for an exception that Python keeps, because the core cannot free one without the GIL.
+/// When its last copy goes, its message tells Python to let go too.
+class CallFailure final : public Error {
+ public:
+  CallFailure(const std::string& message, std::weak_ptr<Mailboxes> to)
+      : Error(message), on_release_(nullptr, [message, to = std::move(to)](void*) {
+          if (const auto open = to.lock()) open->work.put(message);
+        }) {}
+
+ private:
+  std::shared_ptr<void> on_release_;
+};
+
 auto fail_call(StreamCall& call, const std::string& message) {
-  return settle_call(call, [&](Job& job) { job.fail(std::make_exception_ptr(Error(message))); });
+  return settle_call(call, [&](Job& job) {
+    job.fail(std::make_exception_ptr(CallFailure(message, call.mailboxes)));
+  });
 }
 
-/// The fields of a Python Answer after its output, and the message of its failure.
-py::tuple answer_fields(const Answered& answered) {
+/// The fields of a Python Answer after its output, and the exception of its failure or None.
+py::tuple answer_fields(Answered& answered, const py::dict& errors) {
+  Answer& answer = answered.answer;
+  // Taken out, since the exception's traceback may come to hold `answered`.
+  const std::optional<Failure> failure = std::exchange(answer.failure, std::nullopt);
   if (answered.error) std::rethrow_exception(answered.error);
-  const Answer& answer = answered.answer;
+  py::object raised = py::none();
+  if (failure)
+    raised = errors.attr("get")(failure->message, py::handle(PyExc_RuntimeError)(failure->message));
   return py::make_tuple(name_of(answer.status), seconds(answer.latency), answer.estimated_error,
-                        name_of(answer.stop_reason), optional_seconds(answer.service_time),
-                        answer.failure ? answer.failure->message : "");
+                        name_of(answer.stop_reason), optional_seconds(answer.service_time), raised);
 }
 
 py::dict stats_dict(const FetchedStream& fetched) {

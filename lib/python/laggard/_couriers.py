@@ -42,6 +42,8 @@ class Couriers:
         #: The stream that has the workers, and its calls that are with the executor, by number.
         self.stream: Stream | None = None
         self.cancellable: dict[int, tuple[Future[Any], _core.StreamCall]] = {}
+        #: What its calls have raised, by message, for as long as an answer may name that.
+        self.errors: dict[str, BaseException] = {}
         self._delivering = threading.local()
         self._canceller = Canceller(self.executor)
         self._process = os.getpid()
@@ -96,12 +98,15 @@ class Couriers:
             if thread.is_alive() and thread is not threading.current_thread():
                 thread.join(max(until - time.monotonic(), 0))
 
-    def do(self, work: list[_core.Job] | _core.StreamCall | int) -> None:
-        """Starts a round's jobs or a stream's call, or cancels the call of that number."""
+    def do(self, work: list[_core.Job] | _core.StreamCall | int | str) -> None:
+        """Starts a round's jobs or a stream's call, cancels the call of that number, or frees the
+        exception of that message."""
         if isinstance(work, list):
             self._start(work)
         elif isinstance(work, int):
             self._cancel(work)
+        elif isinstance(work, str):
+            self.errors.pop(work, None)
         elif stream := self.stream:
             stream._start(work)
 

@@ -16,9 +16,6 @@ from laggard._outcome import Answer
 from laggard._snapshot import snapshot
 from laggard._stream_scheme import StreamScheme
 
-#: How many exceptions of `f` wait for the answers that may name them.
-_KEPT_ERRORS = 256
-
 
 @dataclass(frozen=True)
 class StreamStats:
@@ -84,7 +81,6 @@ class Stream:
         self._submit_call = _dask.submitter(couriers.executor, scheme.functions)
         self._keys = itertools.count()
         self._requests: dict[int, _Request] = {}
-        self._errors: dict[str, BaseException] = {}
         self._opening = threading.Lock()
         self._closed = False
         self._drained = threading.Event()
@@ -228,10 +224,10 @@ class Stream:
             self._forget(key)
 
     def _answer_to(self, request: _Request, answered: _core.Answered) -> Any:
-        status, latency, estimated_error, stop_reason, service_time, failure = answered.fields()
-        raised = self._errors.pop(failure, None) if failure else None
-        if status == "missing" and failure:
-            raise RuntimeError(failure) if raised is None else raised
+        fields = answered.fields(self._couriers.errors)
+        status, latency, estimated_error, stop_reason, service_time, raised = fields
+        if status == "missing" and raised is not None:
+            raise raised
         if status == "missing":
             output = None
         elif self._scheme.passes:
@@ -242,9 +238,7 @@ class Stream:
 
     def _fail(self, call: _core.StreamCall, number: int, error: BaseException) -> None:
         message = f"{error!a}, in call {number}"
-        self._errors[message] = error
-        for oldest in list(self._errors)[:-_KEPT_ERRORS]:
-            self._errors.pop(oldest, None)
+        self._couriers.errors[message] = error
         self._deliver(call.fail(message))
 
     def _deliver(self, answers: Iterable[_core.Answered]) -> None:
