@@ -181,6 +181,20 @@ def test_a_full_queue_refuses_at_once_and_a_cancelled_request_makes_room(cluster
     ) == (1, 1)
 
 
+def test_a_refused_request_harms_none_that_was_taken():
+    futures = []
+    with (
+        lg.Cluster(workers=4, delay="exp:2ms", clock="wall") as cluster,
+        cluster.stream(abs, scheme="uncoded", max_queue=8, **LONG) as stream,
+    ):
+        # A refused submit may be the first to notice a free worker, and start its next call.
+        while len(futures) < 1000:
+            with contextlib.suppress(lg.QueueFull):
+                futures.append(stream.submit(-len(futures)))
+    assert stream.stats().refused > 0
+    assert [one.result().output for one in futures] == list(range(1000))
+
+
 @pytest.mark.parametrize("closed", ["stream", "cluster"])
 def test_closing_completes_every_request_once(cluster, release, closed):
     stream, ends = cluster.stream(lambda _: release.wait(), **LONG), []

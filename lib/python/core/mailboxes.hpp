@@ -29,24 +29,29 @@ class Mailbox {
   /// thus takes the direct results of its own call, and no other thread has to be woken.
   class Interception {
    public:
-    explicit Interception(const Mailbox& mailbox)
+    explicit Interception(Mailbox& mailbox)
         : mailbox_(&mailbox), outer_(std::exchange(current, this)) {}
     Interception(const Interception&) = delete;
     Interception& operator=(const Interception&) = delete;
-    ~Interception() { current = outer_; }
+    /// What was not taken, because the call threw, goes into the mailbox after all.
+    ~Interception() {
+      current = outer_;
+      for (Item& item : items_) mailbox_->put(std::move(item));
+    }
 
-    std::vector<Item> items;
+    [[nodiscard]] std::vector<Item> take() { return std::exchange(items_, {}); }
 
    private:
     friend Mailbox;
     static inline thread_local Interception* current = nullptr;
-    const Mailbox* mailbox_;
+    Mailbox* mailbox_;
     Interception* outer_;
+    std::vector<Item> items_;
   };
 
   void put(Item item) {
     if (Interception* own = Interception::current; own != nullptr && own->mailbox_ == this)
-      return own->items.push_back(std::move(item));
+      return own->items_.push_back(std::move(item));
     const std::scoped_lock lock(mutex_);
     items_.push_back(std::move(item));
     changed_.notify_one();

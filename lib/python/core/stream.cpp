@@ -17,7 +17,7 @@ std::vector<Mailboxes::Result> settle_call(StreamCall& call, const Settle& settl
   if (!mailboxes) return {};
   Mailbox<Mailboxes::Result>::Interception answers(mailboxes->results);
   settle(call.job);
-  return std::move(answers.items);
+  return answers.take();
 }
 
 auto reply_to_call(StreamCall& call, const py::object& row) {
@@ -94,7 +94,7 @@ std::vector<Mailboxes::Work> FetchedStream::submit(std::uint64_t key, const py::
                 options, [mailboxes = mailboxes_, key](std::exception_ptr error, Answer answer) {
                   mailboxes->results.put(Answered{key, std::move(error), std::move(answer)});
                 });
-  return std::move(calls.items);
+  return calls.take();
 }
 
 void bind_stream(py::module_& module) {
