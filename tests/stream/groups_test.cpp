@@ -8,6 +8,7 @@
 #include <laggard/codes/letcc.hpp>
 #include <laggard/codes/mds.hpp>
 #include <laggard/codes/parity.hpp>
+#include <laggard/codes/spline.hpp>
 #include <laggard/round/kriging_memory.hpp>
 
 #include "support/catch.hpp"
@@ -50,6 +51,26 @@ TEST_CASE("a group that does not fill sends its spare task after max_wait, or on
   rig.run();
   CHECK(rig.latencies_ms() == std::vector<double>{13, 5, 5});
   CHECK_THROWS_WITH(rig.send(60), "the stream is closed");
+}
+
+TEST_CASE("a request that runs out of time in the queue costs the rest of its group nothing") {
+  const auto code =
+      GENERATE(code_of<Lagrange>({3, 5, 1}), code_of<Letcc>({3, 5}), code_of<Spline>({3, 5}));
+  const auto last_group = [&](std::optional<int> hasty) {
+    Rig rig(scripted({10}), {.deadline = 2s}, code);
+    for (int request = 0; request < 9; ++request)
+      rig.send(0, {.deadline = request == hasty ? 15ms : 2s});
+    rig.run();
+    return std::vector(rig.answers.begin() + 6, rig.answers.end());
+  };
+  const int hasty = GENERATE(0, 1, 2);
+  const std::vector<Answer> alone = last_group(std::nullopt);
+  const std::vector<Answer> beside = last_group(6 + hasty);
+  CHECK(beside[hasty].status == Status::missing);
+  for (const int other : {(hasty + 1) % 3, (hasty + 2) % 3}) {
+    CHECK(beside[other].output.at(0) == alone[other].output.at(0));
+    CHECK(beside[other].latency == alone[other].latency);
+  }
 }
 
 TEST_CASE("a failed mixture is a failure for its whole group, and a failed input for itself") {

@@ -187,8 +187,15 @@ Call* Dispatcher::next_call_for(std::size_t worker, Duration now) {
 /// In an overload the oldest call is always about to expire. Workers that took it would be busy
 /// all the time and answer nothing, so it gives way to a call that still has time.
 bool Dispatcher::is_hopeless(const Call& call, Duration now) const {
-  const Request& request = call.request != nullptr ? *call.request : *call.group->requests.back();
-  return request.deadline - now < std::min(2 * mean_service_, now - request.arrival);
+  const auto has_time = [&](const Request& request) {
+    return request.is_waiting() &&
+           request.deadline - now >= std::min(2 * mean_service_, now - request.arrival);
+  };
+  if (!call.task) return !has_time(*call.request);
+  // A task of a code serves its whole group, whose last request is the likeliest to have time.
+  const auto& requests = call.group->requests;
+  return std::none_of(requests.rbegin(), requests.rend(),
+                      [&](const auto& request) { return has_time(*request); });
 }
 
 void Dispatcher::start(Call& call, std::size_t worker, Duration now) {

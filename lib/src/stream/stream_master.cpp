@@ -197,12 +197,13 @@ void StreamMaster::complete(Request& request, StopReason reason, std::exception_
                                  : stats_.approximate);
       latencies_.add(answer.latency);
     }
-    // A reply that is on its way may still help the group's other requests.
+    // A reply that is on its way may still help the group's other requests. Unless the code is
+    // systematic, they need the task even if it has not started.
     const bool may_help = --group->waiting_requests > 0 && !request.exact;
     for (const auto& call : group->calls) {
       if (call->request != &request) continue;
       call->awaiting_hedge.unlink();
-      if (!may_help || !call->started) give_up(*call);
+      if (!may_help || (sends_at_once_ && !call->started)) give_up(*call);
     }
   }
   Agenda& agenda = state == State::held ? held_ : state == State::open ? deadlines_ : expired_;
