@@ -1,11 +1,13 @@
 """Dask's executor, with a scheduler on loopback."""
 
+import gc
 import os
 import signal
 import subprocess
 import sys
 import textwrap
 import time
+import weakref
 
 import distributed
 import numpy as np
@@ -39,6 +41,32 @@ def client():
         distributed.Client(dask) as client,
     ):
         yield client
+
+
+def test_a_call_that_raised_is_forgotten_with_its_input(client):
+    class Thing:
+        pass
+
+    def new():
+        alive.add(thing := Thing())
+        return thing
+
+    def f(_):
+        raise KeyError("no such user")
+
+    alive = weakref.WeakSet()
+    with lg.Cluster(executor=client.get_executor(pure=False), workers=4) as cluster:
+        with cluster.stream(f, scheme="uncoded", deadline="1min") as stream:
+            assert all(type(stream.submit(new()).exception()) is KeyError for _ in range(5))
+        with pytest.raises(KeyError, match="no such user") as raised:
+            cluster.run(f, [new()], scheme="uncoded", deadline="1min")
+        assert raised.traceback[-1].name == "f"
+        del raised
+        until = time.monotonic() + 30
+        while (alive or client.futures) and time.monotonic() < until:
+            gc.collect()
+            time.sleep(0.01)
+        assert (len(alive), len(client.futures)) == (0, 0)
 
 
 def test_a_large_f_goes_to_each_worker_once_and_again_when_it_changes(client, monkeypatch):

@@ -118,7 +118,10 @@ def submitter(executor: Any, functions: list[Callable[[Any], Any]]) -> Submit:
         def settle(call: "Future[Any]") -> None:
             with contextlib.suppress(InvalidStateError):  # the answer was cancelled meanwhile
                 try:
-                    if isinstance(found := call.result(), list):
+                    if (raised := call.exception()) is not None:
+                        _release_task(raised)
+                        answer.set_exception(raised)
+                    elif isinstance(found := call.result(), list):
                         answer.set_result(found[0])
                     else:
                         _upload(executor._client, found, pickled, sent)
@@ -134,6 +137,14 @@ def submitter(executor: Any, functions: list[Callable[[Any], Any]]) -> Submit:
         return answer
 
     return lambda *call_of: submit(call_of, Future(), 0)
+
+
+def _release_task(raised: BaseException) -> None:
+    """Dask keeps a task's exception while its own future for the task lives, and its executor
+    leaves that future in the first frame of the traceback. So neither would ever be freed."""
+    for held in raised.__traceback__.tb_frame.f_locals.values() if raised.__traceback__ else ():
+        if isinstance(held, sys.modules["distributed"].Future):
+            held.release()
 
 
 def _upload(client: Any, address: str, pickled: _Pickle, sent: float) -> None:
