@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 import traceback
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from datetime import timedelta
 
 import numpy as np
@@ -232,3 +232,12 @@ def test_mistakes_are_named():
         assert cluster.run(np.sin, X).stop_reason == "all"
     with pytest.raises(RuntimeError, match="closed"):
         cluster.run(np.sin, X)
+
+
+def test_a_cancellation_that_f_raises_is_not_taken_for_the_callers_and_is_not_lost():
+    def f(_):
+        raise CancelledError("the upstream call timed out")
+
+    with pytest.raises(RuntimeError, match="cancelled the call") as raised:
+        lg.run(f, [1.0], scheme="uncoded")
+    assert raised.value.__cause__.args == ("the upstream call timed out",)

@@ -138,7 +138,9 @@ class Round:
     def _fail(self, jobs: list[_core.Job], error: BaseException) -> None:
         if isinstance(error, CancelledError | asyncio.CancelledError):
             # Raised as it is, it would look as if the caller had been cancelled.
+            cause = error
             error = RuntimeError("the executor cancelled the call; has it been shut down?")
+            error.__cause__ = cause
         for job in jobs:
             for i in range(job.size):
                 self._exceptions[job.task + i, job.worker] = error
