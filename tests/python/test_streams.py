@@ -210,6 +210,21 @@ def test_closing_completes_every_request_once(cluster, release, closed):
         stream.submit(1)
 
 
+def test_a_callback_that_closes_the_stream_lets_the_other_requests_finish(cluster, release):
+    gate, closed = threading.Event(), threading.Event()
+    stream = cluster.stream(threading.Event.wait, scheme="uncoded", **LONG)
+    first, second = stream.submit(gate), stream.submit(release)
+    first.add_done_callback(lambda _: (stream.close(), closed.set()))
+    gate.set()
+    assert closed.wait(60)
+    with pytest.raises(RuntimeError, match="closed"):
+        stream.submit(gate)
+    release.set()
+    assert second.result().status == "exact"
+    stream.close()
+    assert cluster.run(abs, [-1.0], scheme="uncoded", **LONG).outputs[0] == 1
+
+
 def test_a_stream_has_the_workers_to_itself_until_it_is_closed(cluster):
     with cluster.stream(abs):
         for other in (lambda: cluster.run(abs, [1.0]), lambda: cluster.stream(abs)):

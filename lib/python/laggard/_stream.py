@@ -127,21 +127,27 @@ class Stream:
         return StreamStats(**self._native.stats()) if self._native else StreamStats()
 
     def close(self, *, wait: bool = True) -> None:
-        """Takes no more requests, and returns once every open one has its answer.
+        """Takes no more requests, and returns once every open one has its answer. In a callback
+        of a request's future, it returns at once.
 
         Args:
             wait: Lets them go on to their usual ends, which their deadlines bound. Otherwise they
                 end now, with what has been decoded.
         """
-        self._closed = True
         try:
             if self._native and wait:
                 self._native.close()
-                self._wait_for_answers()
-        finally:
-            if self._native:
-                self._native.shutdown()
-        self._wait_for_answers()
+            else:
+                self._shut_down()
+            self._closed = True
+            self._forget(-1)
+            # A future's callback may close the stream, and cannot wait for its own thread.
+            if not self._couriers.is_delivering():
+                self._drained.wait()
+        except BaseException:
+            self._closed = True
+            self._shut_down()
+            raise
 
     def __enter__(self) -> "Stream":
         return self
@@ -155,15 +161,14 @@ class Stream:
     async def __aexit__(self, error: object, *_: object) -> None:
         await asyncio.to_thread(self.close, wait=error is None)
 
-    def _wait_for_answers(self) -> None:
-        self._forget(-1)
-        # A future's callback may close the stream, and cannot wait for its own thread.
-        if not self._couriers.is_delivering():
-            self._drained.wait()
+    def _shut_down(self) -> None:
+        if self._native:
+            self._native.shutdown()
 
     def _forget(self, key: int) -> None:
         self._requests.pop(key, None)
         if self._closed and not self._requests:
+            self._shut_down()  # cancels the calls that are still running
             self._couriers.release(self)
             self._drained.set()
 
