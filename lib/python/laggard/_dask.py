@@ -142,7 +142,9 @@ def submitter(executor: Any, functions: list[Callable[[Any], Any]]) -> Submit:
 def _release_task(raised: BaseException) -> None:
     """Dask keeps a task's exception while its own future for the task lives, and its executor
     leaves that future in the first frame of the traceback. So neither would ever be freed."""
-    for held in raised.__traceback__.tb_frame.f_locals.values() if raised.__traceback__ else ():
+    if raised.__traceback__ is None:
+        return
+    for held in raised.__traceback__.tb_frame.f_locals.values():
         if isinstance(held, sys.modules["distributed"].Future):
             held.release()
 

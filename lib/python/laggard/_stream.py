@@ -134,20 +134,18 @@ class Stream:
             wait: Lets them go on to their usual ends, which their deadlines bound. Otherwise they
                 end now, with what has been decoded.
         """
-        try:
-            if self._native and wait:
-                self._native.close()
-            else:
-                self._shut_down()
-            self._closed = True
-            self._forget(-1)
-            # A future's callback may close the stream, and cannot wait for its own thread.
-            if not self._couriers.is_delivering():
-                self._drained.wait()
-        except BaseException:
-            self._closed = True
+        if self._native and wait:
+            self._native.close()
+        else:
             self._shut_down()
-            raise
+        self._closed = True
+        self._forget(-1)
+        # A future's callback may close the stream, and cannot wait for its own thread.
+        if not self._couriers.is_delivering():
+            try:
+                self._drained.wait()
+            finally:
+                self._shut_down()  # Ctrl-C ends the open requests
 
     def __enter__(self) -> "Stream":
         return self
