@@ -36,7 +36,7 @@ std::vector<Flag> replacing_flags() {
       flags.back().group = command == run
                                ? "Flags of run, which override the scenario's keys"
                                : fmt::format("Flags of {}, which override the scenario's keys",
-                                             scenario.command_name());
+                                             name_of(scenario.command));
     }
   }
   return flags;
@@ -155,7 +155,7 @@ void apply_flags(Scenario& scenario, const Arguments& arguments) {
     if (!arguments.mentions(flag.name)) continue;
     const Setting* setting = scenario.find(flag.name);
     require(setting != nullptr, "{} sweeps {}, which has no flag --{}", scenario.file,
-            scenario.command_name(), flag.name);
+            name_of(scenario.command), flag.name);
     override_key(scenario, *setting, arguments.get(flag.name));
   }
 }

@@ -1,16 +1,13 @@
 // How a table of settings is written.
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <concepts>
 #include <optional>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
+#include "core/named_values.hpp"
 #include "core/setting.hpp"
-#include "core/text.hpp"
 #include "core/units.hpp"
 
 namespace laggard {
@@ -25,6 +22,8 @@ struct Spelling {
       return parse_duration(text);
     } else if constexpr (std::same_as<T, double>) {
       return parse_number(text);
+    } else if constexpr (HasNames<T>) {
+      return value_named<T>("value", text);
     } else {
       static_assert(std::unsigned_integral<T>);
       return parse_count(text);
@@ -36,8 +35,10 @@ struct Spelling {
       return field.empty() ? SettingValue() : field;
     } else if constexpr (std::same_as<T, Duration>) {
       return format_duration(field);
-    } else if constexpr (std::same_as<T, double>) {
+    } else if constexpr (std::same_as<T, double> || std::same_as<T, bool>) {
       return field;
+    } else if constexpr (HasNames<T>) {
+      return std::string(name_of(field));
     } else {
       return std::uint64_t{field};
     }
@@ -54,26 +55,6 @@ struct Spelling<std::optional<T>> {
   }
 };
 
-/// For an enumeration: `Spelling<T>::names` lists its values in order.
-template <class T>
-struct Choices {
-  static T read(std::string_view text) {
-    const auto& names = Spelling<T>::names;
-    const auto found = std::ranges::find(names, text);
-    if (found == names.end()) refuse_name("value", text, {names.begin(), names.end()});
-    return static_cast<T>(found - names.begin());
-  }
-  static SettingValue show(T field) {
-    return std::string(Spelling<T>::names.at(static_cast<std::size_t>(field)));
-  }
-};
-
-template <>
-struct Spelling<bool> : Choices<bool> {
-  static constexpr std::array names{"false", "true"};
-  static SettingValue show(bool field) { return field; }
-};
-
 /// A number of bytes, with or without a unit.
 struct SizeSpelling : Spelling<std::uint64_t> {
   static std::uint64_t read(std::string_view text) { return parse_bytes(text); }
@@ -85,35 +66,42 @@ SettingValue reread(std::string_view text) {
   return As::show(As::read(text));
 }
 
+template <class Type, class Owner>
+std::pair<Type, Owner> parts_of_member(Type Owner::*);
+
+/// The row for a field. It fits the table of any struct that has or inherits the field.
+template <auto field, class As = Spelling<decltype(parts_of_member(field).first)>,
+          class Owner = decltype(parts_of_member(field).second)>
+SettingOf<Owner> row(std::string_view name, std::string_view placeholder, std::string help,
+                     Traits traits = {}) {
+  return {{field_id<field>, name, {}, placeholder, std::move(help), traits, reread<As>},
+          [](Owner& owner, std::string_view text) { owner.*field = As::read(text); },
+          [](const Owner& owner) { return As::show(owner.*field); }};
+}
+
+/// A table, listed as headings, rows and other tables. Help puts a row that has no heading yet
+/// under the last one before it.
 template <class Settings>
 class SettingRows {
  public:
-  /// The heading that help gives the rows from here on.
-  void group(std::string_view name) { group_ = name; }
-
-  template <auto field,
-            class As = Spelling<std::remove_cvref_t<decltype(std::declval<Settings>().*field)>>>
-  void add(std::string_view name, std::string_view placeholder, std::string help,
-           Traits traits = {}) {
-    rows_.push_back(
-        {{field_id<field>, name, group_, placeholder, std::move(help), traits, reread<As>},
-         [](Settings& settings, std::string_view text) { settings.*field = As::read(text); },
-         [](const Settings& settings) { return As::show(settings.*field); }});
-  }
-
-  /// Adds rows that were written for `Settings` or for one of its bases.
-  template <class Base>
-  void add(SettingTable<Base> rows) {
-    for (const SettingOf<Base>& row : rows) {
-      rows_.push_back({row, row.assign, row.get});
-      rows_.back().group = group_;
-    }
-  }
+  explicit SettingRows(const auto&... parts) { (add(parts), ...); }
 
   operator SettingTable<Settings>() const { return rows_; }
 
  private:
-  std::string_view group_;
+  template <class Part>
+  void add(const Part& part) {
+    if constexpr (std::convertible_to<Part, std::string_view>) {
+      heading_ = part;
+    } else if constexpr (std::derived_from<Part, Setting>) {
+      rows_.push_back({part, part.assign, part.get});
+      if (part.group.empty()) rows_.back().group = heading_;
+    } else {
+      for (const auto& one : part) add(one);
+    }
+  }
+
+  std::string_view heading_;
   std::vector<SettingOf<Settings>> rows_;
 };
 

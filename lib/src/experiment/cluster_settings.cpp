@@ -5,7 +5,6 @@
 #include "core/limits.hpp"
 #include "core/require.hpp"
 #include "delay/fault_model.hpp"
-#include "experiment/cluster_rows.hpp"
 
 namespace laggard {
 
@@ -33,10 +32,6 @@ std::string warning_of_liars(const Faults& faults, std::size_t tolerated) {
   if (faults.lie.kind == Lie::Kind::silent || faults.liars <= tolerated) return {};
   return "there is no defence against this many liars, so an answer may be wrong although it is "
          "marked exact; set --tolerate-liars to at least the number of liars";
-}
-
-std::string_view name_of(Clock clock) {
-  return Spelling<Clock>::names.at(static_cast<std::size_t>(clock));
 }
 
 }  // namespace laggard

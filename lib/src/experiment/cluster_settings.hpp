@@ -9,6 +9,7 @@
 
 #include <laggard/runtime/cluster.hpp>
 
+#include "core/named_values.hpp"
 #include "core/purpose.hpp"
 #include "experiment/prices.hpp"
 
@@ -44,7 +45,7 @@ void check(const ClusterSettings& settings, std::size_t workers);
 /// If more workers lie than the scheme tolerates, a sentence that says so. Otherwise it is empty.
 [[nodiscard]] std::string warning_of_liars(const Faults& faults, std::size_t tolerated);
 
-[[nodiscard]] std::string_view name_of(Clock clock);
+constexpr auto value_names(Clock) { return std::array{"wall", "virtual"}; }
 
 /// The seed for pilot runs. Its draws are independent of those of `seed`.
 [[nodiscard]] inline std::uint64_t pilot_seed(std::uint64_t seed) {

@@ -43,11 +43,6 @@ std::vector<Duration> hedge_delays(const Goal& goal, std::span<const Duration> r
 
 }  // namespace
 
-std::string_view name_of(Approach approach) {
-  constexpr std::array names{"uncoded", "hedge", "code"};
-  return names.at(static_cast<std::size_t>(approach));
-}
-
 std::vector<std::size_t> worker_counts(std::size_t points, const Goal& goal) {
   const std::size_t most = goal.max_workers.value();
   std::vector<std::size_t> counts{most};

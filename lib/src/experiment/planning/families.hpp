@@ -11,7 +11,7 @@
 
 namespace laggard {
 
-[[nodiscard]] std::string_view name_of(Approach approach);
+constexpr auto value_names(Approach) { return std::array{"uncoded", "hedge", "code"}; }
 
 /// One scheme and its options.
 struct Family {

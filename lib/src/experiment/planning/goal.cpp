@@ -32,37 +32,6 @@ struct Spelling<Budget> {
 
 namespace {
 
-SettingRows<Goal> goal_rows() {
-  SettingRows<Goal> rows;
-  rows.group("Goal");
-  rows.add<&Goal::target_mse>("target-mse", "E", "The highest acceptable mean squared error");
-  rows.add<&Goal::target_agreement>(
-      "target-agreement", "P",
-      "For a classifier, the share of inputs that must get the same top class as\n"
-      "the exact f gives");
-  rows.add<&Goal::target_answered>(
-      "target-answered", "P",
-      "The share of inputs that must get an answer; without another target for\n"
-      "the error, only exact answers count");
-  rows.add<&Goal::target_p99>(
-      "target-p99", "D",
-      "The highest acceptable 99th percentile of latency; without it, the plan is\n"
-      "the fastest one within the budget");
-  rows.add<&Goal::budget>(
-      "budget", "B",
-      "The most that may be spent: a share of work such as 125%, where 100% is\n"
-      "one call of f per input; or worker time per round, such as 400ms; or, if\n"
-      "you give prices, money per answer");
-
-  rows.group("Search");
-  rows.add<&Goal::max_workers>("max-workers", "N",
-                               "The most workers to try; by default ten times --points");
-  rows.add<&Goal::coding_time>(
-      "coding-time", "D",
-      "Assume that encoding and decoding take this long, instead of timing them");
-  return rows;
-}
-
 void check_share(std::string_view name, std::optional<double> share) {
   require(!share || (*share > 0 && *share <= 1),
           "{} is a share, above 0 and at most 1, such as 0.99; not {}", name, share.value_or(0));
@@ -88,7 +57,34 @@ void check_budget(const Goal& goal, bool priced) {
 }  // namespace
 
 SettingTable<Goal> Goal::table() {
-  static const auto rows = goal_rows();
+  static const SettingRows<Goal> rows{
+      "Goal",
+      row<&Goal::target_mse>("target-mse", "E", "The highest acceptable mean squared error"),
+      row<&Goal::target_agreement>(
+          "target-agreement", "P",
+          "For a classifier, the share of inputs that must get the same top class as\n"
+          "the exact f gives"),
+      row<&Goal::target_answered>(
+          "target-answered", "P",
+          "The share of inputs that must get an answer; without another target for\n"
+          "the error, only exact answers count"),
+      row<&Goal::target_p99>(
+          "target-p99", "D",
+          "The highest acceptable 99th percentile of latency; without it, the plan is\n"
+          "the fastest one within the budget"),
+      row<&Goal::budget>(
+          "budget", "B",
+          "The most that may be spent: a share of work such as 125%, where 100% is\n"
+          "one call of f per input; or worker time per round, such as 400ms; or, if\n"
+          "you give prices, money per answer"),
+
+      "Search",
+      row<&Goal::max_workers>("max-workers", "N",
+                              "The most workers to try; by default ten times --points"),
+      row<&Goal::coding_time>(
+          "coding-time", "D",
+          "Assume that encoding and decoding take this long, instead of timing them"),
+  };
   return rows;
 }
 

@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <fmt/ranges.h>
+
 #include "core/limits.hpp"
 #include "core/require.hpp"
 #include "core/setting_rows.hpp"
@@ -11,10 +13,7 @@ namespace laggard {
 
 using Counts = std::vector<std::size_t>;
 
-template <>
-struct Spelling<ScaleSettings::Search> : Choices<ScaleSettings::Search> {
-  static constexpr std::array names{"grid", "bisect"};
-};
+constexpr auto value_names(ScaleSettings::Search) { return std::array{"grid", "bisect"}; }
 
 template <>
 struct Spelling<Counts> {
@@ -26,10 +25,7 @@ struct Spelling<Counts> {
     return counts;
   }
   static SettingValue show(const Counts& counts) {
-    std::string text;
-    for (const std::size_t count : counts)
-      text += (text.empty() ? "" : ",") + std::to_string(count);
-    return Spelling<std::string>::show(text);
+    return Spelling<std::string>::show(fmt::format("{}", fmt::join(counts, ",")));
   }
 };
 
@@ -49,22 +45,18 @@ void sort_once_each(Counts& counts) {
   counts.erase(std::unique(counts.begin(), counts.end()), counts.end());
 }
 
-SettingRows<ScaleSettings> scale_rows() {
-  using S = ScaleSettings;
-  SettingRows<S> rows;
-  rows.group("What to vary");
-  rows.add<&S::threads>("threads", "A,B", "Pool threads; by default 1 to twice the cores");
-  rows.add<&S::workers>("workers", "A,B",
-                        "Workers; by default 1 to 4 times the cores, or with a delay to 32");
-  rows.add<&S::grain>("grain", "A,B", "Inputs a task; by default 1 to all of them");
-  rows.add<&S::search>("search", "KIND", "Try every grain on the grid, or bisect");
-  return rows;
-}
-
 }  // namespace
 
 SettingTable<ScaleSettings> ScaleSettings::table() {
-  static const auto rows = scale_rows();
+  using S = ScaleSettings;
+  static const SettingRows<S> rows{
+      "What to vary",
+      row<&S::threads>("threads", "A,B", "Pool threads; by default 1 to twice the cores"),
+      row<&S::workers>("workers", "A,B",
+                       "Workers; by default 1 to 4 times the cores, or with a delay to 32"),
+      row<&S::grain>("grain", "A,B", "Inputs a task; by default 1 to all of them"),
+      row<&S::search>("search", "KIND", "Try every grain on the grid, or bisect"),
+  };
   return rows;
 }
 

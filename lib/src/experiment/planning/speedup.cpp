@@ -28,28 +28,24 @@ struct Terms {
   double each;
 };
 
-SettingRows<SpeedupModel> speedup_rows() {
-  using S = SpeedupModel;
-  SettingRows<S> rows;
-  rows.group("The job");
-  rows.add<&S::parallel>("parallel", "P", "The share of the job's time that can run in parallel");
-  rows.add<&S::workers>("workers", "N", "The number of workers that share the job");
-  rows.add<&S::time>("time", "D", "The time that the job takes on one worker");
-  rows.add<&S::target_time>("target-time", "D",
-                            "Find the fewest workers that finish within this time");
-  rows.group("Overheads");
-  rows.add<&S::overhead>("overhead", "D", "A fixed time that is added once to the job");
-  rows.add<&S::worker_overhead>("worker-overhead", "D", "A time that is added for each worker");
-  rows.add<&S::contention>("contention", "SIGMA",
-                           "The share of the parallel part in which workers must take turns");
-  rows.add<&S::coherence>("coherence", "KAPPA", "The cost of keeping each pair of workers in step");
-  return rows;
-}
-
 }  // namespace
 
 SettingTable<SpeedupModel> SpeedupModel::table() {
-  static const auto rows = speedup_rows();
+  using S = SpeedupModel;
+  static const SettingRows<S> rows{
+      "The job",
+      row<&S::parallel>("parallel", "P", "The share of the job's time that can run in parallel"),
+      row<&S::workers>("workers", "N", "The number of workers that share the job"),
+      row<&S::time>("time", "D", "The time that the job takes on one worker"),
+      row<&S::target_time>("target-time", "D",
+                           "Find the fewest workers that finish within this time"),
+      "Overheads",
+      row<&S::overhead>("overhead", "D", "A fixed time that is added once to the job"),
+      row<&S::worker_overhead>("worker-overhead", "D", "A time that is added for each worker"),
+      row<&S::contention>("contention", "SIGMA",
+                          "The share of the parallel part in which workers must take turns"),
+      row<&S::coherence>("coherence", "KAPPA", "The cost of keeping each pair of workers in step"),
+  };
   return rows;
 }
 

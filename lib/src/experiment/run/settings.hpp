@@ -49,8 +49,12 @@ struct RunSettings : WorkloadOptions, SchemeOptions, ClusterSettings {
 /// Equal for settings with the same function and inputs.
 [[nodiscard]] std::string data_key(const RunSettings& settings);
 
-[[nodiscard]] std::string_view name_of(StopReason reason);
-[[nodiscard]] std::string_view name_of(Status status);
-[[nodiscard]] std::string_view name_of(TaskRecord::Fate fate);
+constexpr auto value_names(StopReason) {
+  return std::array{"all", "enough", "wait_for", "tolerance", "deadline", "cancelled", "shutdown"};
+}
+constexpr auto value_names(Status) { return std::array{"missing", "approximate", "exact"}; }
+constexpr auto value_names(TaskRecord::Fate) {
+  return std::array{"replied", "failed", "lost", "late", "never_started"};
+}
 
 }  // namespace laggard

@@ -7,11 +7,9 @@
 
 namespace laggard {
 
-template <>
-struct Spelling<DispatchRule> : Choices<DispatchRule> {
-  static constexpr std::array names{"first-free", "least-loaded", "two-choices", "round-robin",
-                                    "random"};
-};
+constexpr auto value_names(DispatchRule) {
+  return std::array{"first-free", "least-loaded", "two-choices", "round-robin", "random"};
+}
 
 namespace {
 
@@ -21,7 +19,7 @@ bool is_about_groups(const Setting& setting) {
 }
 
 /// The rows of a run that mean something for a stream, in a stream's words.
-void add_rows_of_run(SettingRows<StreamSettings>& rows) {
+std::vector<SettingOf<RunSettings>> rows_of_run() {
   using S = StreamSettings;
   const std::map<FieldId, const char*> help{
       {field_id<&S::points>, "The number of requests that a code takes together as one group"},
@@ -43,6 +41,7 @@ void add_rows_of_run(SettingRows<StreamSettings>& rows) {
        "as that is known, or never, so that it keeps its worker busy"},
       {field_id<&S::warmup>, "Send this many requests first, and leave them out of the figures"},
   };
+  std::vector<SettingOf<RunSettings>> rows;
   for (SettingOf<RunSettings> row : RunSettings::table()) {
     if (row.is<&S::rounds, &S::in_flight, &S::rate, &S::balance, &S::grain, &S::upfront, &S::shared,
                &S::worst, &S::tolerate_liars>()) {
@@ -50,50 +49,45 @@ void add_rows_of_run(SettingRows<StreamSettings>& rows) {
     }
     if (help.contains(row.id)) row.help = help.at(row.id);
     if (is_about_groups(row)) row.traits = row.traits | Trait::scheme_option;
-    rows.group(row.group);
-    rows.add(SettingTable<RunSettings>(&row, 1));
+    rows.push_back(std::move(row));
   }
-}
-
-SettingRows<StreamSettings> stream_rows() {
-  using S = StreamSettings;
-  using enum Trait;
-  SettingRows<S> rows;
-  rows.group("Requests");
-  rows.add<&S::rate>("rate", "R",
-                     "Requests per second; by default half of what the workers can handle");
-  rows.add<&S::requests>(
-      "requests", "COUNT",
-      "The number of requests; by default 10,000, or one pass through the input\n"
-      "file or the recorded arrivals");
-  rows.add<&S::arrivals>("arrivals", "KIND",
-                         "How the requests are spaced in time: poisson (at random), even, or\n"
-                         "trace:FILE for recorded arrival times",
-                         delay);
-  rows.add<&S::dispatch>(
-      "dispatch", "RULE",
-      "How tasks are given to workers. With first-free, they wait in one queue\n"
-      "for the first free worker. With least-loaded, two-choices, round-robin or\n"
-      "random, each worker has its own queue",
-      of_round);
-  rows.add<&S::max_queue>("max-queue", "N", "Refuse new requests while this many are waiting",
-                          of_round);
-  rows.add<&S::max_wait>(
-      "max-wait", "D",
-      "The longest that a group waits for more requests to join it; by default a\n"
-      "quarter of the deadline",
-      scheme_option | of_round);
-  rows.add<&S::hedge_budget>("hedge-budget", "P",
-                             "Limit hedge's copies to this share of the requests, such as 0.1",
-                             scheme_option | of_round);
-  add_rows_of_run(rows);
   return rows;
 }
 
 }  // namespace
 
 SettingTable<StreamSettings> StreamSettings::table() {
-  static const auto rows = stream_rows();
+  using S = StreamSettings;
+  using enum Trait;
+  static const SettingRows<S> rows{
+      "Requests",
+      row<&S::rate>("rate", "R",
+                    "Requests per second; by default half of what the workers can handle"),
+      row<&S::requests>("requests", "COUNT",
+                        "The number of requests; by default 10,000, or one pass through the input\n"
+                        "file or the recorded arrivals"),
+      row<&S::arrivals>("arrivals", "KIND",
+                        "How the requests are spaced in time: poisson (at random), even, or\n"
+                        "trace:FILE for recorded arrival times",
+                        delay),
+      row<&S::dispatch>(
+          "dispatch", "RULE",
+          "How tasks are given to workers. With first-free, they wait in one queue\n"
+          "for the first free worker. With least-loaded, two-choices, round-robin or\n"
+          "random, each worker has its own queue",
+          of_round),
+      row<&S::max_queue>("max-queue", "N", "Refuse new requests while this many are waiting",
+                         of_round),
+      row<&S::max_wait>(
+          "max-wait", "D",
+          "The longest that a group waits for more requests to join it; by default a\n"
+          "quarter of the deadline",
+          scheme_option | of_round),
+      row<&S::hedge_budget>("hedge-budget", "P",
+                            "Limit hedge's copies to this share of the requests, such as 0.1",
+                            scheme_option | of_round),
+      rows_of_run(),
+  };
   return rows;
 }
 

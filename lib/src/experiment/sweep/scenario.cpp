@@ -113,12 +113,7 @@ class Reader {
         directory_(std::filesystem::path(scenario.file).parent_path()) {
     check_version(table);
     for_each_entry(table, [&](std::string_view name, const toml::node& node) {
-      if (name != "command") return;
-      const std::string command = scalar(name, node);
-      const auto& names = Scenario::command_names;
-      const auto* found = std::ranges::find(names, command);
-      if (found == names.end()) refuse_name("command", command, {names.begin(), names.end()});
-      scenario.command = static_cast<Scenario::Command>(found - names.begin());
+      if (name == "command") scenario.command = value_named<Swept>("command", scalar(name, node));
     });
     for (const Setting* setting : scenario.settings()) setting_keys_.push_back(setting->key());
   }

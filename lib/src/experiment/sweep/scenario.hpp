@@ -50,7 +50,7 @@ struct Scenario {
 
   /// The command whose flags its keys are.
   enum class Command : std::uint8_t { run, train, stream };
-  static constexpr std::array command_names{"run", "train", "stream"};
+
   Command command = Command::run;
   std::string name;
   std::string description;
@@ -72,13 +72,12 @@ struct Scenario {
   /// The flags that replaced keys and name files, with their values as typed.
   std::map<const Setting*, std::string> file_flags;
 
-  [[nodiscard]] std::string_view command_name() const {
-    return command_names.at(static_cast<std::size_t>(command));
-  }
   [[nodiscard]] std::vector<const Setting*> settings() const;
   /// Finds a setting by its key, with hyphens or underscores. Returns null if there is none.
   [[nodiscard]] const Setting* find(std::string_view key) const;
 };
+
+constexpr auto value_names(Scenario::Command) { return std::array{"run", "train", "stream"}; }
 
 /// What a scenario of runs may `plot` besides its metrics: error and latency against extra work.
 inline constexpr std::string_view extra_work_plot = "extra_work";
