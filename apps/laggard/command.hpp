@@ -85,6 +85,10 @@ template <class Settings>
   return {"json", "", "Print one JSON object instead of a table", "Results"};
 }
 
+[[nodiscard]] inline Flag out_flag() {
+  return {"out", "DIR", "Where to write results.csv, results.json and report.html", "Results"};
+}
+
 [[nodiscard]] inline Flag trace_out_flag() {
   return {"trace-out", "FILE",
           "Write a timeline of every task, as Chrome trace events that Perfetto opens", "Results"};

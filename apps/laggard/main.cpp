@@ -58,6 +58,9 @@ int main(int argc, char** argv) {
   } catch (const laggard::InputError& error) {
     report_error(error.what());
     status = ExitStatus::bad_input;
+  } catch (const laggard::Stopped& stop) {
+    warn(stop.what());
+    status = ExitStatus::interrupted;
   } catch (const std::bad_alloc&) {
     report_error("out of memory");
   } catch (const std::exception& error) {

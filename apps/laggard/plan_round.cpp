@@ -3,10 +3,9 @@
 #include <optional>
 
 #include "core/require.hpp"
-#include "experiment/run/plan_maker.hpp"
 #include "process.hpp"
 #include "report/planning/round_plan.hpp"
-#include "results_directory.hpp"
+#include "report/results_directory.hpp"
 #include "terminal.hpp"
 
 namespace laggard::cli {
@@ -37,38 +36,23 @@ Goal goal_of(const Arguments& arguments) {
   return goal;
 }
 
-std::optional<RoundChoice> search(const RunSettings& base, const Goal& goal) {
-  check(static_cast<const ClusterSettings&>(base), max_workers);
-  PlanMaker maker;
-  Progress progress;
-  progress.show("planning", 0);
-  return search_rounds(base, goal,
-                       [&](const RunSettings& settings) { return maker.make(settings); },
-                       {.threads = allow_threads(base.threads),
-                        .stop_token = stop_on_interrupt(),
-                        .progress = [&](double share) { progress.show("planning", share); }});
-}
-
 ExitStatus plan_round(const Arguments& arguments) {
   const RunSettings base = arguments.apply_to(without_workload());
   const Goal goal = goal_of(arguments);
   std::optional<ResultsDirectory> out;
   if (arguments.has("out")) out.emplace(arguments.get("out"));
 
-  const std::optional<RoundChoice> choice = search(base, goal);
-  if (!choice) {
-    warn("interrupted before a plan was found");
-    return ExitStatus::interrupted;
-  }
-  if (out) out->write(round_plan_results(*choice), round_plan_csv(*choice));
+  check(base, max_workers);
+  const RoundChoice choice = search_rounds(base, goal, supervise(base.threads));
+  if (out) out->write(round_plan_results(choice), round_plan_csv(choice));
   if (arguments.has("json")) {
-    print(round_plan_json(*choice));
+    print(round_plan_json(choice));
   } else {
-    print(round_plan_text(*choice, !out) + '\n' +
+    print(round_plan_text(choice, !out) + '\n' +
           (out ? out->pointer()
                : "Add --out DIR for a report that shows what other targets would cost.\n"));
   }
-  for (const std::string& warning : choice->warnings) warn(warning);
+  for (const std::string& warning : choice.warnings) warn(warning);
   return ExitStatus::done;
 }
 

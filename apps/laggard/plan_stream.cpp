@@ -4,8 +4,8 @@
 
 #include "core/require.hpp"
 #include "process.hpp"
+#include "report/results_directory.hpp"
 #include "report/stream/stream_plan_report.hpp"
-#include "results_directory.hpp"
 
 namespace laggard::cli {
 namespace {
@@ -22,20 +22,11 @@ ExitStatus plan_stream(const Arguments& arguments) {
   std::optional<ResultsDirectory> out;
   if (arguments.has("out")) out.emplace(arguments.get("out"));
 
-  std::optional<Progress> progress(std::in_place);
-  const std::optional<StreamChoice> choice = search_streams(
-      base, goal, {allow_threads(base.threads), stop_on_interrupt(), [&](double share) {
-                     progress->show("planning", share);
-                   }});
-  progress.reset();
-  if (!choice) {
-    warn("interrupted before a plan was found");
-    return ExitStatus::interrupted;
-  }
-  if (out) out->write(stream_plan_results(*choice), stream_plan_csv(*choice));
-  print(arguments.has("json") ? stream_plan_json(*choice)
-                              : stream_plan_text(*choice) + (out ? '\n' + out->pointer() : ""));
-  for (const std::string& warning : choice->warnings) warn(warning);
+  const StreamChoice choice = search_streams(base, goal, supervise(base.threads));
+  if (out) out->write(stream_plan_results(choice), stream_plan_csv(choice));
+  print(arguments.has("json") ? stream_plan_json(choice)
+                              : stream_plan_text(choice) + (out ? '\n' + out->pointer() : ""));
+  for (const std::string& warning : choice.warnings) warn(warning);
   return ExitStatus::done;
 }
 

@@ -68,4 +68,8 @@ std::size_t allow_threads(std::optional<std::size_t> threads) {
   return count;
 }
 
+Supervision supervise(std::optional<std::size_t> threads) {
+  return {allow_threads(threads), stop_on_interrupt(), show_progress};
+}
+
 }  // namespace laggard::cli

@@ -5,6 +5,8 @@
 #include <optional>
 #include <stop_token>
 
+#include "experiment/supervision.hpp"
+
 namespace laggard::cli {
 
 /// Makes a write to a closed pipe, or past `ulimit -f`, return an ordinary error. By default it
@@ -23,5 +25,8 @@ void survive_failed_writes();
 
 /// Lets TBB have `threads` pool threads, by default one a core, and returns that number.
 std::size_t allow_threads(std::optional<std::size_t> threads);
+
+/// For work on `allow_threads(threads)` that shows its progress, and that Ctrl-C stops.
+[[nodiscard]] Supervision supervise(std::optional<std::size_t> threads);
 
 }  // namespace laggard::cli

@@ -40,7 +40,6 @@ std::vector<Run> execute(std::vector<RunPlan> plans,
   const std::stop_token stop_token = stop_on_interrupt();
   const std::size_t total = plans.size() * plans.front().all_rounds();
   std::size_t done = 0;
-  Progress progress;
 
   std::vector<Run> runs;
   for (RunPlan& plan : plans) {
@@ -61,7 +60,7 @@ std::vector<Run> execute(std::vector<RunPlan> plans,
                                                     const RoundScore& score) {
       if (is_verbose()) log_round(scheme, outcome, score);
       if (observer) observer(outcome);
-      if (!live) progress.show("running", static_cast<double>(++done) / static_cast<double>(total));
+      if (!live) show_progress("running", static_cast<double>(++done) / static_cast<double>(total));
     };
     Run::Options options{stop_token, std::move(watch)};
     if (live) {

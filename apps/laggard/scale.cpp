@@ -2,7 +2,7 @@
 
 #include "process.hpp"
 #include "report/planning/scale_report.hpp"
-#include "results_directory.hpp"
+#include "report/results_directory.hpp"
 #include "terminal.hpp"
 
 namespace laggard::cli {
@@ -24,21 +24,13 @@ ExitStatus scale(const Arguments& arguments) {
   allow_threads(settings.threads.back());
   const ResultsDirectory directory(arguments.has("out") ? arguments.get("out") : default_directory);
 
-  std::optional<Progress> progress(std::in_place);
-  const auto results =
-      measure_scale(base, settings,
-                    {core_count(), stop_on_interrupt(),
-                     [&](std::string_view stage, double share) { progress->show(stage, share); }});
-  progress.reset();
-  if (!results) {
-    warn("interrupted");
-    return ExitStatus::interrupted;
-  }
+  const ScaleResults results =
+      measure_scale(base, settings, {core_count(), stop_on_interrupt(), show_progress});
 
-  const std::string json = results_json(*results);
-  directory.write(json, results_csv(*results));
-  print(arguments.has("json") ? json : scale_text(*results) + directory.pointer());
-  for (const std::string& warning : results->warnings) warn(warning);
+  const std::string json = results_json(results);
+  directory.write(json, results_csv(results));
+  print(arguments.has("json") ? json : scale_text(results) + directory.pointer());
+  for (const std::string& warning : results.warnings) warn(warning);
   return ExitStatus::done;
 }
 

@@ -17,12 +17,9 @@ ExitStatus showcase_tables(const Arguments& arguments) {
   override_key(scenario, *scenario.find("hedge_after"), "p75");
   if (arguments.has("seed")) override_key(scenario, *scenario.find("seed"), arguments.get("seed"));
 
-  std::optional<Progress> progress(std::in_place);
-  const auto show = [&](std::string_view stage, double share) { progress->show(stage, share); };
   const auto results =
-      Sweep(std::move(scenario), {{}, allow_threads({}), stop_on_interrupt(), show}).run();
-  progress.reset();
-  if (!results) return ExitStatus::interrupted;
+      Sweep(std::move(scenario), {{}, allow_threads({}), stop_on_interrupt(), show_progress}).run();
+  if (!results) throw Stopped();
 
   print(case_tables(*results));
   print("\nFor charts from no extra work to twice the work: laggard reproduce extra-work\n");

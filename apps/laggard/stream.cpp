@@ -28,7 +28,6 @@ ExitStatus serve_stream(const Arguments& arguments) {
   }
   if (files.record) files.record->write(request_record_header);
 
-  std::optional<Progress> progress(std::in_place);
   const auto watch = [&](const Answer& answer, const RequestScore& score) {
     if (files.output) std::ranges::copy(answer.output, outputs.row(score.request).begin());
     if (files.record && score.request >= settings.warmup)
@@ -38,12 +37,11 @@ ExitStatus serve_stream(const Arguments& arguments) {
                       failure->message));
     }
     if (score.request % 64 == 0) {
-      progress->show("streaming",
-                     static_cast<double>(score.request) / static_cast<double>(plan.all_requests()));
+      show_progress("streaming",
+                    static_cast<double>(score.request) / static_cast<double>(plan.all_requests()));
     }
   };
   const StreamFigures figures = run_stream(plan, {stop_on_interrupt(), watch});
-  progress.reset();
 
   const std::vector<std::string> warnings = stream_warnings(plan, figures);
   print(arguments.has("json") ? stream_json(plan, figures, warnings) : stream_text(plan, figures));

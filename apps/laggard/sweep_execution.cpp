@@ -10,12 +10,12 @@
 #include "experiment/sweep/sweep.hpp"
 #include "io/output_file.hpp"
 #include "process.hpp"
+#include "report/results_directory.hpp"
 #include "report/results_files.hpp"
 #include "report/run/run_report.hpp"
 #include "report/stream/stream_study.hpp"
 #include "report/train/train_report.hpp"
 #include "report/train/train_study.hpp"
-#include "results_directory.hpp"
 #include "terminal.hpp"
 
 namespace laggard::cli {
@@ -101,15 +101,12 @@ template <class SomeSweep>
 ExitStatus carry_out(Scenario scenario, const Arguments& arguments) {
   const std::filesystem::path out = arguments.get("out");
   const std::size_t threads = allow_threads(wanted_threads(scenario, arguments));
-  std::optional<Progress> progress(std::in_place);
-  SomeSweep sweep(std::move(scenario),
-                  {out, threads, stop_on_interrupt(),
-                   [&](std::string_view stage, double share) { progress->show(stage, share); }});
+
+  SomeSweep sweep(std::move(scenario), {out, threads, stop_on_interrupt(), show_progress});
   const ResultsDirectory directory(out);
   log(fmt::format("{} on {}", counted(sweep.cell_count(), "cell"),
                   counted(sweep.threads(), "thread")));
   const auto results = sweep.run();
-  progress.reset();
 
   if (sweep.resumed_runs() > 0)
     note("resumed with " + counted(sweep.resumed_runs(), "finished run"));

@@ -3,11 +3,14 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
+#include <chrono>
 #include <cmath>
 #include <cstdio>
 #include <cstring>
 #include <memory>
+#include <mutex>
 #include <string>
 
 #include <spdlog/logger.h>
@@ -20,6 +23,12 @@ namespace {
 
 constexpr auto erase_line = "\r\x1b[K";
 
+std::atomic<bool> shows_bar = false;
+
+void erase_bar() {
+  if (shows_bar.exchange(false)) std::fputs(erase_line, stderr);
+}
+
 spdlog::logger& logger() {
   static spdlog::logger instance = [] {
     spdlog::logger made("laggard", std::make_shared<spdlog::sinks::stderr_color_sink_mt>());
@@ -30,8 +39,7 @@ spdlog::logger& logger() {
 }
 
 void emit(spdlog::level::level_enum level, std::string_view message) {
-  // A progress bar may be on the line.
-  if (logger().should_log(level) && isatty(STDERR_FILENO) != 0) std::fputs(erase_line, stderr);
+  if (logger().should_log(level)) erase_bar();
   logger().log(level, spdlog::string_view_t(message.data(), message.size()));
 }
 
@@ -44,6 +52,7 @@ std::string time_left(double seconds) {
 }  // namespace
 
 void print(std::string_view text) {
+  erase_bar();
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     throw Error(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
   }
@@ -62,30 +71,29 @@ void note(std::string_view message) { emit(spdlog::level::info, message); }
 void warn(std::string_view message) { emit(spdlog::level::warn, message); }
 void report_error(std::string_view message) { emit(spdlog::level::err, message); }
 
-Progress::Progress() : visible_(isatty(STDERR_FILENO) != 0 && !is_verbose()) {}
-
-Progress::~Progress() {
-  if (visible_) std::fputs(erase_line, stderr);
-}
-
-void Progress::show(std::string_view stage, double share_done) {
-  if (!visible_) return;
-  const std::scoped_lock lock(mutex_);
-  const Clock::time_point now = Clock::now();
-  if (stage != stage_) {
-    stage_ = stage;
-    start_ = drawn_ = now;
+void show_progress(std::string_view stage, double share_done) {
+  static const bool is_terminal = isatty(STDERR_FILENO) != 0;
+  if (!is_terminal || is_verbose()) return;
+  static std::mutex mutex;
+  static std::string current;
+  static std::chrono::steady_clock::time_point start, drawn;
+  const std::scoped_lock lock(mutex);
+  const auto now = std::chrono::steady_clock::now();
+  if (stage != current) {
+    current = stage;
+    start = drawn = now;
   }
-  if (now - drawn_ < std::chrono::milliseconds(100) || share_done <= 0) return;
-  drawn_ = now;
+  if (now - drawn < std::chrono::milliseconds(100) || share_done <= 0) return;
+  drawn = now;
 
   constexpr int width = 30;
   const double share = std::min(share_done, 1.0);
-  const double elapsed = std::chrono::duration<double>(now - start_).count();
+  const double elapsed = std::chrono::duration<double>(now - start).count();
   const std::string line = fmt::format("{}{} [{:<{}}] {:3.0f}%, {} left", erase_line, stage,
                                        std::string(std::lround(width * share), '='), width,
                                        100 * share, time_left(elapsed * (1 - share) / share));
   std::fputs(line.c_str(), stderr);
+  shows_bar = true;
 }
 
 }  // namespace laggard::cli

@@ -1,9 +1,6 @@
 // Results go to standard output. Everything else goes to standard error.
 #pragma once
 
-#include <chrono>
-#include <mutex>
-#include <string>
 #include <string_view>
 
 namespace laggard::cli {
@@ -20,25 +17,8 @@ void note(std::string_view message);
 void warn(std::string_view message);
 void report_error(std::string_view message);
 
-/// A progress bar with the time left, shown only on a terminal. It erases itself when destroyed.
-class Progress {
- public:
-  Progress();
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
-  ~Progress();
-
-  /// A new stage starts a new bar. Any thread may call it.
-  void show(std::string_view stage, double share_done);
-
- private:
-  using Clock = std::chrono::steady_clock;
-
-  const bool visible_;
-  std::mutex mutex_;
-  std::string stage_;
-  Clock::time_point start_;
-  Clock::time_point drawn_;
-};
+/// Draws a progress bar with the time left, if standard error is a terminal. A new stage starts a
+/// new bar, and any other output erases it. Any thread may call it.
+void show_progress(std::string_view stage, double share_done);
 
 }  // namespace laggard::cli

@@ -14,13 +14,12 @@ namespace laggard::cli {
 namespace {
 
 Training train_with_progress(const TrainPlan& plan, std::optional<ChromeTrace>& trace) {
-  Progress progress;
   const auto watch = [&](const Outcome& outcome, const Iteration& i) {
     if (trace) trace->add(outcome);
     log(fmt::format("iteration {}: {}, {:.3f} ms, {}", i.iteration,
                     counted(outcome.arrived.size(), "reply"), i.latency_ms,
                     i.exact > 0 ? "exact" : "not exact"));
-    progress.show("training", i.iteration / static_cast<double>(plan.settings.iterations));
+    show_progress("training", i.iteration / static_cast<double>(plan.settings.iterations));
   };
   return train(plan, {stop_on_interrupt(), watch});
 }

@@ -3,12 +3,12 @@
 
 #include "experiment/run/pilot.hpp"
 #include "experiment/sweep/sweep.hpp"
-#include "io/output_file.hpp"
 #include "own_model.hpp"
 #include "own_workload.hpp"
 #include "remote.hpp"
 #include "report/html.hpp"
 #include "report/planning/round_plan.hpp"
+#include "report/results_directory.hpp"
 #include "report/results_files.hpp"
 #include "report/stream/stream_plan_report.hpp"
 #include "report/stream/stream_study.hpp"
@@ -17,8 +17,12 @@
 namespace laggard::python {
 namespace {
 
-/// results.json, results.csv and report.html. Nothing if it was stopped.
-using Files = std::optional<std::array<std::string, 3>>;
+/// results.json, results.csv and report.html.
+using Files = std::array<std::string, 3>;
+
+Files files_of(const std::string& json, std::string csv) {
+  return {json, std::move(csv), report_html(json)};
+}
 
 template <class Settings = RunSettings>
 Settings with_own_parts(Settings settings, const OwnWorkload* workload, const OwnParts& schemes) {
@@ -32,14 +36,11 @@ Files files_of_sweep(Scenario scenario, SweepOptions options) {
   const std::filesystem::path directory = options.directory;
   SomeSweep grid(std::move(scenario), std::move(options));
   const auto results = grid.run();
-  if (!results) return std::nullopt;
-  const std::string json = results_json(*results);
-  const std::array files{json, results_csv(*results), report_html(json)};
-  if (!directory.empty()) {
-    constexpr std::array names{"results.json", "results.csv", "report.html"};
-    for (std::size_t i = 0; i < names.size(); ++i) write_file(directory / names[i], files[i]);
-    grid.remove_checkpoints();
-  }
+  if (!results) throw Stopped();
+  Files files = files_of(results_json(*results), results_csv(*results));
+  if (directory.empty()) return files;
+  ResultsDirectory(directory).write(files[0], files[1]);
+  grid.remove_checkpoints();
   return files;
 }
 
@@ -47,7 +48,9 @@ Files sweep(const std::string& text, const OwnWorkload* workload, const OwnParts
             std::size_t threads, const std::stop_source& stop, const std::string& directory,
             const std::string& fingerprint, const py::object& run_jobs) {
   Scenario scenario = parse_scenario(text, "sweep");
-  scenario.base = with_own_parts({}, workload, schemes);
+  auto& [runs, training, streams] = scenario.bases;
+  runs = with_own_parts(runs, workload, schemes);
+  streams = with_own_parts(streams, workload, schemes);
   SweepOptions options{directory, threads, stop.get_token()};
   options.fingerprint = fingerprint;
   if (!run_jobs.is_none()) options.delegate = delegate_to(run_jobs);
@@ -63,9 +66,10 @@ Files sweep_training(const std::string& text, const std::string& caller, const p
                      std::size_t threads, const std::string& directory,
                      const std::string& fingerprint, const std::stop_source& stop) {
   Scenario scenario = parse_scenario(text, caller);
-  add_own_parts(scenario.base, own);
-  if (!trainee.is_none()) scenario.own_model = own_model(trainee);
-  scenario.own_codes = std::move(codes);
+  auto& base = std::get<TrainSettings>(scenario.bases);
+  base.own_delays = with_own_parts({}, nullptr, own).own_delays;
+  if (!trainee.is_none()) base.own_model = own_model(trainee);
+  base.own_codes = std::move(codes);
   SweepOptions options{directory, threads, stop.get_token()};
   options.fingerprint = fingerprint;
   const py::gil_scoped_release released;
@@ -86,14 +90,9 @@ std::pair<Files, std::string> plan(Keywords keywords, const OwnWorkload* workloa
   const Goal goal = take_goal(keywords);
   const RunSettings base = with_own_parts(to_settings(keywords), workload, schemes);
   const py::gil_scoped_release released;
-  PlanMaker maker;
-  const auto choice =
-      search_rounds(base, goal, [&](const RunSettings& settings) { return maker.make(settings); },
-                    {threads, stop.get_token()});
-  if (!choice) return {};
-  const std::string json = round_plan_results(*choice);
-  return {std::array{json, round_plan_csv(*choice), report_html(json)},
-          round_plan_text(*choice, false)};
+  const RoundChoice choice = search_rounds(base, goal, {threads, stop.get_token()});
+  return {files_of(round_plan_results(choice), round_plan_csv(choice)),
+          round_plan_text(choice, false)};
 }
 
 std::pair<Files, std::string> plan_stream(Keywords keywords, const OwnWorkload* workload,
@@ -102,10 +101,8 @@ std::pair<Files, std::string> plan_stream(Keywords keywords, const OwnWorkload* 
   const Goal goal = take_goal(keywords);
   const auto base = with_own_parts(to_settings<StreamSettings>(keywords), workload, schemes);
   const py::gil_scoped_release released;
-  const auto choice = search_streams(base, goal, {threads, stop.get_token()});
-  if (!choice) return {};
-  const std::string json = stream_plan_results(*choice);
-  return {std::array{json, stream_plan_csv(*choice), report_html(json)}, stream_plan_text(*choice)};
+  const StreamChoice choice = search_streams(base, goal, {threads, stop.get_token()});
+  return {files_of(stream_plan_results(choice), stream_plan_csv(choice)), stream_plan_text(choice)};
 }
 
 /// The scheme and options that `auto` settles on, with the measured cost of a second model.

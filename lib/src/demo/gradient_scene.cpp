@@ -90,7 +90,7 @@ Json gradient_scene(SceneSettings& given, const std::stop_token& stop_token) {
         json.update(first_iteration_json(plan, outcome));
     };
     const Training training = train(plan, {stop_token, watch, true});
-    check_not_stopped(stop_token);
+    throw_if_stopped(stop_token);
     json["runs"].push_back(run_json(plan, training));
   }
   return json;

@@ -53,7 +53,7 @@ Json load_scene(SceneSettings& given, const std::stop_token& stop_token) {
       };
       settings.rate = load * capacity;
       const auto figures = run_stream(make_stream_plan(settings, maker), {stop_token, watch});
-      check_not_stopped(stop_token);
+      throw_if_stopped(stop_token);
       scheme["points"].push_back({{"load", load},
                                   {"latency_ms", figures.latency_mean_ms.value},
                                   {"utilisation", figures.utilisation.value}});

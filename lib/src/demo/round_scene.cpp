@@ -240,13 +240,10 @@ Json round_scene(SceneSettings& given, const std::stop_token& stop_token) {
       json["schemes"].push_back(scheme_json(plan, replay));
       json["schemes"].back()["command"] = command_json(settings, changes);
     };
-    const auto one =
-        run_to_end(plan, {.stop_token = stop_token, .single_threaded = true, .listener = tell});
-    check_not_stopped(stop_token);
+    const auto one = simulate(plan, {.stop_token = stop_token, .listener = tell});
     if (!averaged) continue;
     plan.settings.rounds = rounds_to_average(plan);
-    const auto many = run_to_end(plan, {.stop_token = stop_token, .single_threaded = true});
-    check_not_stopped(stop_token);
+    const auto many = simulate(plan, {stop_token});
     json["schemes"].back().update(
         {{"figures", figures_json(one)}, {"average", figures_json(many)}});
   }

@@ -97,8 +97,4 @@ double horizon_ms(std::vector<double> times_ms) {
   return std::max(std::min(1.1 * most, 2.5 * percentile(std::move(times_ms), 0.9)), 1e-3);
 }
 
-void check_not_stopped(const std::stop_token& stop_token) {
-  require(!stop_token.stop_requested(), "the request was stopped");
-}
-
 }  // namespace laggard::demo

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <span>
-#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -11,13 +10,14 @@
 #include "demo/scene_settings.hpp"
 #include "experiment/run/settings.hpp"
 #include "experiment/stream/stream_settings.hpp"
+#include "experiment/supervision.hpp"
 
 namespace laggard::demo {
 
 /// NaN and infinity are written as null.
 using Json = nlohmann::json;
 
-// Each scene has a file of its own. They throw InputError for bad settings, and when stopped.
+// Each scene has a file of its own. They throw InputError and Stopped.
 [[nodiscard]] Json round_scene(SceneSettings& given, const std::stop_token& stop_token);
 [[nodiscard]] Json trend_scene(SceneSettings& given, const std::stop_token& stop_token);
 [[nodiscard]] Json gradient_scene(SceneSettings& given, const std::stop_token& stop_token);
@@ -41,7 +41,5 @@ using Json = nlohmann::json;
 
 /// A limit for a time axis that covers 90% of these times, plus a margin.
 [[nodiscard]] double horizon_ms(std::vector<double> times_ms);
-
-void check_not_stopped(const std::stop_token& stop_token);
 
 }  // namespace laggard::demo

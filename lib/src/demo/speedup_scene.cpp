@@ -42,9 +42,7 @@ Json speedup_scene(SceneSettings& given, const std::stop_token& stop_token) {
       json["stop_ms"] = to_ms(outcome.latency);
       json["horizon_ms"] = 1.05 * to_ms(outcome.latency);
     };
-    const auto scores = run_to_end(maker.make(settings), {stop_token, watch, true});
-    check_not_stopped(stop_token);
-    return metric("latency_mean_ms")(scores);
+    return metric("latency_mean_ms")(simulate(maker.make(settings), {stop_token, watch}));
   };
 
   const double computing_ms = mean_latency(1);

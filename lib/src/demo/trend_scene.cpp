@@ -27,9 +27,7 @@ Json trend_scene(SceneSettings& given, const std::stop_token& stop_token) {
     for (settings.workers = together ? 1 : 16; settings.workers <= 256; settings.workers *= 2) {
       if (together) settings.points = settings.workers;
       if (settings.workers < settings.points) continue;
-      const auto scores =
-          run_to_end(maker.make(settings), {.stop_token = stop_token, .single_threaded = true});
-      check_not_stopped(stop_token);
+      const auto scores = simulate(maker.make(settings), {stop_token});
       const auto figure = [&](std::string_view name) { return metric(name)(scores); };
       const auto cut_off =
           std::ranges::count(scores, StopReason::deadline, &RoundScore::stop_reason);

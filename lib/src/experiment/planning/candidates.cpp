@@ -32,16 +32,16 @@ double Candidate::latency_ms(std::string_view name) const {
   return metric(name)(rounds) + to_ms(coding.total());
 }
 
-Candidates::Candidates(const Goal& goal, const RunSettings& base, PlanFactory make,
+Candidates::Candidates(const Goal& goal, const RunSettings& base, PlanMaker& plans,
                        Simulator& simulator)
     : goal_(goal),
       checker_(goal, base.points),
       cost_(metric(cost_metric(base))),
-      make_(std::move(make)),
+      plans_(plans),
       simulator_(simulator) {}
 
 CodingTime Candidates::coding_time(const RunSettings& step) const {
-  const RunPlan plan = make_(step);
+  const RunPlan plan = plans_.make(step);
   if (!goal_.coding_time) return measure_coding(plan);
   return {*goal_.coding_time / 2, *goal_.coding_time / 2};
 }
@@ -111,7 +111,7 @@ void Candidates::measure(Candidate& candidate, Simulator::Series series, std::si
   RunSettings simulated = candidate.settings;
   simulated.deadline -= candidate.coding.encode;
   candidate.rounds =
-      simulator_.extend(std::move(candidate.rounds), make_(simulated), series, rounds);
+      simulator_.extend(std::move(candidate.rounds), plans_.make(simulated), series, rounds);
   // A code with no reply to spare takes `f` on trust, and a plan must not build on that.
   if (!description_of(simulated).broken_assumption.empty()) {
     for (RoundScore& round : candidate.rounds) round.exact -= std::exchange(round.falsely_exact, 0);

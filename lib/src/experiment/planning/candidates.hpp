@@ -9,6 +9,7 @@
 #include "experiment/planning/families.hpp"
 #include "experiment/planning/simulator.hpp"
 #include "experiment/planning/verdict.hpp"
+#include "experiment/run/plan_maker.hpp"
 
 namespace laggard {
 
@@ -55,7 +56,7 @@ struct SearchEffort {
 /// Every candidate that has been tried. No round is simulated twice.
 class Candidates {
  public:
-  Candidates(const Goal& goal, const RunSettings& base, PlanFactory make, Simulator& simulator);
+  Candidates(const Goal& goal, const RunSettings& base, PlanMaker& plans, Simulator& simulator);
 
   /// Throws InputError if the scheme does not fit its sizes.
   [[nodiscard]] CodingTime coding_time(const RunSettings& step) const;
@@ -83,7 +84,7 @@ class Candidates {
   Goal goal_;
   GoalChecker checker_;
   Metric cost_;
-  PlanFactory make_;
+  PlanMaker& plans_;
   Simulator& simulator_;
   Table searched_;
   Table rechecked_;

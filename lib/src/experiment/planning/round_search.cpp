@@ -29,11 +29,11 @@ RunSettings uncoded(RunSettings settings, std::size_t workers) {
 /// The worker counts that the faults, the trace and the memory limit allow. If there are none,
 /// throws the InputError that says why.
 std::vector<std::size_t> possible_workers(const RunSettings& base, const Goal& goal,
-                                          const PlanFactory& make) {
+                                          PlanMaker& plans) {
   std::vector<std::size_t> counts;
   for (const std::size_t count : worker_counts(base.points, goal)) {
     try {
-      counts.push_back(make(uncoded(base, count)).settings.workers);
+      counts.push_back(plans.make(uncoded(base, count)).settings.workers);
     } catch (const InputError&) {
       if (counts.empty() && count == goal.max_workers) throw;
     }
@@ -43,9 +43,9 @@ std::vector<std::size_t> possible_workers(const RunSettings& base, const Goal& g
 
 class Search {
  public:
-  Search(const RunSettings& base, const Goal& goal, const PlanFactory& make, Simulator& simulator,
+  Search(const RunSettings& base, const Goal& goal, PlanMaker& plans, Simulator& simulator,
          std::span<const Duration> reply_times)
-      : goal_(goal), reply_times_(reply_times), candidates_(goal, base, make, simulator) {}
+      : goal_(goal), reply_times_(reply_times), candidates_(goal, base, plans, simulator) {}
 
   void search(const Family& family) {
     const std::vector<Candidate> steps = steps_of(family);
@@ -135,44 +135,6 @@ bool has_replies(const Candidate& candidate) {
   return failed_rounds(candidate.rounds) < candidate.rounds.size();
 }
 
-RoundChoice choose(RunSettings base, Goal goal, const PlanFactory& make,
-                   const RoundSearchOptions& options) {
-  goal.max_workers = goal.max_workers.value_or(std::min(10 * base.points, max_workers));
-  RoundChoice choice{base, goal};
-  const std::vector<std::size_t> workers = possible_workers(base, goal, make);
-  const RunPlan probe = make(uncoded(base, workers.back()));
-  require(!goal.target_agreement || probe.workload.classifier,
-          "{} is no classifier, so it has no agreement; give --target-mse", base.workload);
-  base.degree = probe.settings.degree;
-  base.known_nonlinear = probe.settings.known_nonlinear;
-  measure_helpers(base, probe.workload);
-  base.rounds = GoalChecker(goal, base.points).run_rounds();
-
-  constexpr std::size_t probed_tasks = 4000;
-  Simulator simulator(options.threads, options.stop_token);
-  const std::vector<Duration> times = simulator.reply_times(probe, probed_tasks / base.points + 1);
-  require(!times.empty(), "no reply ever comes under these delays and losses, so no plan can help");
-
-  const auto search_for = [&](const Goal& aim) {
-    Search search(base, aim, make, simulator, times);
-    const std::vector<Family> all = families(base, aim, workers, times);
-    for (std::size_t i = 0; i < all.size(); ++i) {
-      search.search(all[i]);
-      options.progress(static_cast<double>(i + 1) / static_cast<double>(all.size() + 1));
-    }
-    return search.conclude(choice);
-  };
-  choice = search_for(goal);
-  if (std::ranges::none_of(choice.leaders, has_replies)) {
-    choice = {choice.base, goal, {}, {}, choice.tried, true};
-    goal.target_p99.reset();
-    choice = search_for(goal);
-  }
-  choice.warnings = warnings_about(make(choice.pick().settings), choice.pick(),
-                                   time_within(times, 0.1), options.threads);
-  return choice;
-}
-
 }  // namespace
 
 bool concerns_round_search(const Setting& setting) {
@@ -182,16 +144,46 @@ bool concerns_round_search(const Setting& setting) {
          setting.is<&S::points, &S::degree, &S::seed, &S::threads>();
 }
 
-std::optional<RoundChoice> search_rounds(const RunSettings& base, const Goal& goal,
-                                         const PlanFactory& make,
-                                         const RoundSearchOptions& options) {
+RoundChoice search_rounds(RunSettings base, Goal goal, const Supervision& supervision) {
   check_count("points", base.points);
   check(goal, base.points, base.has_money());
-  try {
-    return choose(base, goal, make, options);
-  } catch (const Simulator::Interrupted&) {
-    return std::nullopt;
+  supervision.on_progress("planning", 0);
+  goal.max_workers = goal.max_workers.value_or(std::min(10 * base.points, max_workers));
+  PlanMaker plans;
+  RoundChoice choice{base, goal};
+  const std::vector<std::size_t> workers = possible_workers(base, goal, plans);
+  const RunPlan probe = plans.make(uncoded(base, workers.back()));
+  require(!goal.target_agreement || probe.workload.classifier,
+          "{} is no classifier, so it has no agreement; give --target-mse", base.workload);
+  base.degree = probe.settings.degree;
+  base.known_nonlinear = probe.settings.known_nonlinear;
+  measure_helpers(base, probe.workload);
+  base.rounds = GoalChecker(goal, base.points).run_rounds();
+
+  constexpr std::size_t probed_tasks = 4000;
+  Simulator simulator(supervision);
+  const std::vector<Duration> times = simulator.reply_times(probe, probed_tasks / base.points + 1);
+  require(!times.empty(), "no reply ever comes under these delays and losses, so no plan can help");
+
+  const auto search_for = [&](const Goal& aim) {
+    Search search(base, aim, plans, simulator, times);
+    const std::vector<Family> all = families(base, aim, workers, times);
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      search.search(all[i]);
+      supervision.on_progress("planning",
+                              static_cast<double>(i + 1) / static_cast<double>(all.size() + 1));
+    }
+    return search.conclude(choice);
+  };
+  choice = search_for(goal);
+  if (std::ranges::none_of(choice.leaders, has_replies)) {
+    choice = {choice.base, goal, {}, {}, choice.tried, true};
+    goal.target_p99.reset();
+    choice = search_for(goal);
   }
+  choice.warnings = warnings_about(plans.make(choice.pick().settings), choice.pick(),
+                                   time_within(times, 0.1), supervision.threads);
+  return choice;
 }
 
 }  // namespace laggard

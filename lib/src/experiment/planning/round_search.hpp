@@ -2,22 +2,12 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
-#include <optional>
-#include <stop_token>
 #include <string>
 #include <vector>
 
 #include "experiment/planning/candidates.hpp"
 
 namespace laggard {
-
-struct RoundSearchOptions {
-  std::size_t threads = 1;
-  std::stop_token stop_token;
-  /// Called on the calling thread with the share of the work that is done.
-  std::function<void(double)> progress = [](double /*share*/) {};
-};
 
 /// What a search found.
 struct RoundChoice {
@@ -46,9 +36,8 @@ struct RoundChoice {
 [[nodiscard]] bool concerns_round_search(const Setting& setting);
 
 /// Searches scheme, workers, stop rule and hedge delay under the conditions of `base`, whose other
-/// settings are at their defaults. Empty if it was stopped. Throws InputError.
-[[nodiscard]] std::optional<RoundChoice> search_rounds(const RunSettings& base, const Goal& goal,
-                                                       const PlanFactory& make,
-                                                       const RoundSearchOptions& options = {});
+/// settings are at their defaults. Throws InputError and Stopped.
+[[nodiscard]] RoundChoice search_rounds(RunSettings base, Goal goal,
+                                        const Supervision& supervision);
 
 }  // namespace laggard

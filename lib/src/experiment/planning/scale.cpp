@@ -16,18 +16,16 @@
 namespace laggard {
 namespace {
 
-struct Stopped {};
-
 double real(std::size_t count) { return static_cast<double>(count); }
 
 class Scaler {
  public:
-  Scaler(const RunSettings& base, const ScaleSettings& settings, const ScaleOptions& options)
-      : options_(options),
-        results_{.base = base, .settings = settings, .cores = options.cores},
+  Scaler(const RunSettings& base, const ScaleSettings& settings, const Supervision& supervision)
+      : supervision_(supervision),
+        results_{.base = base, .settings = settings, .cores = supervision.threads},
         delayed_(has_delay(base)),
         standard_(base) {
-    standard_.threads = std::min(options.cores, settings.threads.back());
+    standard_.threads = std::min(supervision.threads, settings.threads.back());
     standard_.workers = delayed_ ? settings.workers.back()
                                  : std::min(settings.workers.back(), 2 * *standard_.threads);
     // Fix the number of tasks. Otherwise a code's total work would grow with the workers.
@@ -150,7 +148,7 @@ class Scaler {
 
     Scaling scaling{axis, weak};
     // A worker that only waits for a timer needs no core.
-    scaling.fitted_up_to = axis == "threads" ? options_.cores
+    scaling.fitted_up_to = axis == "threads" ? results_.cores
                            : delayed_        ? counts.back()
                                              : *standard_.threads;
     std::vector<Speedup> fitted;
@@ -175,11 +173,11 @@ class Scaler {
     double turns = 0;
     for (RunSettings settings : all) {
       turns = std::max(turns, real(++*settings.rounds));  // adds a warm-up round
-      runs.emplace_back(plans_.make(settings), Run::Options{options_.stop_token});
+      runs.emplace_back(plans_.make(settings), Run::Options{supervision_.stop_token});
     }
     double turn = 0;
-    run_interleaved(runs, [&] { options_.on_progress(stage, ++turn / turns); });
-    if (options_.stop_token.stop_requested()) throw Stopped();
+    run_interleaved(runs, [&] { supervision_.on_progress(stage, ++turn / turns); });
+    throw_if_stopped(supervision_.stop_token);
 
     std::vector<Measurement> measured;
     for (std::size_t i = 0; i < runs.size(); ++i)
@@ -209,7 +207,7 @@ class Scaler {
             settings.clock == Clock::wall ? total(rounds, &RoundScore::pool_ms) / capacity : NAN};
   }
 
-  const ScaleOptions& options_;
+  const Supervision& supervision_;
   ScaleResults results_;
   bool delayed_;
   /// The baseline settings, from which each measurement is derived.
@@ -225,13 +223,9 @@ const Measurement& ScaleResults::best_grain() const {
   return *std::ranges::min_element(grains, {}, &Measurement::latency_ms);
 }
 
-std::optional<ScaleResults> measure_scale(const RunSettings& base, const ScaleSettings& completed,
-                                          const ScaleOptions& options) {
-  try {
-    return Scaler(base, completed, options).run();
-  } catch (const Stopped&) {
-    return std::nullopt;
-  }
+ScaleResults measure_scale(const RunSettings& base, const ScaleSettings& completed,
+                           const Supervision& supervision) {
+  return Scaler(base, completed, supervision).run();
 }
 
 }  // namespace laggard

@@ -4,9 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <optional>
-#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +12,7 @@
 #include "experiment/planning/scaling_fit.hpp"
 #include "experiment/run/breakdown.hpp"
 #include "experiment/run/settings.hpp"
+#include "experiment/supervision.hpp"
 
 namespace laggard {
 
@@ -86,13 +85,6 @@ struct ScaleResults {
   [[nodiscard]] const Measurement& best_grain() const;
 };
 
-struct ScaleOptions {
-  /// How many threads can really run at once.
-  std::size_t cores = 1;
-  std::stop_token stop_token;
-  std::function<void(std::string_view stage, double share)> on_progress = [](auto, auto) {};
-};
-
 /// Whether the settings inject a non-zero delay, so that workers also wait for timers.
 [[nodiscard]] bool has_delay(const RunSettings& settings);
 
@@ -100,10 +92,9 @@ struct ScaleOptions {
 [[nodiscard]] ScaleSettings complete(ScaleSettings settings, const RunSettings& base,
                                      std::size_t cores);
 
-/// Finds the best grain, and measures scaling at that grain. Returns nothing if it was stopped.
-/// Throws InputError.
-[[nodiscard]] std::optional<ScaleResults> measure_scale(const RunSettings& base,
-                                                        const ScaleSettings& completed,
-                                                        const ScaleOptions& options);
+/// Finds the best grain, and measures scaling at that grain. The supervision's threads are
+/// those that can really run at once. Throws InputError and Stopped.
+[[nodiscard]] ScaleResults measure_scale(const RunSettings& base, const ScaleSettings& completed,
+                                         const Supervision& supervision);
 
 }  // namespace laggard

@@ -34,16 +34,7 @@ RunPlan shard_of(RunPlan plan, Simulator::Series series, std::size_t shard) {
   return plan;
 }
 
-std::vector<RoundScore> run_through(RunPlan plan, const Run::Options& options) {
-  std::vector<RoundScore> scores = run_to_end(std::move(plan), options);
-  if (options.stop_token.stop_requested()) throw Simulator::Interrupted();
-  return scores;
-}
-
 }  // namespace
-
-Simulator::Simulator(std::size_t threads, std::stop_token stop_token)
-    : threads_(threads), stop_token_(std::move(stop_token)) {}
 
 std::vector<RoundScore> Simulator::extend(std::vector<RoundScore> scores, RunPlan plan,
                                           Series series, std::size_t rounds) {
@@ -54,8 +45,7 @@ std::vector<RoundScore> Simulator::extend(std::vector<RoundScore> scores, RunPla
   const std::size_t threads = make_room(plan, shards * shard_rounds - scores.size());
   scores.resize(shards * shard_rounds);
   for_each_in_order(shards - first, threads, [&](std::size_t i) {
-    std::ranges::copy(run_through(shard_of(plan, series, first + i),
-                                  {.stop_token = stop_token_, .single_threaded = true}),
+    std::ranges::copy(simulate(shard_of(plan, series, first + i), {supervision_.stop_token}),
                       &scores[(first + i) * shard_rounds]);
   });
   return scores;
@@ -68,7 +58,7 @@ std::vector<Duration> Simulator::reply_times(RunPlan plan, std::size_t rounds) {
   };
   plan.settings.seed = pilot_seed(plan.settings.seed);
   plan.settings.rounds = rounds;
-  run_through(simulated(std::move(plan)), {stop_token_, note, true});
+  simulate(simulated(std::move(plan)), {supervision_.stop_token, note});
   std::ranges::sort(times);
   return times;
 }
@@ -85,7 +75,7 @@ std::size_t Simulator::make_room(const RunPlan& plan, std::size_t more_rounds) {
           "this search keeps the rounds of every candidate, and would outgrow the limit of {} "
           "(--max-memory); try twice as much",
           format_bytes(static_cast<double>(need.limit)));
-  return need.threads_that_fit(threads_);
+  return need.threads_that_fit(supervision_.threads);
 }
 
 RunPlan Simulator::simulated(RunPlan plan) {

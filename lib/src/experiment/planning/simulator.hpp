@@ -2,36 +2,28 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <optional>
-#include <stop_token>
 #include <vector>
 
 #include "experiment/run/memo.hpp"
 #include "experiment/run/run_plan.hpp"
 #include "experiment/run/score.hpp"
+#include "experiment/supervision.hpp"
 
 namespace laggard {
-
-/// Builds a RunPlan from settings. Every plan must have the same workload, whose `f` depends only
-/// on its input. The factory is called from one thread, and throws InputError for impossible
-/// settings.
-using PlanFactory = std::function<RunPlan(const RunSettings&)>;
 
 /// Simulates rounds of many plans on the virtual clock, all with the same stragglers and inputs.
 ///
 /// Rounds are grouped in shards that each have their own seed, so the results do not depend on the
-/// number of threads. The results of `f` are cached, as far as memory allows.
+/// number of threads. The results of `f` are cached, as far as memory allows, so all plans must
+/// have the same workload. Its members throw Stopped.
 class Simulator {
  public:
-  /// Thrown once a stop has been requested.
-  struct Interrupted {};
-
   /// An independent sequence of rounds. Each series has its own seeds, which differ from the
   /// user's.
   enum class Series : std::uint8_t { search = 1, confirmation };
 
-  Simulator(std::size_t threads, std::stop_token stop_token);
+  explicit Simulator(const Supervision& supervision) : supervision_(supervision) {}
 
   /// Appends the next rounds of the series to `scores`, until there are at least `rounds`.
   [[nodiscard]] std::vector<RoundScore> extend(std::vector<RoundScore> scores, RunPlan plan,
@@ -46,8 +38,7 @@ class Simulator {
   /// does.
   [[nodiscard]] std::size_t make_room(const RunPlan& plan, std::size_t more_rounds);
 
-  std::size_t threads_;
-  std::stop_token stop_token_;
+  const Supervision& supervision_;
   std::optional<Memo> memo_;
   std::size_t kept_rounds_ = 0;
 };

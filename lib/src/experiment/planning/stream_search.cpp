@@ -39,10 +39,10 @@ void add_stream_variants(StreamSettings plain, const Goal& goal,
 
 class StreamSearch {
  public:
-  StreamSearch(StreamSettings base, Goal goal, const StreamSearchOptions& options)
+  StreamSearch(StreamSettings base, Goal goal, const Supervision& supervision)
       : base_(std::move(base)),
         goal_(goal),
-        options_(options),
+        supervision_(supervision),
         memo_(std::min(static_cast<double>(base_.max_memory) / 4, 256e6)) {
     StreamSettings plain = base_;
     plain.scheme = "uncoded";
@@ -69,15 +69,14 @@ class StreamSearch {
     base_.deadline = goal_.bounds_error() ? *goal_.target_p99 : 10 * *goal_.target_p99;
   }
 
-  std::optional<StreamChoice> run() {
+  StreamChoice run() {
     const std::vector<StreamSettings> variants = all_variants();
     std::vector<std::optional<StreamCandidate>> found(variants.size());
     std::atomic<double> done = 0;
-    for_each_in_order(variants.size(), options_.threads, [&](std::size_t i) {
+    for_each_in_order(variants.size(), supervision_.threads, [&](std::size_t i) {
       found[i] = fewest_workers(variants[i]);
-      options_.progress((done += 1) / static_cast<double>(variants.size()));
+      supervision_.on_progress("planning", (done += 1) / static_cast<double>(variants.size()));
     });
-    if (options_.stop_token.stop_requested()) return std::nullopt;
 
     StreamChoice choice{base_, goal_};
     for (auto& one : found) choice.candidates.push_back(std::move(*one));
@@ -133,7 +132,8 @@ class StreamSearch {
     settings.workers = workers;
     if (with_margin) settings.seed = pilot_seed(settings.seed);
     StreamCandidate one{make_plan(settings)};
-    const StreamFigures& f = one.figures = run_stream(one.plan, {options_.stop_token});
+    const StreamFigures& f = one.figures = run_stream(one.plan, {supervision_.stop_token});
+    throw_if_stopped(supervision_.stop_token);
     const auto worst = [&](const Interval& figure, double Interval::*end) {
       return with_margin && !std::isnan(figure.*end) ? figure.*end : figure.value;
     };
@@ -161,7 +161,7 @@ class StreamSearch {
     }
     while (true) {
       StreamCandidate one = measure(settings, high, false);
-      if (one.meets || high == most_ || options_.stop_token.stop_requested()) {
+      if (one.meets || high == most_) {
         // More workers start more spare tasks, so they would not bring it within the budget.
         one.meets &= one.figures.work_per_input.value <=
                      goal_.most_work().value_or(HUGE_VAL) * work_rounding;
@@ -173,7 +173,7 @@ class StreamSearch {
 
   StreamSettings base_;
   Goal goal_;
-  const StreamSearchOptions& options_;
+  const Supervision& supervision_;
   /// The range of workers to search.
   std::size_t fewest_ = 1;
   std::size_t most_ = 1;
@@ -193,8 +193,7 @@ bool concerns_stream_search(const Setting& setting) {
                     &Goal::target_answered, &Goal::target_p99, &Goal::budget, &Goal::max_workers>();
 }
 
-std::optional<StreamChoice> search_streams(StreamSettings base, Goal goal,
-                                           const StreamSearchOptions& options) {
+StreamChoice search_streams(StreamSettings base, Goal goal, const Supervision& supervision) {
   require(base.rate || trace_file(base.arrivals),
           "say how many requests come a second: give --rate");
   require(goal.target_p99.has_value(), "say how fast the answers must be: give --target-p99");
@@ -203,7 +202,7 @@ std::optional<StreamChoice> search_streams(StreamSettings base, Goal goal,
           "for a stream, the budget is a share of work, such as 125%");
   if (!goal.target_answered) goal.target_answered = 0.99;
   check(goal, 1, false);
-  return StreamSearch(std::move(base), goal, options).run();
+  return StreamSearch(std::move(base), goal, supervision).run();
 }
 
 }  // namespace laggard

@@ -2,14 +2,12 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
-#include <optional>
-#include <stop_token>
 #include <string>
 #include <vector>
 
 #include "experiment/planning/goal.hpp"
 #include "experiment/stream/stream_run.hpp"
+#include "experiment/supervision.hpp"
 
 namespace laggard {
 
@@ -35,15 +33,8 @@ struct StreamChoice {
 /// Whether the search takes this setting of a stream or of a goal. It chooses the others itself.
 [[nodiscard]] bool concerns_stream_search(const Setting& setting);
 
-struct StreamSearchOptions {
-  std::size_t threads = 1;
-  std::stop_token stop_token;
-  /// Gets the share that is done, from any thread.
-  std::function<void(double)> progress = [](double) {};
-};
-
-/// Nothing if it was stopped. Throws InputError.
-[[nodiscard]] std::optional<StreamChoice> search_streams(StreamSettings base, Goal goal,
-                                                         const StreamSearchOptions& options);
+/// Throws InputError and Stopped.
+[[nodiscard]] StreamChoice search_streams(StreamSettings base, Goal goal,
+                                          const Supervision& supervision);
 
 }  // namespace laggard

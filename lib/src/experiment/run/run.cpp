@@ -165,6 +165,13 @@ std::vector<RoundScore> run_to_end(RunPlan plan, Run::Options options) {
   return run.scores();
 }
 
+std::vector<RoundScore> simulate(RunPlan plan, Run::Options options) {
+  options.single_threaded = true;
+  std::vector<RoundScore> scores = run_to_end(std::move(plan), options);
+  throw_if_stopped(options.stop_token);
+  return scores;
+}
+
 void run_interleaved(std::vector<Run>& runs, const std::function<void()>& after_turn) {
   for (bool more = true; more; after_turn()) {
     more = false;

@@ -2,12 +2,12 @@
 
 #include <functional>
 #include <memory>
-#include <stop_token>
 #include <vector>
 
 #include "experiment/run/round_replay.hpp"
 #include "experiment/run/run_plan.hpp"
 #include "experiment/run/score.hpp"
+#include "experiment/supervision.hpp"
 
 namespace laggard {
 
@@ -46,6 +46,9 @@ class Run {
 
 /// The scores of all of a plan's rounds, or of those before a stop.
 std::vector<RoundScore> run_to_end(RunPlan plan, Run::Options options);
+
+/// The scores of all of a virtual plan's rounds, computed on this thread alone. Throws Stopped.
+std::vector<RoundScore> simulate(RunPlan plan, Run::Options options);
 
 /// Advances each run in turn until all are done, so that changes in the host's speed affect all
 /// alike.

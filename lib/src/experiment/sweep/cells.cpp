@@ -5,9 +5,7 @@
 #include <utility>
 
 #include "core/require.hpp"
-#include "experiment/stream/stream_settings.hpp"
 #include "experiment/sweep/range.hpp"
-#include "experiment/train/train_settings.hpp"
 
 namespace laggard {
 namespace {
@@ -112,22 +110,11 @@ Place without(Place place, std::string_view axis) {
 
 template <class Settings>
 std::vector<CellOf<Settings>> make_cells(const Scenario& scenario) {
-  Settings base;
-  if constexpr (std::same_as<Settings, RunSettings>) base = scenario.base;
-  if constexpr (std::same_as<Settings, StreamSettings>) {
-    base.own_workload = scenario.base.own_workload;
-    base.own_schemes = scenario.base.own_schemes;
-  }
-  if constexpr (std::same_as<Settings, TrainSettings>) {
-    base.own_model = scenario.own_model;
-    base.own_codes = scenario.own_codes;
-  }
-  base.own_delays = scenario.base.own_delays;
   std::vector<CellOf<Settings>> cells;
   std::set<std::pair<std::string, std::string>> seen;
   for (const Case& one : scenario.cases) {
     for (const Choice& choice : product(scenario, one)) {
-      CellOf<Settings> cell = make_cell(base, one, choice);
+      CellOf<Settings> cell = make_cell(std::get<Settings>(scenario.bases), one, choice);
       if (seen.emplace(cell.series, describe(cell.place)).second) cells.push_back(std::move(cell));
       require(cells.size() <= max_cells, "{}: a sweep has at most {} cells", scenario.file,
               max_cells);
@@ -136,30 +123,8 @@ std::vector<CellOf<Settings>> make_cells(const Scenario& scenario) {
   return cells;
 }
 
-template <class Settings>
-std::set<std::string> keys_that_all_ignore(const Scenario& scenario,
-                                           const std::vector<CellOf<Settings>>& cells) {
-  std::set<std::string> keys;
-  for (const Case& one : scenario.cases) {
-    for (const Key& key : one.keys) {
-      const auto ignores_it = [&](const CellOf<Settings>& cell) {
-        return std::ranges::all_of(cell.candidates, [&](const Settings& candidate) {
-          return ignores(candidate, *key.setting);
-        });
-      };
-      if (std::ranges::all_of(cells, ignores_it)) keys.insert(key.setting->key());
-    }
-  }
-  return keys;
-}
-
 template std::vector<Cell> make_cells(const Scenario&);
 template std::vector<CellOf<TrainSettings>> make_cells(const Scenario&);
 template std::vector<CellOf<StreamSettings>> make_cells(const Scenario&);
-template std::set<std::string> keys_that_all_ignore(const Scenario&, const std::vector<Cell>&);
-template std::set<std::string> keys_that_all_ignore(const Scenario&,
-                                                    const std::vector<CellOf<StreamSettings>>&);
-template std::set<std::string> keys_that_all_ignore(const Scenario&,
-                                                    const std::vector<CellOf<TrainSettings>>&);
 
 }  // namespace laggard

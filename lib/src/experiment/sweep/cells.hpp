@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -44,10 +43,5 @@ using Cell = CellOf<RunSettings>;
 /// their scheme ignores are merged. Throws InputError if there are too many.
 template <class Settings = RunSettings>
 [[nodiscard]] std::vector<CellOf<Settings>> make_cells(const Scenario& scenario);
-
-/// The scenario's keys that every cell's scheme ignores.
-template <class Settings>
-[[nodiscard]] std::set<std::string> keys_that_all_ignore(
-    const Scenario& scenario, const std::vector<CellOf<Settings>>& cells);
 
 }  // namespace laggard

@@ -89,7 +89,7 @@ void RunExperiment::check(const Cell& cell) {
   memory_.add_cell(cell, largest.value());
 }
 
-std::optional<Scores> RunExperiment::run_pilots(const std::vector<RunSettings>& candidates) {
+Scores RunExperiment::run_pilots(const std::vector<RunSettings>& candidates) {
   std::vector<Trial> pilots;
   for (RunPlan& plan : settled_plans(candidates)) pilots.push_back({std::move(plan)});
   return run_trials(runner_, "choosing", pilots);
@@ -106,8 +106,7 @@ std::size_t RunExperiment::best_of(const Cell& cell, Runs pilots) const {
   return std::ranges::min_element(pilots, {}, rank) - pilots.begin();
 }
 
-std::optional<Results> RunExperiment::run(const std::vector<Cell>& cells,
-                                          const std::vector<RunSettings>& chosen) {
+Results RunExperiment::run(const std::vector<Cell>& cells, const std::vector<RunSettings>& chosen) {
   const std::vector<RunPlan> plans = settled_plans(chosen);
   std::vector<Trial> trials;
   std::vector<std::size_t> first_trials;
@@ -116,8 +115,7 @@ std::optional<Results> RunExperiment::run(const std::vector<Cell>& cells,
     add_trials(trials, plans[cell], cell);
   }
   first_trials.push_back(trials.size());
-  std::optional<Scores> scores = run_trials(runner_, "running", trials);
-  if (!scores) return std::nullopt;
+  Scores scores = run_trials(runner_, "running", trials);
 
   Results results{.scenario = scenario_};
   std::map<std::string, std::size_t> situations;
@@ -134,7 +132,7 @@ std::optional<Results> RunExperiment::run(const std::vector<Cell>& cells,
     runner_.options.on_progress("statistics",
                                 static_cast<double>(i) / static_cast<double>(cells.size()));
     const auto runs =
-        std::span(*scores).subspan(first_trials[i], first_trials[i + 1] - first_trials[i]);
+        std::span(scores).subspan(first_trials[i], first_trials[i + 1] - first_trials[i]);
     drop_partial_fields(runs);
     measure(results.cells[i], runs);
     results.cells[i].rounds = std::move(runs.front());

@@ -12,7 +12,8 @@
 
 namespace laggard {
 
-/// What a sweep does with cells whose keys are those of `run`.
+/// What a sweep does with cells whose keys are those of `run`. The members that run cells throw
+/// Stopped.
 class RunExperiment {
  public:
   using Settings = RunSettings;
@@ -29,15 +30,14 @@ class RunExperiment {
   /// What the cells that have been checked need.
   [[nodiscard]] MemoryNeed memory() const { return memory_.need(); }
 
-  /// Runs each candidate. Nothing if it was stopped.
-  [[nodiscard]] std::optional<Scores> run_pilots(const std::vector<RunSettings>& candidates);
+  /// Runs each candidate.
+  [[nodiscard]] Scores run_pilots(const std::vector<RunSettings>& candidates);
   /// Which of a cell's candidates did best.
   [[nodiscard]] std::size_t best_of(const Cell& cell,
                                     std::span<const std::vector<RoundScore>> pilots) const;
 
   /// Runs the chosen candidate of each cell, and works out the statistics.
-  [[nodiscard]] std::optional<Results> run(const std::vector<Cell>& cells,
-                                           const std::vector<RunSettings>& chosen);
+  [[nodiscard]] Results run(const std::vector<Cell>& cells, const std::vector<RunSettings>& chosen);
 
  private:
   /// Makes a plan for each of the settings, with `auto` replaced by the scheme that it picks.

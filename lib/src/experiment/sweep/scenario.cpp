@@ -7,10 +7,8 @@
 #include "core/text.hpp"
 #include "experiment/run/bootstrap.hpp"
 #include "experiment/setting_files.hpp"
-#include "experiment/stream/stream_settings.hpp"
 #include "experiment/sweep/range.hpp"
 #include "experiment/sweep/toml_table.hpp"
-#include "experiment/train/train_settings.hpp"
 #include "io/array_writer.hpp"
 
 namespace laggard {

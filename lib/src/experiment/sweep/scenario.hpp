@@ -8,16 +8,17 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include <laggard/codes/gradient.hpp>
 
 #include "experiment/run/metrics.hpp"
 #include "experiment/run/settings.hpp"
+#include "experiment/stream/stream_settings.hpp"
+#include "experiment/train/train_settings.hpp"
 
 namespace laggard {
-
-struct TrainableModel;
 
 /// What a scenario says about one setting.
 struct Key {
@@ -62,11 +63,9 @@ struct Scenario {
   std::string output;
   std::string record;
 
-  /// The base settings to which the keys of a `run` or `stream` scenario are applied.
-  RunSettings base;
-  /// For training: as in TrainSettings.
-  std::shared_ptr<const TrainableModel> own_model;
-  std::map<std::string, GradientCode> own_codes;
+  /// The settings to which the keys are applied, for each command. They have the caller's own
+  /// parts.
+  std::tuple<RunSettings, TrainSettings, StreamSettings> bases;
   /// Never empty. A scenario without [[case]] tables has one unnamed case.
   std::vector<Case> cases;
   /// The flags that replaced keys and name files, with their values as typed.

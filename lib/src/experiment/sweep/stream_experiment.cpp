@@ -44,8 +44,7 @@ void StreamExperiment::check(const CellOf<StreamSettings>& cell) {
     static_cast<void>(find_named(StreamFigures::entries(), "figure", cell.best_by->name));
 }
 
-std::optional<std::vector<StreamFigures>> StreamExperiment::run_pilots(
-    std::vector<StreamSettings> candidates) {
+std::vector<StreamFigures> StreamExperiment::run_pilots(std::vector<StreamSettings> candidates) {
   for (StreamSettings& candidate : candidates) candidate.clock = Clock::virtual_time;
   return run_all("choosing", candidates);
 }
@@ -64,21 +63,19 @@ std::size_t StreamExperiment::best_of(const CellOf<StreamSettings>& cell,
   return std::ranges::min_element(pilots, {}, badness) - pilots.begin();
 }
 
-std::optional<StreamResults> StreamExperiment::run(const Cells& cells,
-                                                   const std::vector<StreamSettings>& chosen) {
+StreamResults StreamExperiment::run(const Cells& cells, const std::vector<StreamSettings>& chosen) {
   const auto figures = run_all("streaming", chosen);
-  if (!figures) return std::nullopt;
   StreamResults results{scenario_};
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const StreamPlan plan = make_stream_plan(chosen[i], maker_);
-    results.cells.push_back({cells[i].series, cells[i].place, plan, (*figures)[i],
-                             stream_warnings(plan, (*figures)[i])});
+    results.cells.push_back(
+        {cells[i].series, cells[i].place, plan, figures[i], stream_warnings(plan, figures[i])});
   }
   return results;
 }
 
-std::optional<std::vector<StreamFigures>> StreamExperiment::run_all(
-    std::string_view stage, const std::vector<StreamSettings>& all) {
+std::vector<StreamFigures> StreamExperiment::run_all(std::string_view stage,
+                                                     const std::vector<StreamSettings>& all) {
   constexpr double most_memo_bytes = 256e6;
   Memo memo(std::min(runner_.spare_bytes, most_memo_bytes));
   const Checkpoints::Names columns = names_of(StreamFigures::entries());
@@ -101,8 +98,8 @@ std::optional<std::vector<StreamFigures>> StreamExperiment::run_all(
       figures[i] = run_stream(plan, {stop, [&](const Answer&, const RequestScore& score) {
                                        if (score.request % step == 0) on_step();
                                      }});
-      if (!stop.stop_requested())
-        runner_.checkpoints.save(key, columns, {figures_matrix(figures[i])});
+      throw_if_stopped(stop);
+      runner_.checkpoints.save(key, columns, {figures_matrix(figures[i])});
     };
     jobs.push_back({.key = key,
                     .on_wall_clock = all[i].clock == Clock::wall,
@@ -110,7 +107,8 @@ std::optional<std::vector<StreamFigures>> StreamExperiment::run_all(
                     .resume = resume,
                     .run = run});
   }
-  return runner_.run(stage, jobs) ? std::optional(std::move(figures)) : std::nullopt;
+  runner_.run(stage, jobs);
+  return figures;
 }
 
 }  // namespace laggard

@@ -44,17 +44,15 @@ class StreamExperiment {
   void check(const CellOf<StreamSettings>& cell);
   [[nodiscard]] MemoryNeed memory() const { return need_; }
 
-  [[nodiscard]] std::optional<std::vector<StreamFigures>> run_pilots(
-      std::vector<StreamSettings> candidates);
+  [[nodiscard]] std::vector<StreamFigures> run_pilots(std::vector<StreamSettings> candidates);
   [[nodiscard]] static std::size_t best_of(const CellOf<StreamSettings>& cell,
                                            std::span<const StreamFigures> pilots);
 
-  [[nodiscard]] std::optional<StreamResults> run(const Cells& cells,
-                                                 const std::vector<StreamSettings>& chosen);
+  [[nodiscard]] StreamResults run(const Cells& cells, const std::vector<StreamSettings>& chosen);
 
  private:
-  [[nodiscard]] std::optional<std::vector<StreamFigures>> run_all(
-      std::string_view stage, const std::vector<StreamSettings>& all);
+  [[nodiscard]] std::vector<StreamFigures> run_all(std::string_view stage,
+                                                   const std::vector<StreamSettings>& all);
 
   const Scenario& scenario_;
   SweepRunner& runner_;

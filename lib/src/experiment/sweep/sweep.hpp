@@ -40,7 +40,7 @@ class SweepOf {
   [[nodiscard]] std::size_t threads() const { return runner_.options.threads; }
 
   /// Nothing if it was stopped. Finished cells are then on disk, and a new sweep starts from them.
-  [[nodiscard]] std::optional<typename Experiment::Results> run() {
+  [[nodiscard]] std::optional<typename Experiment::Results> run() try {
     // Choose the best candidate on a separate seed. Choosing it on the reported rounds would bias
     // the results.
     std::vector<Settings> candidates;
@@ -50,10 +50,9 @@ class SweepOf {
       }
     }
     const auto pilots = experiment_.run_pilots(candidates);
-    if (!pilots) return std::nullopt;
 
     std::vector<Settings> chosen;
-    std::span rest(*pilots);
+    std::span rest(pilots);
     for (const CellOf<Settings>& cell : cells_) {
       const std::size_t tried = cell.best_by ? cell.candidates.size() : 0;
       chosen.push_back(
@@ -62,12 +61,14 @@ class SweepOf {
     }
 
     auto results = experiment_.run(cells_, chosen);
-    if (!results) return std::nullopt;
-    results->warnings.insert(results->warnings.begin(), notes_.begin(), notes_.end());
-    for (const std::string& key : keys_that_all_ignore(scenario_, cells_)) {
-      results->warnings.push_back("no scheme of this sweep takes notice of " + key);
+
+    results.warnings.insert(results.warnings.begin(), notes_.begin(), notes_.end());
+    for (const std::string& key : keys_that_all_ignore()) {
+      results.warnings.push_back("no scheme of this sweep takes notice of " + key);
     }
     return results;
+  } catch (const Stopped&) {
+    return std::nullopt;
   }
 
   [[nodiscard]] std::size_t resumed_runs() const { return runner_.resumed_runs(); }
@@ -119,6 +120,21 @@ class SweepOf {
       }
     });
     return reason;
+  }
+
+  [[nodiscard]] std::set<std::string> keys_that_all_ignore() const {
+    std::set<std::string> keys;
+    for (const Case& one : scenario_.cases) {
+      for (const Key& key : one.keys) {
+        const auto ignores_it = [&](const CellOf<Settings>& cell) {
+          return std::ranges::all_of(cell.candidates, [&](const Settings& candidate) {
+            return ignores(candidate, *key.setting);
+          });
+        };
+        if (std::ranges::all_of(cells_, ignores_it)) keys.insert(key.setting->key());
+      }
+    }
+    return keys;
   }
 
   /// Each file is read whole twice, to be parsed and to be hashed, and the heap may keep both.

@@ -24,7 +24,7 @@ std::vector<const SweepJob*> delegate(const std::vector<const SweepJob*>& jobs,
 
 }  // namespace
 
-bool SweepRunner::run(std::string_view stage, const std::vector<SweepJob>& jobs) {
+void SweepRunner::run(std::string_view stage, const std::vector<SweepJob>& jobs) {
   const auto cost = [](const SweepJob* job) {
     return job->step_cost * static_cast<double>(job->steps);
   };
@@ -44,7 +44,7 @@ bool SweepRunner::run(std::string_view stage, const std::vector<SweepJob>& jobs)
 
   std::atomic<double> done = 0;
   const auto run_one = [&](const SweepJob* job) {
-    if (options.stop_token.stop_requested()) return;
+    throw_if_stopped(options.stop_token);
     job->run([&] { options.on_progress(stage, (done += job->step_cost) / total); });
   };
   // Start the longest jobs first, so that one of them is not left running alone at the end.
@@ -53,7 +53,7 @@ bool SweepRunner::run(std::string_view stage, const std::vector<SweepJob>& jobs)
   for_each_in_order(simulated.size(), options.threads,
                     [&](std::size_t i) { run_one(simulated[i]); });
   std::ranges::for_each(real, run_one);
-  return !options.stop_token.stop_requested();
+  throw_if_stopped(options.stop_token);
 }
 
 }  // namespace laggard

@@ -4,7 +4,6 @@
 #include <filesystem>
 #include <functional>
 #include <map>
-#include <stop_token>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -12,6 +11,7 @@
 
 #include "experiment/memory_need.hpp"
 #include "experiment/setting_files.hpp"
+#include "experiment/supervision.hpp"
 #include "experiment/sweep/checkpoint.hpp"
 
 namespace laggard {
@@ -35,8 +35,7 @@ struct SweepOptions {
   /// The most jobs to run at once. Fewer do if memory is short.
   std::size_t threads = 1;
   std::stop_token stop_token;
-  /// Gets a stage's name and the share of it that is done, from any thread.
-  std::function<void(std::string_view stage, double share)> on_progress = [](auto, auto) {};
+  ProgressListener on_progress = [](auto, auto) {};
   /// If set, it gets the portable jobs.
   Delegate delegate;
   /// Joins every checkpoint's key. It stands for a caller's own data, which no setting names.
@@ -61,7 +60,7 @@ struct SweepJob {
   double step_cost = 1;
   /// Loads the job's results from its checkpoint. Returns false if it is missing or damaged.
   std::function<bool()> resume;
-  /// Calls its argument after each step, and saves the checkpoint unless it is stopped.
+  /// Calls its argument after each step, and saves the checkpoint. Throws Stopped.
   std::function<void(const std::function<void()>& on_step)> run;
   /// Empty if it must run here. Otherwise `accept` takes its results, and saves the checkpoint.
   PortableJob portable;
@@ -90,8 +89,8 @@ class SweepRunner {
     spare_bytes = need.spare(options.threads);
   }
 
-  /// False if it was stopped.
-  [[nodiscard]] bool run(std::string_view stage, const std::vector<SweepJob>& jobs);
+  /// Throws Stopped.
+  void run(std::string_view stage, const std::vector<SweepJob>& jobs);
 
   [[nodiscard]] std::size_t resumed_runs() const { return resumed_runs_; }
   [[nodiscard]] std::size_t damaged_checkpoints() const { return damaged_checkpoints_; }

@@ -102,18 +102,17 @@ MemoryNeed TrainExperiment::memory() const {
   return need;
 }
 
-std::optional<std::vector<TrainExperiment::Pilot>> TrainExperiment::run_pilots(
+std::vector<TrainExperiment::Pilot> TrainExperiment::run_pilots(
     const std::vector<TrainSettings>& candidates) const {
-  const std::stop_token& stop = runner_.options.stop_token;
   std::vector<Pilot> pilots(candidates.size());
   for_each_in_order(pilots.size(), runner_.options.threads, [&](std::size_t i) {
-    if (!stop.stop_requested()) pilots[i] = time_iterations(candidates[i]);
+    throw_if_stopped(runner_.options.stop_token);
+    pilots[i] = time_iterations(candidates[i]);
   });
-  return stop.stop_requested() ? std::nullopt : std::optional(std::move(pilots));
+  return pilots;
 }
 
-std::optional<TrainResults> TrainExperiment::run(const Cells& cells,
-                                                 const std::vector<TrainSettings>& chosen) {
+TrainResults TrainExperiment::run(const Cells& cells, const std::vector<TrainSettings>& chosen) {
   std::vector<SweepJob> jobs;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     TrainPlan plan = make_plan(chosen[i]);
@@ -122,7 +121,7 @@ std::optional<TrainResults> TrainExperiment::run(const Cells& cells,
   }
   name_cells(chosen, results_.cells);
   if (plots(expected_time_plot)) results_.times = iteration_times(chosen.front());
-  if (!runner_.run("training", jobs)) return std::nullopt;
+  runner_.run("training", jobs);
 
   for (TrainResults::Cell& cell : results_.cells) {
     cell.warnings = plan_warnings(cell.plan);
@@ -173,7 +172,7 @@ SweepJob TrainExperiment::job_for(std::size_t index, const TrainSettings& settin
     const std::stop_token& stop = runner_.options.stop_token;
     Training training =
         train(cell.plan, {stop, [&](const Outcome&, const Iteration&) { on_iteration(); }, !wall});
-    if (stop.stop_requested()) return;
+    throw_if_stopped(stop);
     if (!output.empty() && !training.diverged) {
       OutputFile file(output);
       cell.plan.logistic->write_weights(file, training.weights);

@@ -61,15 +61,13 @@ class TrainExperiment {
   void check(const CellOf<TrainSettings>& cell);
   [[nodiscard]] MemoryNeed memory() const;
 
-  [[nodiscard]] std::optional<std::vector<Pilot>> run_pilots(
-      const std::vector<TrainSettings>& candidates) const;
+  [[nodiscard]] std::vector<Pilot> run_pilots(const std::vector<TrainSettings>& candidates) const;
   [[nodiscard]] static std::size_t best_of(const CellOf<TrainSettings>& /*cell*/,
                                            std::span<const Pilot> pilots) {
     return std::ranges::min_element(pilots) - pilots.begin();
   }
 
-  [[nodiscard]] std::optional<TrainResults> run(const Cells& cells,
-                                                const std::vector<TrainSettings>& chosen);
+  [[nodiscard]] TrainResults run(const Cells& cells, const std::vector<TrainSettings>& chosen);
 
  private:
   [[nodiscard]] bool plots(std::string_view plot) const {

@@ -45,8 +45,8 @@ std::vector<TrialGroup> make_groups(const std::vector<Trial>& trials) {
   return groups;
 }
 
-/// False if it was stopped.
-bool run_group(TrialGroup& group, const std::stop_token& stop_token,
+/// Throws Stopped.
+void run_group(TrialGroup& group, const std::stop_token& stop_token,
                const std::function<void()>& on_turn) {
   std::vector<RunPlan> plans;
   for (const Trial* trial : group.trials) plans.push_back(trial->plan);
@@ -70,11 +70,10 @@ bool run_group(TrialGroup& group, const std::stop_token& stop_token,
   run_interleaved(runs, forget);
 
   for (const Run& run : runs) {
-    if (run.scores().size() < run.plan().rounds()) return false;
+    if (run.scores().size() < run.plan().rounds()) throw Stopped();
     group.scores.push_back(run.scores());
   }
   for (Outputs& file : outputs) file.commit();
-  return true;
 }
 
 /// Empty for trials that need this host's clock or its disk.
@@ -116,8 +115,8 @@ SweepJob job_for(TrialGroup& group, SweepRunner& runner) {
     return true;
   };
   const auto run = [&, key](const std::function<void()>& on_turn) {
-    if (run_group(group, runner.options.stop_token, on_turn))
-      runner.checkpoints.save(key, group.scores);
+    run_group(group, runner.options.stop_token, on_turn);
+    runner.checkpoints.save(key, group.scores);
   };
   const auto accept = [&, key](Scores scores) {
     runner.checkpoints.save(key, group.scores = std::move(scores));
@@ -162,13 +161,12 @@ Scores JobRunner::run(const PortableJob& job) {
   return std::move(group.scores);
 }
 
-std::optional<Scores> run_trials(SweepRunner& runner, std::string_view stage,
-                                 const std::vector<Trial>& trials) {
+Scores run_trials(SweepRunner& runner, std::string_view stage, const std::vector<Trial>& trials) {
   std::vector<TrialGroup> groups = make_groups(trials);
   std::vector<SweepJob> jobs;
   jobs.reserve(groups.size());
   for (TrialGroup& group : groups) jobs.push_back(job_for(group, runner));
-  if (!runner.run(stage, jobs)) return std::nullopt;
+  runner.run(stage, jobs);
 
   Scores scores(trials.size());
   for (TrialGroup& group : groups) {

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <filesystem>
 #include <mutex>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,12 +28,12 @@ inline constexpr std::size_t resamples_together = 7;
 /// Equal for trials that run together, and empty for a trial that runs alone.
 [[nodiscard]] std::string group_key(const RunSettings& settings, std::size_t resample = 0);
 
-/// The rounds of each trial, in their order; nothing if it was stopped.
+/// The rounds of each trial, in their order. Throws Stopped.
 ///
 /// Virtual trials that differ only in their deadline or their resampling share one set of replies.
 /// Wall trials that differ only in their scheme or deadline take turns round by round.
-[[nodiscard]] std::optional<Scores> run_trials(SweepRunner& runner, std::string_view stage,
-                                               const std::vector<Trial>& trials);
+[[nodiscard]] Scores run_trials(SweepRunner& runner, std::string_view stage,
+                                const std::vector<Trial>& trials);
 
 /// Runs the jobs that a sweep in another process has delegated. Any thread may use it.
 class JobRunner {

@@ -1,12 +1,10 @@
-// What every command with --out shares.
+// Where the program's --out, and Python's out=, put their results.
 #pragma once
 
 #include <filesystem>
 #include <string>
 
-#include "command.hpp"
-
-namespace laggard::cli {
+namespace laggard {
 
 class ResultsDirectory {
  public:
@@ -23,6 +21,4 @@ class ResultsDirectory {
   std::filesystem::path path_;
 };
 
-[[nodiscard]] Flag out_flag();
-
-}  // namespace laggard::cli
+}  // namespace laggard

@@ -1,4 +1,4 @@
-#include "results_directory.hpp"
+#include "report/results_directory.hpp"
 
 #include <list>
 #include <utility>
@@ -7,7 +7,7 @@
 #include "io/output_file.hpp"
 #include "report/html.hpp"
 
-namespace laggard::cli {
+namespace laggard {
 
 ResultsDirectory::ResultsDirectory(std::filesystem::path path) : path_(std::move(path)) {
   require(!path_.empty(), "--out must name a directory for the results");
@@ -37,8 +37,4 @@ std::string ResultsDirectory::pointer() const {
                      (path_ / "report.html").string());
 }
 
-Flag out_flag() {
-  return {"out", "DIR", "Where to write results.csv, results.json and report.html", "Results"};
-}
-
-}  // namespace laggard::cli
+}  // namespace laggard
