@@ -7,6 +7,8 @@
 
 #include <laggard/core/matrix.hpp>
 
+#include "core/members.hpp"
+
 namespace laggard {
 
 template <class Row>

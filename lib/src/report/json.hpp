@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/members.hpp"
 #include "core/setting.hpp"
 #include "io/json.hpp"
 

@@ -1,125 +1,89 @@
 #include "report/study_json.hpp"
 
-#include <array>
 #include <cmath>
 #include <stdexcept>
 #include <utility>
 
+#include "core/named_values.hpp"
 #include "report/saved_results.hpp"
 
 namespace laggard {
-namespace {
 
-template <class Item>
-Json list_json(const std::vector<Item>& items);
+static constexpr auto value_names(Plot::Style) {
+  return std::array{"line", "marked_line", "marks", "dashed"};
+}
 
-Json with_note(Json json, const std::string& note) {
+static Json with_note(Json json, const std::string& note) {
   if (!note.empty()) json["note"] = note;
   return json;
 }
 
-Json json_of(const Axis& axis) {
-  return {{"label", axis.label}, {"logarithmic", axis.logarithmic}};
-}
+// The JSON library finds these by argument-dependent lookup, so no unnamed namespace can hold them.
+static void to_json(Json& json, const Axis& a) { json = {LAGGARD_VALUES(a, label, logarithmic)}; }
 
-Json json_of(const Plot::Point& point) {
-  Json json{{"x", point.x}, {"y", point.y}};
+static void to_json(Json& json, const Plot::Point& point) {
+  json = {LAGGARD_VALUES(point, x, y)};
   if (std::isfinite(point.low)) json["low"] = point.low;
   if (std::isfinite(point.high)) json["high"] = point.high;
-  return with_note(std::move(json), point.note);
+  json = with_note(std::move(json), point.note);
 }
 
-Json json_of(const Plot::Series& series) {
-  constexpr std::array styles{"line", "marked_line", "marks", "dashed"};
-  return {{"name", series.name},
-          {"style", styles.at(static_cast<std::size_t>(series.style))},
-          {"points", list_json(series.points)}};
+static void to_json(Json& json, const Plot::Series& series) {
+  json = {{"name", series.name}, {"style", name_of(series.style)}, {"points", series.points}};
 }
 
-Json json_of(const Plot::Rule& rule) {
-  return {{"label", rule.label}, {"at", rule.at}, {"vertical", rule.vertical}};
+static void to_json(Json& json, const Plot::Rule& rule) {
+  json = {LAGGARD_VALUES(rule, label, at, vertical)};
 }
 
-Json json_of(const Plot::Callout& callout) {
-  return {{"label", callout.label}, {"x", callout.x}, {"y", callout.y}};
+static void to_json(Json& json, const Plot::Callout& callout) {
+  json = {LAGGARD_VALUES(callout, label, x, y)};
 }
 
-Json json_of(const Plot& plot) {
-  return {{"type", "plot"},
-          {"x", json_of(plot.x)},
-          {"y", json_of(plot.y)},
-          {"series", list_json(plot.series)},
-          {"rules", list_json(plot.rules)},
-          {"callouts", list_json(plot.callouts)}};
+static void to_json(Json& json, const Plot& plot) {
+  json = {{"type", "plot"}, LAGGARD_VALUES(plot, x, y, series, rules, callouts)};
 }
 
-Json json_of(const HeatMap::Cell& cell) {
-  return with_note({{"x", cell.x}, {"y", cell.y}, {"value", cell.value}}, cell.note);
+static void to_json(Json& json, const HeatMap::Cell& cell) {
+  json = with_note({LAGGARD_VALUES(cell, x, y, value)}, cell.note);
 }
 
-Json json_of(const HeatMap& map) {
-  return {{"type", "heat_map"},
-          {"x_label", map.x_label},
-          {"y_label", map.y_label},
-          {"value_label", map.value_label},
-          {"cells", list_json(map.cells)}};
+static void to_json(Json& json, const HeatMap& map) {
+  json = {{"type", "heat_map"}, LAGGARD_VALUES(map, x_label, y_label, value_label, cells)};
 }
 
-Json json_of(const Stacks::Bar& bar) { return {{"name", bar.name}, {"values", bar.values}}; }
-
-Json json_of(const Stacks& stacks) {
-  return {{"type", "stacks"},
-          {"value_label", stacks.value_label},
-          {"parts", stacks.parts},
-          {"bars", list_json(stacks.bars)}};
+static void to_json(Json& json, const Stacks::Bar& bar) {
+  json = {LAGGARD_VALUES(bar, name, values)};
 }
 
-Json json_of(const Lanes::Span& span) {
-  return with_note({{"lane", span.lane}, {"from", span.from}, {"to", span.to}, {"kind", span.kind}},
-                   span.note);
+static void to_json(Json& json, const Stacks& stacks) {
+  json = {{"type", "stacks"}, LAGGARD_VALUES(stacks, value_label, parts, bars)};
 }
 
-Json json_of(const Lanes& lanes) {
-  return {{"type", "lanes"},
-          {"time_label", lanes.time_label},
-          {"end", lanes.end},
-          {"lanes", lanes.lanes},
-          {"spans", list_json(lanes.spans)}};
+static void to_json(Json& json, const Lanes::Span& span) {
+  json = with_note({LAGGARD_VALUES(span, lane, from, to, kind)}, span.note);
 }
 
-Json json_of(const TextTable& table) {
-  return {{"type", "table"}, {"header", table.header}, {"rows", table.rows}};
+static void to_json(Json& json, const Lanes& lanes) {
+  json = {{"type", "lanes"}, LAGGARD_VALUES(lanes, time_label, end, lanes, spans)};
 }
 
-Json json_of(const Listing& listing) { return {{"type", "listing"}, {"text", listing.text}}; }
-
-Json json_of(const Figure& figure) {
-  return {{"title", figure.title},
-          {"caption", figure.caption},
-          {"content", std::visit([](const auto& part) { return json_of(part); }, figure.content)}};
+static void to_json(Json& json, const TextTable& table) {
+  json = {{"type", "table"}, LAGGARD_VALUES(table, header, rows)};
 }
 
-Json json_of(const Section& section) {
-  return {
-      {"title", section.title}, {"text", section.text}, {"figures", list_json(section.figures)}};
+static void to_json(Json& json, const Listing& listing) {
+  json = {{"type", "listing"}, {"text", listing.text}};
 }
 
-Json json_of(const Study& study) {
-  return {{"title", study.title},
-          {"description", study.description},
-          {"findings", study.findings},
-          {"warnings", study.warnings},
-          {"sections", list_json(study.sections)}};
+static void to_json(Json& json, const Figure& figure) {
+  json = {LAGGARD_VALUES(figure, title, caption)};
+  std::visit([&](const auto& content) { json["content"] = content; }, figure.content);
 }
 
-template <class Item>
-Json list_json(const std::vector<Item>& items) {
-  Json list = Json::array();
-  for (const Item& item : items) list.push_back(json_of(item));
-  return list;
+static void to_json(Json& json, const Section& section) {
+  json = {LAGGARD_VALUES(section, title, text, figures)};
 }
-
-}  // namespace
 
 std::string study_json(std::string_view kind, const Study& study, Json data) {
   Json json{{"schema", results_schema},
@@ -133,7 +97,7 @@ std::string study_json(std::string_view kind, const Study& study, Json data) {
     json[key] = std::move(value);
   };
   for (const auto& entry : data.items()) add(entry.key(), std::move(entry.value()));
-  add("study", json_of(study));
+  add("study", {LAGGARD_VALUES(study, title, description, findings, warnings, sections)});
   return dump(json, -1);
 }
 

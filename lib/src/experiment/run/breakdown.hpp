@@ -18,16 +18,8 @@ struct Breakdown {
   double decode = 0;
 
   [[nodiscard]] static std::span<const Field<Breakdown>> fields() {
-    using B = Breakdown;
-    static constexpr auto fields = std::to_array<Field<B>>({
-        {"encode", &B::encode},
-        {"dispatch", &B::dispatch},
-        {"queueing", &B::queueing},
-        {"compute", &B::compute},
-        {"transfer", &B::transfer},
-        {"waiting", &B::waiting},
-        {"decode", &B::decode},
-    });
+    static constexpr auto fields = std::to_array<Field<Breakdown>>({LAGGARD_MEMBERS(
+        Breakdown, encode, dispatch, queueing, compute, transfer, waiting, decode)});
     return fields;
   }
 };

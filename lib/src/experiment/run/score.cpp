@@ -56,44 +56,12 @@ std::size_t longest_run(const Outcome& outcome) {
 }  // namespace
 
 std::span<const Field<RoundScore>> score_fields() {
-  using S = RoundScore;
-  static constexpr auto fields = std::to_array<Field<RoundScore>>({
-      {"latency_ms", &S::latency_ms},
-      {"encode_ms", &S::encode_ms},
-      {"collect_ms", &S::collect_ms},
-      {"decode_ms", &S::decode_ms},
-      {"dispatch_ms", &S::dispatch_ms},
-      {"queueing_ms", &S::queueing_ms},
-      {"compute_ms", &S::compute_ms},
-      {"transfer_ms", &S::transfer_ms},
-      {"waiting_ms", &S::waiting_ms},
-      {"tasks_started", &S::tasks_started},
-      {"arrived", &S::arrived},
-      {"failed", &S::failed},
-      {"held_up", &S::held_up},
-      {"longest_run", &S::longest_run},
-      {"worker_ms", &S::worker_ms},
-      {"pool_ms", &S::pool_ms},
-      {"bytes", &S::bytes},
-      {"modelled_money", &S::modelled_money},
-      {"modelled_joules", &S::modelled_joules},
-      {"inputs", &S::inputs},
-      {"answered", &S::answered},
-      {"exact", &S::exact},
-      {"falsely_exact", &S::falsely_exact},
-      {"agreeing", &S::agreeing},
-      {"correct", &S::correct},
-      {"exact_correct", &S::exact_correct},
-      {"mse", &S::mse},
-      {"estimated_mse", &S::estimated_mse},
-      {"metric", &S::metric},
-      {"work", &S::work},
-      {"approximate", &S::approximate},
-      {"approximate_agreeing", &S::approximate_agreeing},
-      {"liars", &S::liars},
-      {"liars_caught", &S::liars_caught},
-      {"wrongly_accused", &S::wrongly_accused},
-  });
+  static constexpr auto fields = std::to_array<Field<RoundScore>>({LAGGARD_MEMBERS(
+      RoundScore, latency_ms, encode_ms, collect_ms, decode_ms, dispatch_ms, queueing_ms,
+      compute_ms, transfer_ms, waiting_ms, tasks_started, arrived, failed, held_up, longest_run,
+      worker_ms, pool_ms, bytes, modelled_money, modelled_joules, inputs, answered, exact,
+      falsely_exact, agreeing, correct, exact_correct, mse, estimated_mse, metric, work,
+      approximate, approximate_agreeing, liars, liars_caught, wrongly_accused)});
   return fields;
 }
 

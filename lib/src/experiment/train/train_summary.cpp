@@ -10,26 +10,10 @@
 namespace laggard {
 
 std::span<const Field<TrainSummary>> TrainSummary::fields() {
-  using S = TrainSummary;
-  static constexpr auto fields = std::to_array<Field<S>>({
-      {"iterations", &S::iterations},
-      {"approximate_iterations", &S::approximate_iterations},
-      {"failed_iterations", &S::failed_iterations},
-      {"time_ms", &S::time_ms},
-      {"iteration_ms", &S::iteration_ms},
-      {"iteration_se_ms", &S::iteration_se_ms},
-      {"train_loss", &S::train_loss},
-      {"loss", &S::loss},
-      {"accuracy", &S::accuracy},
-      {"auc", &S::auc},
-      {"gradient_error_max", &S::gradient_error_max},
-      {"worker_ms", &S::worker_ms},
-      {"bytes", &S::bytes},
-      {"modelled_money", &S::modelled_money},
-      {"modelled_joules", &S::modelled_joules},
-      {"liars_caught_share", &S::liars_caught_share},
-      {"wrongly_accused_mean", &S::wrongly_accused_mean},
-  });
+  static constexpr auto fields = std::to_array<Field<TrainSummary>>({LAGGARD_MEMBERS(
+      TrainSummary, iterations, approximate_iterations, failed_iterations, time_ms, iteration_ms,
+      iteration_se_ms, train_loss, loss, accuracy, auc, gradient_error_max, worker_ms, bytes,
+      modelled_money, modelled_joules, liars_caught_share, wrongly_accused_mean)});
   return fields;
 }
 

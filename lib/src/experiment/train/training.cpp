@@ -82,25 +82,9 @@ double TrainPlan::memory_bytes() const {
 }
 
 std::span<const Field<Iteration>> Iteration::fields() {
-  using I = Iteration;
-  static constexpr auto fields = std::to_array<Field<I>>({
-      {"iteration", &I::iteration},
-      {"time_ms", &I::time_ms},
-      {"latency_ms", &I::latency_ms},
-      {"arrived", &I::arrived},
-      {"held_up", &I::held_up},
-      {"worker_ms", &I::worker_ms},
-      {"bytes", &I::bytes},
-      {"exact", &I::exact},
-      {"gradient_error", &I::gradient_error},
-      {"train_loss", &I::train_loss},
-      {"loss", &I::loss},
-      {"accuracy", &I::accuracy},
-      {"auc", &I::auc},
-      {"liars", &I::liars},
-      {"liars_caught", &I::liars_caught},
-      {"wrongly_accused", &I::wrongly_accused},
-  });
+  static constexpr auto fields = std::to_array<Field<Iteration>>({LAGGARD_MEMBERS(
+      Iteration, iteration, time_ms, latency_ms, arrived, held_up, worker_ms, bytes, exact,
+      gradient_error, train_loss, loss, accuracy, auc, liars, liars_caught, wrongly_accused)});
   return fields;
 }
 

@@ -22,9 +22,7 @@ Json scaling_json(const Scaling& scaling) {
                                     {"coherence", or_null(scaling.fit.coherence)}};
   for (const Scaling::Point& point : scaling.points) {
     Json row = measurement_json(point.measurement);
-    row.update({{"speedup", point.speedup},
-                {"efficiency", point.efficiency},
-                {"serial_share", point.serial_share}});
+    row.update({LAGGARD_VALUES(point, speedup, efficiency, serial_share)});
     json["measurements"].push_back(std::move(row));
   }
   return json;

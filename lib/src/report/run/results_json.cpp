@@ -10,9 +10,7 @@ namespace laggard {
 namespace {
 
 Json with_interval(Json json, const Interval& interval) {
-  json["value"] = interval.value;
-  json["low"] = interval.low;
-  json["high"] = interval.high;
+  json.update({LAGGARD_VALUES(interval, value, low, high)});
   return json;
 }
 

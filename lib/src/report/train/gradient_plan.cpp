@@ -27,9 +27,7 @@ std::string conditions(const TrainSettings& settings, const IterationTimes& time
 }
 
 Json entry_json(const Entry& entry) {
-  return {{"d", entry.d},         {"s", entry.s},
-          {"m", entry.m},         {"expected_ms", entry.expected_ms},
-          {"se_ms", entry.se_ms}, {"short_share", entry.short_share}};
+  return {LAGGARD_VALUES(entry, d, s, m, expected_ms, se_ms, short_share)};
 }
 
 /// The table as grids with a row per m and a column per d, ten columns to a grid.

@@ -87,11 +87,7 @@ Json train_object(const TrainedRun& run) {
   for (const Iteration& i : run.iterations) {
     if (std::isnan(i.train_loss)) continue;
     json["curve"].push_back({{"iteration", number_json(i.iteration)},
-                             {"time_ms", i.time_ms},
-                             {"train_loss", i.train_loss},
-                             {"loss", i.loss},
-                             {"accuracy", i.accuracy},
-                             {"auc", i.auc}});
+                             LAGGARD_VALUES(i, time_ms, train_loss, loss, accuracy, auc)});
   }
   return json;
 }

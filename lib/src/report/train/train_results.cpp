@@ -15,8 +15,7 @@ std::string results_json(const TrainResults& results) {
     data["cells"].push_back(std::move(json));
   }
   for (const auto& entry : results.times.value_or(IterationTimes()).table) {
-    data["expected_time"].push_back(
-        {{"d", entry.d}, {"s", entry.s}, {"m", entry.m}, {"expected_ms", entry.expected_ms}});
+    data["expected_time"].push_back({LAGGARD_VALUES(entry, d, s, m, expected_ms)});
   }
   for (const auto& [size, stable, vandermonde] : results.stability) {
     data["decoding_error"].push_back({{"n", size.workers},
