@@ -40,14 +40,12 @@ class Arguments {
   /// Empty if the flag was not given.
   [[nodiscard]] std::string get(std::string_view name) const;
 
-  /// Returns `settings` with the given flags applied. If `wanted` is set, only the flags that it
-  /// accepts are applied.
+  /// Returns `settings` with those of the given flags that are `wanted` applied.
   template <class Settings>
   [[nodiscard]] Settings apply_to(Settings settings,
-                                  bool (*wanted)(const Setting&) = nullptr) const {
+                                  const SettingFilter& wanted = any_setting) const {
     for (const auto& setting : Settings::table()) {
-      if (wanted != nullptr && !wanted(setting)) continue;
-      if (mentions(setting.name)) setting.set(settings, get(setting.name));
+      if (wanted(setting) && mentions(setting.name)) setting.set(settings, get(setting.name));
     }
     return settings;
   }
@@ -72,11 +70,11 @@ struct Command {
 
 /// A flag for each setting that `wanted` accepts, with its default in the help.
 template <class Settings>
-[[nodiscard]] std::vector<Flag> setting_flags(
-    const Settings& defaults, const std::function<bool(const Setting&)>& wanted = nullptr) {
+[[nodiscard]] std::vector<Flag> setting_flags(const Settings& defaults,
+                                              const SettingFilter& wanted = any_setting) {
   std::vector<Flag> flags;
   for (const auto& setting : Settings::table()) {
-    if (!wanted || wanted(setting)) flags.push_back(setting_flag(setting, setting.get(defaults)));
+    if (wanted(setting)) flags.push_back(setting_flag(setting, setting.get(defaults)));
   }
   return flags;
 }

@@ -26,12 +26,10 @@ struct Found {
 
 /// The flags that define a code, apart from its sizes.
 std::string code_flags(const RunSettings& settings) {
-  const auto words = changed_flags(settings, [&](const Setting& setting) {
-    return setting.has(Trait::code) && setting.has(Trait::scheme_option) &&
-           !ignores(settings, setting);
+  const auto words = changed_flags<&RunSettings::scheme>(settings, [](const Setting& setting) {
+    return setting.has(Trait::code) && setting.has(Trait::scheme_option);
   });
-  return fmt::format("--scheme {}{}{}", settings.scheme, words.empty() ? "" : " ",
-                     fmt::join(words, " "));
+  return fmt::format("{}", fmt::join(words, " "));
 }
 
 std::string unless_unrelated(const Found& found) {

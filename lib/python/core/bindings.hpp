@@ -23,15 +23,23 @@ using WithoutGil = py::call_guard<py::gil_scoped_release>;
 /// Keywords as the text of flags.
 using Keywords = std::map<std::string, std::string>;
 
+/// By name: the `Parts` of a scheme, or the function that draws from a delay model.
+using OwnParts = std::map<std::string, py::object>;
+
+class OwnWorkload;
+void add_own_parts(RunSettings& settings, const OwnParts& parts, const OwnWorkload* workload);
+
 /// Throws InputError for a keyword that is no setting.
 template <class Settings = RunSettings>
-[[nodiscard]] Settings to_settings(const Keywords& keywords) {
+[[nodiscard]] Settings to_settings(const Keywords& keywords, const OwnParts& own = {},
+                                   const OwnWorkload* workload = nullptr) {
   Settings settings;
   for (const auto& [key, value] : keywords) {
     const auto* setting = find_setting<Settings>(key);
     require(setting != nullptr, "there is no setting {}", key);
     setting->set(settings, value);
   }
+  add_own_parts(settings, own, workload);
   return settings;
 }
 
@@ -48,10 +56,6 @@ inline double unused_function(double x) { return x; }
 }
 
 [[nodiscard]] inline double seconds(std::chrono::duration<double> time) { return time.count(); }
-
-/// By name: the `Parts` of a scheme, or the function that draws from a delay model.
-using OwnParts = std::map<std::string, py::object>;
-void add_own_parts(RunSettings& settings, const OwnParts& parts);
 
 /// Whether it has so many axes, and is C-contiguous and aligned.
 template <class Number>
@@ -81,6 +85,20 @@ class Borrowed {
   return {values.begin(), values.end()};
 }
 
+[[nodiscard]] inline Matrix as_row(std::span<const double> values) {
+  return Matrix(MatrixView(values.data(), 1, values.size()));
+}
+
+/// The keys of the `wanted` settings.
+template <class Settings = RunSettings>
+[[nodiscard]] py::set keys_of(const SettingFilter& wanted = any_setting) {
+  py::set keys;
+  for (const Setting& setting : Settings::table()) {
+    if (wanted(setting)) keys.add(setting.key());
+  }
+  return keys;
+}
+
 /// A Python object that any thread may copy or drop.
 using Shared = std::shared_ptr<const py::object>;
 [[nodiscard]] Shared share(py::object object);
@@ -108,7 +126,7 @@ auto call_python(const Shared& function, const Convert& convert, Args&&... args)
 }
 
 template <class Result, class... Args>
-[[nodiscard]] Result call_for(const Shared& function, Args&&... args) {
+Result call_for(const Shared& function, Args&&... args) {
   const auto cast = [](const py::object& result) { return result.cast<Result>(); };
   return call_python(function, cast, std::forward<Args>(args)...);
 }

@@ -32,8 +32,7 @@ class FetchedCluster {
  public:
   FetchedCluster(const Keywords& keywords, bool has_executor, const OwnParts& own)
       : has_executor_(has_executor) {
-    RunSettings settings = to_settings(keywords);
-    add_own_parts(settings, own);
+    const RunSettings settings = to_settings(keywords, own);
     check(settings);
     delay_ = settings.make_delay(settings.delay);
     ClusterOptions options = settings.cluster_options(settings.workers, delay_);
@@ -53,8 +52,7 @@ class FetchedCluster {
   /// The keywords include the cluster's own. `width` is the number of values in an input.
   [[nodiscard]] RoundPlan plan(const Keywords& keywords, const OwnParts& own, std::size_t width,
                                double input_rounding) const {
-    RunSettings settings = to_settings(keywords);
-    add_own_parts(settings, own);
+    RunSettings settings = to_settings(keywords, own);
     const py::gil_scoped_release released;
     settings.real_stragglers = has_executor_;
     const RunPlan plan = plan_for_executor(settings, width, input_rounding, delay_);
@@ -69,7 +67,7 @@ class FetchedCluster {
   [[nodiscard]] std::unique_ptr<FetchedStream> stream(const Keywords& keywords, const OwnParts& own,
                                                       std::size_t width, double input_rounding) {
     if (closed_.valid()) throw Error("the cluster is closed");
-    const StreamSettings settings = stream_settings(keywords, own);
+    const auto settings = to_settings<StreamSettings>(keywords, own);
     const RunPlan group =
         plan_for_executor(group_settings(settings), width, input_rounding, delay_);
     return std::make_unique<FetchedStream>(*cluster_, mailboxes_, settings, group);

@@ -34,10 +34,6 @@ std::optional<Matrix> decode_plain(const Scheme& scheme, const py::buffer& repli
   return scheme.code().decode(view, Arrived(workers.begin(), workers.end())).outputs;
 }
 
-Matrix as_row(const std::vector<double>& values) {
-  return Matrix(MatrixView(values.data(), 1, values.size()));
-}
-
 void bind_approximate_codes(py::module_& module) {
   py::class_<Decoding>(module, "Decoding")
       .def_readonly("outputs", &Decoding::outputs)
@@ -59,9 +55,8 @@ void bind_approximate_codes(py::module_& module) {
   });
   py::class_<Scheme>(module, "Code")
       .def(py::init([](const Keywords& keywords, const OwnParts& own, double input_rounding) {
-        RunSettings settings = to_settings(keywords);
+        RunSettings settings = to_settings(keywords, own);
         settings.input_rounding = input_rounding;
-        add_own_parts(settings, own);
         return make_scheme(settings, parse_delay(settings.delay));
       }))
       .def_property_readonly("points", [](const Scheme& s) { return s.code().points(); })

@@ -24,13 +24,6 @@ Files files_of(const std::string& json, std::string csv) {
   return {json, std::move(csv), report_html(json)};
 }
 
-template <class Settings = RunSettings>
-Settings with_own_parts(Settings settings, const OwnWorkload* workload, const OwnParts& schemes) {
-  if (workload != nullptr) settings.own_workload = workload->workload();
-  add_own_parts(settings, schemes);
-  return settings;
-}
-
 template <class SomeSweep>
 Files files_of_sweep(Scenario scenario, SweepOptions options) {
   const std::filesystem::path directory = options.directory;
@@ -49,8 +42,8 @@ Files sweep(const std::string& text, const OwnWorkload* workload, const OwnParts
             const std::string& fingerprint, const py::object& run_jobs) {
   Scenario scenario = parse_scenario(text, "sweep");
   auto& [runs, training, streams] = scenario.bases;
-  runs = with_own_parts(runs, workload, schemes);
-  streams = with_own_parts(streams, workload, schemes);
+  add_own_parts(runs, schemes, workload);
+  add_own_parts(streams, schemes, workload);
   SweepOptions options{directory, threads, stop.get_token()};
   options.fingerprint = fingerprint;
   if (!run_jobs.is_none()) options.delegate = delegate_to(run_jobs);
@@ -67,7 +60,7 @@ Files sweep_training(const std::string& text, const std::string& caller, const p
                      const std::string& fingerprint, const std::stop_source& stop) {
   Scenario scenario = parse_scenario(text, caller);
   auto& base = std::get<TrainSettings>(scenario.bases);
-  base.own_delays = with_own_parts({}, nullptr, own).own_delays;
+  base.own_delays = to_settings({}, own).own_delays;
   if (!trainee.is_none()) base.own_model = own_model(trainee);
   base.own_codes = std::move(codes);
   SweepOptions options{directory, threads, stop.get_token()};
@@ -88,7 +81,7 @@ std::pair<Files, std::string> plan(Keywords keywords, const OwnWorkload* workloa
                                    const OwnParts& schemes, std::size_t threads,
                                    const std::stop_source& stop) {
   const Goal goal = take_goal(keywords);
-  const RunSettings base = with_own_parts(to_settings(keywords), workload, schemes);
+  const RunSettings base = to_settings(keywords, schemes, workload);
   const py::gil_scoped_release released;
   const RoundChoice choice = search_rounds(base, goal, {threads, stop.get_token()});
   return {files_of(round_plan_results(choice), round_plan_csv(choice)),
@@ -99,7 +92,7 @@ std::pair<Files, std::string> plan_stream(Keywords keywords, const OwnWorkload* 
                                           const OwnParts& schemes, std::size_t threads,
                                           const std::stop_source& stop) {
   const Goal goal = take_goal(keywords);
-  const auto base = with_own_parts(to_settings<StreamSettings>(keywords), workload, schemes);
+  const auto base = to_settings<StreamSettings>(keywords, schemes, workload);
   const py::gil_scoped_release released;
   const StreamChoice choice = search_streams(base, goal, {threads, stop.get_token()});
   return {files_of(stream_plan_results(choice), stream_plan_csv(choice)), stream_plan_text(choice)};
@@ -108,7 +101,7 @@ std::pair<Files, std::string> plan_stream(Keywords keywords, const OwnWorkload* 
 /// The scheme and options that `auto` settles on, with the measured cost of a second model.
 Keywords pick(const Keywords& keywords, const OwnWorkload& workload, const OwnParts& own,
               const std::stop_source& stop) {
-  const RunSettings asked = with_own_parts(to_settings(keywords), &workload, own);
+  const RunSettings asked = to_settings(keywords, own, &workload);
   const py::gil_scoped_release released;
   const RunSettings picked = settle_scheme(PlanMaker().make(asked), 1, stop.get_token()).settings;
   Keywords found;
@@ -122,7 +115,7 @@ Keywords pick(const Keywords& keywords, const OwnWorkload& workload, const OwnPa
 
 std::vector<std::size_t> find_worst(const Keywords& keywords, const OwnWorkload* workload,
                                     const OwnParts& own, const std::stop_source& stop) {
-  RunSettings asked = with_own_parts(to_settings(keywords), workload, own);
+  RunSettings asked = to_settings(keywords, own, workload);
   asked.worst = true;
   const py::gil_scoped_release released;
   return settle_scheme(PlanMaker().make(asked), 1, stop.get_token()).settings.lost_workers;
@@ -144,20 +137,12 @@ std::map<std::string, double> score_one(const Decoding& answer, const OwnWorkloa
 
 void bind_experiments(py::module_& module) {
   py::class_<OwnWorkload>(module, "Workload")
-      .def(py::init([](std::string name, py::object f, bool batched, const py::buffer& inputs,
-                       std::vector<double> first_output, bool classifier, std::vector<int> labels,
-                       py::object metric, double input_rounding,
-                       std::vector<std::size_t> input_shape,
-                       std::map<std::string, py::object> helpers, bool needs_worker) {
-        return OwnWorkload({std::move(name), std::move(f), batched, std::move(first_output),
-                            classifier, std::move(labels), std::move(metric), input_rounding,
-                            std::move(input_shape), std::move(helpers), needs_worker},
-                           Borrowed(inputs));
-      }))
+      .def(py::init<const py::object&, const std::vector<double>&, bool, const std::vector<int>&,
+                    const py::object&, const OwnParts&>())
       .def("close", &OwnWorkload::close, WithoutGil());
   py::class_<JobRunner>(module, "JobRunner")
       .def(py::init([](const OwnWorkload* workload, const OwnParts& schemes) {
-        return std::make_unique<JobRunner>(with_own_parts({}, workload, schemes));
+        return std::make_unique<JobRunner>(to_settings({}, schemes, workload));
       }))
       .def("run", run_job);
   module.def("sweep", sweep);

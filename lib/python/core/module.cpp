@@ -20,15 +20,6 @@ Borrowed::Borrowed(const py::buffer& buffer) : info_(buffer.request()) {
            static_cast<std::size_t>(info_.shape[1])};
 }
 
-template <class Settings = RunSettings, class Wanted>
-py::set keys_of(const Wanted& wanted) {
-  py::set keys;
-  for (const Setting& setting : Settings::table()) {
-    if (wanted(setting)) keys.add(setting.key());
-  }
-  return keys;
-}
-
 Shared share(py::object object) {
   return {new py::object(std::move(object)), [](const py::object* owned) {
             ParkIfLate::check();
@@ -94,23 +85,20 @@ PYBIND11_MODULE(_core, module) {
           "request", [](std::stop_source& source) { source.request_stop(); }, WithoutGil());
 
   py::dict keys;
-  const auto every = [](const Setting& /*any*/) { return true; };
-  const auto having = [](Traits traits) {
-    return [=](const Setting& one) { return one.has(traits); };
-  };
+
   keys["code"] = keys_of(having(Trait::code));
   keys["round"] = keys_of(having(Trait::of_round));
   keys["cluster"] = keys_of(having(Trait::of_cluster));
   keys["reads_input"] = keys_of(having(Trait::reads_input));
   keys["reads_reply"] = keys_of(having(Trait::reads_reply));
   keys["delay"] = keys_of(having(Trait::delay)) | keys_of<TrainSettings>(having(Trait::delay));
-  keys["sweep"] = keys_of(every);
-  keys["plan"] = keys_of(concerns_round_search) | keys_of<Goal>(every);
+  keys["sweep"] = keys_of();
+  keys["plan"] = keys_of(concerns_round_search) | keys_of<Goal>();
   keys["stream"] = keys_of<StreamSettings>(having(Trait::of_round));
-  keys["stream_sweep"] = keys_of<StreamSettings>(every);
+  keys["stream_sweep"] = keys_of<StreamSettings>();
   keys["stream_plan"] =
       keys_of<StreamSettings>(concerns_stream_search) | keys_of<Goal>(concerns_stream_search);
-  keys["train"] = keys_of<TrainSettings>(every);
+  keys["train"] = keys_of<TrainSettings>();
   keys["logistic"] = keys_of<TrainSettings>([](const Setting& one) {
     return one.has(Trait::data) || one.is<&TrainSettings::holdout, &TrainSettings::l2>();
   });
@@ -128,16 +116,13 @@ PYBIND11_MODULE(_core, module) {
              [](const std::string& scheme) { return description_of({scheme}).needs_pilot; });
   module.def("set_default_python", set_default_python);
   module.def("never_blends", [](const std::string& scheme, const std::string& decoder) {
-    SchemeOptions options{scheme};
-    find_setting<SchemeOptions>("decoder")->set(options, decoder);
-    return never_blends(std::move(options));
+    return never_blends(to_settings({{"scheme", scheme}, {"decoder", decoder}}));
   });
-  module.def("ignored_keys",
-             [](const std::string& scheme, const std::string& decoder, const OwnParts& own) {
-               RunSettings options = to_settings({{"scheme", scheme}, {"decoder", decoder}});
-               add_own_parts(options, own);
-               return keys_of([&](const Setting& setting) { return ignores(options, setting); });
-             });
+  module.def("ignored_keys", [](const std::string& scheme, const std::string& decoder,
+                                const OwnParts& own) {
+    const RunSettings options = to_settings({{"scheme", scheme}, {"decoder", decoder}}, own);
+    return keys_of([&](const Setting& setting) { return ignores(options, setting); });
+  });
   module.def("write_file",
              [](const std::string& path, std::string_view text) { write_file(path, text); });
 

@@ -20,10 +20,7 @@ class OwnLearner final : public Learner,
         training_loss_(share(run.attr("training_loss"))),
         test_fit_(share(run.attr("test_fit"))) {}
 
-  void submit(std::vector<Job> jobs) override {
-    call_python(
-        submit_, [](const py::object&) {}, std::move(jobs));
-  }
+  void submit(std::vector<Job> jobs) override { call_for<void>(submit_, std::move(jobs)); }
 
   [[nodiscard]] Matrix point() const override { return call_for_rows(point_); }
   [[nodiscard]] std::vector<double> partial_gradient(
@@ -32,9 +29,7 @@ class OwnLearner final : public Learner,
   }
   [[nodiscard]] std::shared_ptr<Executor> executor() override { return shared_from_this(); }
   void descend(std::span<const double> gradient) override {
-    call_python(
-        descend_, [](const py::object&) {},
-        Matrix(MatrixView(gradient.data(), 1, gradient.size())));
+    call_for<void>(descend_, as_row(gradient));
   }
 
   [[nodiscard]] std::vector<double> weights() const override {

@@ -6,6 +6,7 @@
 
 #include "core/require.hpp"
 #include "core/units.hpp"
+#include "own_workload.hpp"
 
 namespace laggard::python {
 namespace {
@@ -43,9 +44,8 @@ class OwnSession final : public Session {
     if (!outcome.encoding || !outcome.has_answer()) return;
     std::vector<std::size_t> arrived;
     for (const Arrival& arrival : outcome.arrived) arrived.push_back(arrival.task);
-    call_python(
-        methods_.after_round, [](const py::object&) {}, Matrix(outcome.replies), arrived,
-        Matrix(outcome.encoding->tasks), Matrix(outcome.outputs));
+    call_for<void>(methods_.after_round, Matrix(outcome.replies), arrived,
+                   Matrix(outcome.encoding->tasks), Matrix(outcome.outputs));
   }
 
  private:
@@ -160,7 +160,8 @@ OwnMethods::OwnMethods(const py::object& parts)
       for_session(method_of(parts, "for_session")),
       tolerates_liars(parts.attr("tolerates_liars").cast<bool>()) {}
 
-void add_own_parts(RunSettings& settings, const OwnParts& parts) {
+void add_own_parts(RunSettings& settings, const OwnParts& parts, const OwnWorkload* workload) {
+  if (workload != nullptr) settings.own_workload = workload->workload();
   for (const auto& [name, part] : parts) {
     if (PyCallable_Check(part.ptr()) != 0) {
       settings.own_delays[name] = std::make_shared<OwnDelay>(share(part));

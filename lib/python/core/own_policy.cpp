@@ -34,8 +34,7 @@ class OwnPolicy final : public Policy {
   void tell(const char* event, Control& round, Details... details) const {
     // Python gives it back before it lets go of the GIL.
     const auto lent = std::make_shared<LentControl>(LentControl{&round});
-    call_python(
-        handle_, [](const py::object&) {}, event, lent, details...);
+    call_for<void>(handle_, event, lent, details...);
   }
 
   Shared handle_;
@@ -57,11 +56,7 @@ void bind_policy(py::module_& module) {
       .def("workers", [](Lent lent) { return lent.get().workers(); })
       .def("replies", [](Lent lent) { return lent.get().replies(); })
       .def("time_left", [](Lent lent) { return seconds(lent.get().time_left()); })
-      .def("reply",
-           [](Lent lent, std::size_t task) {
-             const std::span<const double> values = lent.get().reply(task);
-             return Matrix(MatrixView(values.data(), 1, values.size()));
-           })
+      .def("reply", [](Lent lent, std::size_t task) { return as_row(lent.get().reply(task)); })
       .def("has_reply", [](Lent lent, std::size_t task) { return lent.get().has_reply(task); })
       .def("cost", [](Lent lent, std::size_t task) { return lent.get().cost({task}); })
       .def("load", [](Lent lent, std::size_t worker) { return lent.get().load(worker); })

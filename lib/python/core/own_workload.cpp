@@ -58,21 +58,27 @@ class OwnWorkload::Gate : public std::enable_shared_from_this<Gate> {
   std::vector<Shared> functions_;
 };
 
-OwnWorkload::OwnWorkload(const Options& options, MatrixView inputs)
+OwnWorkload::OwnWorkload(const py::object& problem, const std::vector<double>& first_output,
+                         bool classifier, const std::vector<int>& labels, const py::object& metric,
+                         const OwnParts& helpers)
     : gate_(std::make_shared<Gate>()) {
-  Workload workload{.f = gate_->model_of(options.f, options.batched),
-                    .output_width = options.first_output.size(),
-                    .classifier = options.classifier,
-                    .source = from_rows(options.name, {Matrix(inputs), options.labels}),
-                    .input_rounding = options.input_rounding};
-  workload.f.first_output = options.first_output;
-  if (options.needs_worker) workload.on_worker = gate_->model_on_worker(options.f);
-  workload.source.type = {options.input_shape, options.input_rounding > 0};
-  for (const auto& [name, helper] : options.helpers)
-    workload.own_helpers.emplace(name, gate_->model_of(helper, options.batched));
-  if (!options.metric.is_none()) {
-    workload.metric = [metric = share(options.metric)](MatrixView outputs, MatrixView exact,
-                                                       const Batch& batch) {
+  const bool batched = problem.attr("batched").cast<bool>();
+  Workload workload{
+      .f = gate_->model_of(problem, batched),
+      .output_width = first_output.size(),
+      .classifier = classifier,
+      .source = from_rows("the given inputs", {Matrix(Borrowed(problem.attr("rows"))), labels}),
+      .input_rounding = problem.attr("input_rounding").cast<double>()};
+  workload.f.first_output = first_output;
+  if (problem.attr("needs_worker").cast<bool>())
+    workload.on_worker = gate_->model_on_worker(problem);
+  const py::object shape = problem.attr("shapes").attr("inputs").attr("shape");
+  workload.source.type = {shape.cast<std::vector<std::size_t>>(), workload.input_rounding > 0};
+  for (const auto& [name, helper] : helpers)
+    workload.own_helpers.emplace(name, gate_->model_of(helper, batched));
+  if (!metric.is_none()) {
+    workload.metric = [metric = share(metric)](MatrixView outputs, MatrixView exact,
+                                               const Batch& batch) {
       const py::gil_scoped_acquire gil;
       return (*metric)(Matrix(outputs), Matrix(exact), batch.rows).cast<double>();
     };

@@ -14,27 +14,12 @@ namespace laggard::python {
 /// A Python function and its inputs, for the experiments that call it from their own threads.
 class OwnWorkload {
  public:
-  struct Options {
-    std::string name;
-    /// From rows to rows.
-    py::object f;
-    /// Whether it and the helpers are quicker on many rows at once.
-    bool batched = false;
-    /// What it returned for the first input.
-    std::vector<double> first_output;
-    bool classifier = false;
-    std::vector<int> labels;
-    /// None, or from a round's outputs, its exact outputs and its rows' numbers to a number.
-    py::object metric;
-    double input_rounding = 0;
-    std::vector<std::size_t> input_shape;
-    /// Second models by name, each from rows to rows.
-    std::map<std::string, py::object> helpers;
-    /// Whether `f` takes a second argument: its worker, or None for an exact output.
-    bool needs_worker = false;
-  };
-
-  OwnWorkload(const Options& options, MatrixView inputs);
+  /// `problem` is a `Problem` of _function.py, which is also a function from rows to rows, as each
+  /// of
+  /// the `helpers` is. `metric` is None, or from a round's outputs, its exact outputs and its rows'
+  /// numbers to a number.
+  OwnWorkload(const py::object& problem, const std::vector<double>& first_output, bool classifier,
+              const std::vector<int>& labels, const py::object& metric, const OwnParts& helpers);
 
   [[nodiscard]] const std::shared_ptr<const Workload>& workload() const { return workload_; }
 

@@ -71,12 +71,6 @@ py::dict stats_dict(const FetchedStream& fetched) {
 
 }  // namespace
 
-StreamSettings stream_settings(const Keywords& keywords, const OwnParts& own) {
-  auto settings = to_settings<StreamSettings>(keywords);
-  add_own_parts(settings, own);
-  return settings;
-}
-
 FetchedStream::FetchedStream(Cluster& cluster, std::shared_ptr<Mailboxes> mailboxes,
                              const StreamSettings& settings, const RunPlan& group)
     : stream(cluster, stream_code(settings, group), group.f, stream_options(settings, group)),
@@ -113,10 +107,7 @@ void bind_stream(py::module_& module) {
   py::class_<Answered>(module, "Answered")
       .def_readonly("key", &Answered::key)
       .def("fields", answer_fields)
-      .def("output", [](const Answered& answered) {
-        const std::vector<double>& output = answered.answer.output;
-        return Matrix(MatrixView(output.data(), 1, output.size()));
-      });
+      .def("output", [](const Answered& answered) { return as_row(answered.answer.output); });
   py::class_<FetchedStream>(module, "Stream")
       .def("submit", &FetchedStream::submit)
       .def("stats", stats_dict)
@@ -126,17 +117,14 @@ void bind_stream(py::module_& module) {
           "shutdown", [](FetchedStream& fetched) { fetched.stream.shutdown(); }, WithoutGil());
 
   module.def("check_stream", [](const Keywords& keywords, const OwnParts& own) {
-    StreamSettings settings = stream_settings(keywords, own);
-    py::set ignored;
-    for (const Setting& setting : StreamSettings::table()) {
-      if (ignores(settings, setting)) ignored.add(setting.key());
-    }
+    auto settings = to_settings<StreamSettings>(keywords, own);
     // A second model is timed on the first request.
     if (const auto& helper = description_of(settings).helper; helper && !(settings.*helper->cost))
       settings.*helper->cost = 1;
     const RunPlan group = plan_for_executor(group_settings(settings), 1, 0, parse_delay("const:0"));
     static_cast<void>(stream_options(settings, group));
-    return ignored;
+    return keys_of<StreamSettings>(
+        [&](const Setting& setting) { return ignores(settings, setting); });
   });
 }
 

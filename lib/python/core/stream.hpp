@@ -8,8 +8,6 @@
 
 namespace laggard::python {
 
-[[nodiscard]] StreamSettings stream_settings(const Keywords& keywords, const OwnParts& own);
-
 /// A stream whose calls and answers go to Python: straight back to the thread that caused them
 /// where that is safe, and otherwise through the mailboxes.
 class FetchedStream {

@@ -141,18 +141,12 @@ class Cluster:
 class Workload:
     def __init__(
         self,
-        name: str,
-        f: Callable[[Matrix], _Rows],
-        batched: bool,
-        inputs: _Rows,
+        problem: Callable[[Matrix], _Rows],
         first_output: Sequence[float],
         classifier: bool,
         labels: Sequence[int],
         metric: Callable[[Matrix, Matrix, list[int]], float] | None,
-        input_rounding: float,
-        input_shape: Sequence[int],
         helpers: Mapping[str, Callable[[Matrix], _Rows]],
-        needs_worker: bool,
         /,
     ) -> None: ...
     def close(self) -> None: ...

@@ -146,20 +146,10 @@ class Problem:
     def native_workload(self, classifier: bool = False) -> _core.Workload:
         first = self(self.rows[:1].copy())[0]
         classes = self._classes(len(first))
-        return _core.Workload(
-            "the given inputs",
-            self,
-            self.batched,
-            self.rows,
-            first.tolist(),
-            classifier or bool(classes),
-            classes,
-            self._measure if self.metric else None,
-            self.input_rounding,
-            self.shapes.inputs.shape,
-            {name: replace(self, f=helper) for name, helper in self.helpers.items()},
-            self.needs_worker,
-        )
+        metric = self._measure if self.metric else None
+        helpers = {name: replace(self, f=helper) for name, helper in self.helpers.items()}
+        classifier = classifier or bool(classes)
+        return _core.Workload(self, first.tolist(), classifier, classes, metric, helpers)
 
     @contextlib.contextmanager
     def workload(self, *, classifier: bool = False) -> Iterator[_core.Workload]:

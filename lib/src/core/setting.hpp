@@ -2,6 +2,7 @@
 // Each such struct has a table with a row for each field.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -94,6 +95,13 @@ struct Setting {
   }
 };
 
+/// Picks some of a table's settings.
+using SettingFilter = std::function<bool(const Setting&)>;
+inline bool any_setting(const Setting& /*setting*/) { return true; }
+[[nodiscard]] inline SettingFilter having(Traits any) {
+  return [=](const Setting& setting) { return setting.has(any); };
+}
+
 template <class Settings>
 struct SettingOf : Setting {
   std::function<void(Settings&, std::string_view)> assign;
@@ -119,9 +127,8 @@ template <class Settings>
 }
 
 /// The `wanted` settings that affect the results and are not at their defaults.
-template <class Settings, class Wanted>
-[[nodiscard]] std::vector<const SettingOf<Settings>*> changed(const Settings& settings,
-                                                              const Wanted& wanted) {
+template <class Settings>
+[[nodiscard]] auto changed(const Settings& settings, const SettingFilter& wanted) {
   static const Settings defaults;
   std::vector<const SettingOf<Settings>*> found;
   for (const auto& setting : Settings::table()) {
@@ -135,8 +142,9 @@ template <class Settings, class Wanted>
 
 /// The same as "name=value name=value ". Defaults are left out, so the text stays the same when a
 /// later release adds a setting.
-template <class Settings, class Wanted>
-[[nodiscard]] std::string changed_settings(const Settings& settings, const Wanted& wanted) {
+template <class Settings>
+[[nodiscard]] std::string changed_settings(const Settings& settings,
+                                           const SettingFilter& wanted = any_setting) {
   std::string text;
   for (const auto* setting : changed(settings, wanted)) {
     text.append(setting->name).append("=").append(to_text(setting->get(settings))).append(" ");
@@ -144,19 +152,20 @@ template <class Settings, class Wanted>
   return text;
 }
 
-template <class Settings>
-[[nodiscard]] std::string changed_settings(const Settings& settings) {
-  return changed_settings(settings, [](const Setting&) { return true; });
-}
-
-/// The flags that give those `wanted` settings that are not at their defaults.
-template <class Settings, class Wanted>
+/// The flags that give the `always` fields, and then those `wanted` settings that are not at their
+/// defaults. It leaves out what the scheme ignores.
+template <auto... always, class Settings>
 [[nodiscard]] std::vector<std::string> changed_flags(const Settings& settings,
-                                                     const Wanted& wanted) {
+                                                     const SettingFilter& wanted = any_setting) {
   std::vector<std::string> words;
+  const auto add = [&](const SettingOf<Settings>& setting) {
+    if (ignores(settings, setting)) return;
+    words.push_back("--" + std::string(setting.name));
+    if (!setting.placeholder.empty()) words.push_back(to_text(setting.get(settings)));
+  };
+  (add(*std::ranges::find(Settings::table(), field_id<always>, &Setting::id)), ...);
   for (const auto* setting : changed(settings, wanted)) {
-    words.push_back("--" + std::string(setting->name));
-    if (!setting->placeholder.empty()) words.push_back(to_text(setting->get(settings)));
+    if (!setting->template is<always...>()) add(*setting);
   }
   return words;
 }

@@ -217,7 +217,7 @@ std::size_t rounds_to_average(const RunPlan& plan) {
 /// Null if no flags give this round.
 Json command_json(const RunSettings& settings, const WorkerChanges& changes) {
   if (!changes.is_none() || takes<&SchemeOptions::backup>(settings)) return nullptr;
-  return changed_flags(settings, [&](const Setting& s) { return !ignores(settings, s); });
+  return changed_flags(settings);
 }
 
 }  // namespace

@@ -7,18 +7,10 @@
 #include "core/prompt_thread.hpp"
 
 namespace laggard {
-namespace {
 
-const ClusterOptions& with_threading(ClusterOptions& options, bool single_threaded) {
-  options.single_threaded = single_threaded;
-  return options;
-}
-
-}  // namespace
-
-LocalCluster::LocalCluster(ClusterOptions options, bool single_threaded)
-    : ContextHolder{std::make_shared<boost::asio::io_context>(1)},
-      Cluster(*held_context, with_threading(options, single_threaded)),
+LocalCluster::LocalCluster(const ClusterOptions& options)
+    : base_from_member(std::make_shared<boost::asio::io_context>(1)),
+      Cluster(*member, options),
       clock_(options.clock) {}
 
 void LocalCluster::run_loop() {

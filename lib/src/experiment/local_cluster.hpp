@@ -2,21 +2,18 @@
 
 #include <memory>
 
+#include <boost/utility/base_from_member.hpp>
+
 #include <laggard/round/compute.hpp>
 
 namespace laggard {
 
-/// Holds a LocalCluster's context in a base class, so that it is made before the cluster and
-/// outlives it.
-struct ContextHolder {
-  std::shared_ptr<boost::asio::io_context> held_context;
-};
-
 /// A cluster whose event loop runs on the calling thread, which saves a thread switch per round.
-class LocalCluster : private ContextHolder, public Cluster {
+/// Its context is in a base class, so that it is made before the cluster and outlives it.
+class LocalCluster : boost::base_from_member<std::shared_ptr<boost::asio::io_context>>,
+                     public Cluster {
  public:
-  /// `single_threaded` overrides `options.single_threaded`.
-  LocalCluster(ClusterOptions options, bool single_threaded);
+  explicit LocalCluster(const ClusterOptions& options);
 
   /// Runs the loop until no round and no `call_at` is left.
   void run_loop();

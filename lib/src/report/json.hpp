@@ -14,11 +14,11 @@ namespace laggard {
 
 /// Every setting, or the `wanted` ones, by its key.
 template <class Settings>
-[[nodiscard]] Json config_json(const Settings& settings, bool (*wanted)(const Setting&) = nullptr) {
+[[nodiscard]] Json config_json(const Settings& settings,
+                               const SettingFilter& wanted = any_setting) {
   Json config;
   for (const auto& setting : Settings::table()) {
-    if (wanted != nullptr && !wanted(setting)) continue;
-    config[setting.key()] = value_json(setting.get(settings));
+    if (wanted(setting)) config[setting.key()] = value_json(setting.get(settings));
   }
   return config;
 }

@@ -260,7 +260,7 @@ class RoundOperation final : public RoundCoder,
   Runtime& runtime_;
   detail::RoundRequest request_;
   detail::RoundCallback callback_;
-  std::shared_ptr<void> keep_running_;
+  EventLoop::Guard keep_running_;
   std::uint64_t round_;
   Duration submitted_;
   AbandonedEncodings::Ticket ticket_{&request_.scheme.code()};
@@ -292,7 +292,7 @@ void detail::start_round(Cluster& cluster, RoundRequest request, RoundCallback c
 }
 
 Outcome compute(Cluster& cluster, Scheme scheme, Function f, Matrix inputs, RoundOptions options) {
-  require(!runtime_of(cluster).loop().running_in_this_thread(),
+  require(!cluster.context().get_executor().running_in_this_thread(),
           "compute would block the loop that it waits for; call async_compute from a handler");
   const auto promise = std::make_shared<std::promise<Outcome>>();
   std::future<Outcome> future = promise->get_future();

@@ -1,43 +1,52 @@
 #pragma once
 
-#include <chrono>
-#include <functional>
 #include <memory>
 #include <optional>
+#include <thread>
 
-#include <laggard/runtime/cluster.hpp>
+#include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/io_context.hpp>
+
+#include "core/prompt_thread.hpp"
 
 namespace laggard {
 
-/// All that the runtime needs of Asio, whose headers are heavy.
+/// A caller's Asio context, or else one with a thread of its own.
 class EventLoop {
  public:
-  using TimePoint = std::chrono::steady_clock::time_point;
+  using Context = boost::asio::io_context;
+  /// Keeps the context's `run` from returning.
+  using Guard = boost::asio::executor_work_guard<Context::executor_type>;
 
-  /// Runs on `context`, or on a thread of its own if that is null.
-  explicit EventLoop(boost::asio::io_context* context);
-  ~EventLoop();
+  explicit EventLoop(Context* callers)
+      : own_(callers == nullptr ? std::make_shared<Context>(1) : nullptr),
+        context_(callers == nullptr ? *own_ : *callers) {
+    if (!own_) return;
+    guard_.emplace(keep_running());
+    thread_ = std::thread([own = own_] {
+      ask_for_prompt_wake_ups();
+      own->run();
+    });
+  }
+  ~EventLoop() { join(); }
 
-  [[nodiscard]] boost::asio::io_context& context() const;
-  /// Whether the context is its own, and not a caller's.
-  [[nodiscard]] bool is_own() const;
-  [[nodiscard]] bool running_in_this_thread() const;
-
-  void post(std::function<void()> callback);
-
-  /// Keeps the context's `run` from returning while the token lives.
-  [[nodiscard]] std::shared_ptr<void> keep_running();
-
-  /// Aims the one timer, or with no time puts it away. A callback that was already on its way may
-  /// still come. Calls must not overlap.
-  void set_timer(std::optional<TimePoint> at, std::function<void()> callback);
+  [[nodiscard]] Context& context() const { return context_; }
+  [[nodiscard]] bool is_own() const { return own_ != nullptr; }
+  [[nodiscard]] Guard keep_running() const { return Guard(context_.get_executor()); }
 
   /// Lets a thread of its own finish what was posted, and end.
-  void join();
+  void join() {
+    guard_.reset();
+    if (!thread_.joinable()) return;
+    thread_.get_id() == std::this_thread::get_id() ? thread_.detach() : thread_.join();
+  }
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  /// Shared with the thread, which outlives the loop if a callback destroys the cluster.
+  std::shared_ptr<Context> own_;
+  Context& context_;
+  std::optional<Guard> guard_;
+  std::thread thread_;
 };
 
 }  // namespace laggard

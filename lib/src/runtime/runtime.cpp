@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <boost/asio/post.hpp>
+
 #include "core/overloaded.hpp"
 #include "core/require.hpp"
 #include "core/thrown_by.hpp"
@@ -57,7 +59,7 @@ class Runtime::Turn {
     if (runtime_.inbox_->closed()) runtime_.end_all_rounds();
     const std::scoped_lock lock(runtime_.turn_mutex_);
     runtime_.driver_ = {};
-    if (std::exchange(runtime_.pump_missed_, false)) runtime_.loop_.post(runtime_.pump_later());
+    if (std::exchange(runtime_.pump_missed_, false)) runtime_.pump_later();
     runtime_.turn_ended_.notify_all();
   }
 
@@ -67,7 +69,7 @@ class Runtime::Turn {
 
 Runtime::Runtime(const ClusterOptions& options, boost::asio::io_context* context)
     : options_(options),
-      inbox_(std::make_shared<Inbox>(options.clock, [this] { loop_.post(pump_later()); })),
+      inbox_(std::make_shared<Inbox>(options.clock, [this] { pump_later(); })),
       engine_(options, inbox_),
       executor_(executor_for(options)),
       loop_(context),
@@ -108,7 +110,7 @@ void Runtime::submit(RoundSpec spec) {
 
 void Runtime::call_on_loop(std::function<void()> callback) {
   inbox_->begin(&Outstanding::callbacks);
-  loop_.post([inbox = inbox_, callback = std::move(callback)] {
+  boost::asio::post(loop_.context(), [inbox = inbox_, callback = std::move(callback)] {
     try {
       callback();
     } catch (...) {
@@ -186,7 +188,7 @@ void Runtime::end_all_rounds() {
   engine_.shut_down(now());
   empty_outbox();
   if (const auto leaving = tenant()) leaving->shut_down();
-  loop_.set_timer(std::nullopt, nullptr);
+  timer_.reset();
 }
 
 bool Runtime::has_turn() {
@@ -197,7 +199,7 @@ bool Runtime::has_turn() {
 void Runtime::set_paused(bool paused) {
   require(options_.clock == Clock::virtual_time, "only the virtual clock can be paused or stepped");
   paused_ = paused;
-  if (!paused) loop_.post(pump_later());
+  if (!paused) pump_later();
 }
 
 bool Runtime::step() {
@@ -215,10 +217,10 @@ bool Runtime::step() {
   }
 }
 
-std::function<void()> Runtime::pump_later() {
-  return [weak = weak_from_this()] {
+void Runtime::pump_later() {
+  boost::asio::post(loop_.context(), [weak = weak_from_this()] {
     if (const auto runtime = weak.lock()) runtime->pump();
-  };
+  });
 }
 
 void Runtime::pump() {
@@ -254,9 +256,14 @@ void Runtime::pump_wall() {
   }
 
   // From then on the loop polls by posting to itself, which lets other handlers run too.
-  if (wake_at && *wake_at <= present) return loop_.post(pump_later());
+  if (wake_at && *wake_at <= present) return pump_later();
   if (wake_at == std::exchange(timer_due_, wake_at)) return;
-  loop_.set_timer(wake_at ? std::optional(epoch_ + *wake_at) : std::nullopt, pump_later());
+  if (!wake_at) return timer_.reset();
+  if (!timer_) timer_.emplace(loop_.context());
+  timer_->expires_at(epoch_ + *wake_at);
+  timer_->async_wait([weak = weak_from_this()](boost::system::error_code cancelled) {
+    if (const auto runtime = cancelled ? nullptr : weak.lock()) runtime->pump();
+  });
 }
 
 void Runtime::pump_virtual() {
@@ -267,7 +274,7 @@ void Runtime::pump_virtual() {
     if (outstanding.working() || outstanding.callbacks > 0 || paused_) return;
     if (inbox_->closed() || !step_virtual()) return;
   }
-  loop_.post(pump_later());
+  pump_later();
 }
 
 bool Runtime::step_virtual() {

@@ -9,6 +9,8 @@
 #include <optional>
 #include <thread>
 
+#include <boost/asio/steady_timer.hpp>
+
 #include <laggard/runtime/cluster.hpp>
 
 #include "core/growing_pool.hpp"
@@ -69,7 +71,7 @@ class Runtime : public std::enable_shared_from_this<Runtime> {
  private:
   class Turn;
 
-  [[nodiscard]] std::function<void()> pump_later();
+  void pump_later();
   /// Delivers the mail and the events that are due.
   void pump();
   void pump_wall();
@@ -83,7 +85,7 @@ class Runtime : public std::enable_shared_from_this<Runtime> {
   [[nodiscard]] bool has_turn();
 
   const ClusterOptions options_;
-  const EventLoop::TimePoint epoch_ = std::chrono::steady_clock::now();
+  const std::chrono::steady_clock::time_point epoch_ = std::chrono::steady_clock::now();
   std::shared_ptr<Inbox> inbox_;
   std::atomic<std::uint64_t> rounds_ = 0;
   std::atomic<std::size_t> in_flight_ = 0;
@@ -107,6 +109,8 @@ class Runtime : public std::enable_shared_from_this<Runtime> {
 
   std::shared_ptr<Executor> executor_;
   EventLoop loop_;
+  /// Aimed at `timer_due_`, during a turn. A callback that was already on its way may still come.
+  std::optional<boost::asio::steady_timer> timer_;
   /// Separate pools, so that an answer never queues behind an encoding or an estimate.
   GrowingPool encoders_;
   GrowingPool estimators_;

@@ -145,7 +145,7 @@ void Driver::handle(const Event& event, bool may_call_back) {
   advance(*runtime);
 
   const bool is_idle = master_.is_idle();
-  if (!is_idle && !keep_running_) keep_running_ = runtime->loop().keep_running();
+  if (!is_idle && !keep_running_) keep_running_.emplace(runtime->loop().keep_running());
   if (clock_ == Clock::wall || master_.is_over()) empty_outbox(runtime.get(), lock, may_call_back);
 
   // A timer that is set too early does no harm, unless it keeps a caller's context running.

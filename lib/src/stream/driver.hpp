@@ -55,7 +55,7 @@ class Driver final : public Tenant, public std::enable_shared_from_this<Driver> 
   /// When the loop will next look at the stream.
   Duration awaited_ = Duration::max();
   /// Keeps a caller's context running while there are requests.
-  std::shared_ptr<void> keep_running_;
+  std::optional<EventLoop::Guard> keep_running_;
   bool has_left_ = false;
 
   /// One thread at a time empties the outbox, and it alone touches `taken_`. What others add

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -43,6 +44,10 @@ struct Metric {
   [[nodiscard]] std::pair<double, double> term(const RoundScore& round) const;
   /// True for the number of replies and for shares of successful inputs, such as accuracy.
   [[nodiscard]] bool more_is_better() const;
+  /// Turns a value into one of which less is better. NaN is the worst.
+  [[nodiscard]] double loss(double value) const {
+    return std::isnan(value) ? HUGE_VAL : more_is_better() ? -value : value;
+  }
 };
 
 /// Every metric. The metrics' names are the keys in JSON and the column names in CSV.

@@ -41,11 +41,9 @@ std::size_t pilot_rounds(const RunPlan& plan) {
 
 /// The flags of a candidate.
 std::string flags_of(const RunSettings& settings) {
-  const auto is_its_option = [&](const Setting& setting) {
-    return setting.has(Trait::scheme_option) && !ignores(settings, setting);
-  };
   std::string flags = settings.scheme;
-  for (const std::string& word : changed_flags(settings, is_its_option)) flags += ' ' + word;
+  for (const std::string& word : changed_flags(settings, having(Trait::scheme_option)))
+    flags += ' ' + word;
   return flags;
 }
 

@@ -19,7 +19,7 @@ class Run::Driver {
   Driver(RunPlan plan, Options options)
       : plan_(std::move(plan)),
         options_(std::move(options)),
-        cluster_(plan_.cluster_options(), options_.single_threaded) {}
+        cluster_(plan_.cluster_options(options_.single_threaded)) {}
 
   bool advance() {
     if (!has_next()) return false;

@@ -146,14 +146,9 @@ RunPlan make_plan(RunSettings settings, Workload workload, Delay delay,
   return plan;
 }
 
-double Pick::tasks() const {
-  double sum = 0;
-  for (const Entry& entry : entries) sum += entry.tasks;
-  return sum;
-}
-
-ClusterOptions RunPlan::cluster_options() const {
+ClusterOptions RunPlan::cluster_options(bool single_threaded) const {
   ClusterOptions options = settings.cluster_options(settings.workers, delay);
+  options.single_threaded = single_threaded;
   if (settings.worst) options.faults.stragglers = 0;  // they are the lost workers
   // Do not limit the rounds in flight: the run's memory estimate has already been checked.
   options.max_rounds = all_rounds();

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "delay/trace.hpp"
+#include "experiment/fields.hpp"
 #include "experiment/run/settings.hpp"
 
 namespace laggard {
@@ -30,7 +31,7 @@ struct Pick {
   double seconds = 0;
 
   [[nodiscard]] const std::string& picked() const { return entries[best].flags; }
-  [[nodiscard]] double tasks() const;
+  [[nodiscard]] double tasks() const { return total(entries, &Entry::tasks); }
 };
 
 /// A run's settings, with the workload, delay model and scheme that they name, all built and
@@ -52,7 +53,7 @@ struct RunPlan {
 
   /// The settings as the user gave them, which is how results are labelled.
   [[nodiscard]] const RunSettings& asked() const { return pick ? pick->asked : settings; }
-  [[nodiscard]] ClusterOptions cluster_options() const;
+  [[nodiscard]] ClusterOptions cluster_options(bool single_threaded) const;
   [[nodiscard]] RoundOptions round_options() const;
   /// Those that are scored, and those together with the warm-up.
   [[nodiscard]] std::size_t rounds() const { return *settings.rounds; }

@@ -86,7 +86,7 @@ SettingTable<RunSettings> RunSettings::table() {
 }
 
 std::string data_key(const RunSettings& settings) {
-  return changed_settings(settings, [](const Setting& one) { return one.has(Trait::data); });
+  return changed_settings(settings, having(Trait::data));
 }
 
 }  // namespace laggard

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "core/members.hpp"
 #include "core/units.hpp"
 
 namespace laggard {
@@ -30,30 +31,11 @@ void widen_into_order(std::span<Interval* const> percentiles) {
 }  // namespace
 
 std::span<const StreamFigures::Entry> StreamFigures::entries() {
-  using F = StreamFigures;
-  static constexpr auto all = std::to_array<Entry>({
-      {"requests", &F::requests},
-      {"refused", &F::refused},
-      {"latency_mean_ms", &F::latency_mean_ms},
-      {"latency_p50_ms", &F::latency_p50_ms},
-      {"latency_p90_ms", &F::latency_p90_ms},
-      {"latency_p99_ms", &F::latency_p99_ms},
-      {"latency_p999_ms", &F::latency_p999_ms},
-      {"latency_max_ms", &F::latency_max_ms},
-      {"answered_share", &F::answered_share, true},
-      {"exact_share", &F::exact_share, true},
-      {"mse", &F::mse},
-      {"agreement", &F::agreement, true},
-      {"approximate_agreement", &F::approximate_agreement, true},
-      {"accuracy", &F::accuracy, true},
-      {"work_per_input", &F::work_per_input},
-      {"utilisation", &F::utilisation},
-      {"hedge_after_ms", &F::hedge_after_ms},
-      {"failed_calls", &F::failed_calls},
-      {"modelled_money_per_answer", &F::modelled_money_per_answer},
-      {"modelled_joules_per_answer", &F::modelled_joules_per_answer},
-      {"drift", &F::drift},
-  });
+  static constexpr auto all = std::to_array<Entry>({LAGGARD_MEMBERS(
+      StreamFigures, requests, refused, latency_mean_ms, latency_p50_ms, latency_p90_ms,
+      latency_p99_ms, latency_p999_ms, latency_max_ms, answered_share, exact_share, mse, agreement,
+      approximate_agreement, accuracy, work_per_input, utilisation, hedge_after_ms, failed_calls,
+      modelled_money_per_answer, modelled_joules_per_answer, drift)});
   return all;
 }
 

@@ -48,7 +48,6 @@ struct StreamFigures {
   struct Entry {
     std::string_view name;
     Interval StreamFigures::*member;
-    bool more_is_better = false;
   };
   /// Their names are the keys in JSON and the columns in CSV.
   [[nodiscard]] static std::span<const Entry> entries();

@@ -27,7 +27,7 @@ class StreamRun {
         tally_(*settings_.requests),
         output_sum_(workload_.output_width),
         scorer_(on_wall_ ? 1 : 0),
-        cluster_(plan.group.cluster_options(), !on_wall_),
+        cluster_(plan.group.cluster_options(!on_wall_)),
         stream_(cluster_, stream_code(settings_, plan.group), plan.group.f,
                 stream_options(settings_, plan.group)) {}
 

@@ -21,10 +21,8 @@ using Runs = std::span<const std::vector<RoundScore>>;
 
 /// Orders candidates, best first. Ties go to the faster, then to the cheaper.
 auto merit(const Metric& by, std::span<const RoundScore> rounds) {
-  const double value = by(rounds);
-  const double loss = by.more_is_better() ? -value : value;
-  return std::tuple(unreliability(rounds), std::isnan(loss) ? HUGE_VAL : loss,
-                    metric("latency_mean_ms")(rounds), metric("worker_ms_mean")(rounds));
+  return std::tuple(unreliability(rounds), by.loss(by(rounds)), metric("latency_mean_ms")(rounds),
+                    metric("worker_ms_mean")(rounds));
 }
 
 /// Computes a cell's metrics and intervals. `runs` starts with the cell's own run. If a trace is

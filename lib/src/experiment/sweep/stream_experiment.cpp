@@ -55,10 +55,7 @@ std::size_t StreamExperiment::best_of(const CellOf<StreamSettings>& cell,
   const auto badness = [&](const StreamFigures& figures) {
     // Giving up on requests must not be a way to win.
     const double unanswered = std::max(1 - figures.answered_share.value, 0.01);
-    const double value = (figures.*entry.member).value;
-    return std::pair(unanswered, std::isnan(value)      ? HUGE_VAL
-                                 : entry.more_is_better ? -value
-                                                        : value);
+    return std::pair(unanswered, cell.best_by->loss((figures.*entry.member).value));
   };
   return std::ranges::min_element(pilots, {}, badness) - pilots.begin();
 }

@@ -26,7 +26,9 @@ TrainExperiment::Pilot time_iterations(TrainSettings settings) {
   settings.liars = 0;
   const SumScheme scheme = make_sum_scheme(settings);
   const CodedSum sum = scheme.sum_of(1, [](auto, auto) { return std::vector{1.0}; });
-  LocalCluster cluster(settings.make_cluster_options(), true);
+  ClusterOptions options = settings.make_cluster_options();
+  options.single_threaded = true;
+  LocalCluster cluster(options);
   double fell_short = 0;
   for (std::size_t round = 0; round < rounds; ++round) {
     const Outcome outcome = cluster.run(
@@ -138,8 +140,7 @@ TrainResults TrainExperiment::run(const Cells& cells, const std::vector<TrainSet
 
 TrainPlan TrainExperiment::make_plan(const TrainSettings& settings) {
   return TrainPlan(settings, [this](const TrainSettings& s) {
-    const std::string source =
-        changed_settings(s, [](const Setting& setting) { return setting.has(Trait::data); });
+    const std::string source = changed_settings(s, having(Trait::data));
     auto& data = data_[source];
     if (!data) {
       data = std::make_shared<const Dataset>(read_dataset(s));

@@ -109,7 +109,8 @@ Training train(const TrainPlan& plan, const TrainOptions& options) {
   workers.link.bandwidth /= share_of_bytes;
   workers.executor = learner->executor();
   if (workers.executor) workers.shutdown_wait = {};
-  LocalCluster cluster(workers, options.single_threaded);
+  workers.single_threaded = options.single_threaded;
+  LocalCluster cluster(workers);
   Training training;
   Duration elapsed{};
   Matrix at = learner->point();

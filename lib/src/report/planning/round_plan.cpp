@@ -15,23 +15,6 @@
 namespace laggard {
 namespace {
 
-/// The flags for the `always` fields, and for the `wanted` settings that are not at their defaults.
-template <auto... always, class Wanted>
-std::vector<std::string> flags_of(const RunSettings& settings, const Wanted& wanted) {
-  std::vector<std::string> words;
-  for (const FieldId field : {field_id<always>...}) {
-    const auto& setting = *std::ranges::find(RunSettings::table(), field, &Setting::id);
-    if (ignores(settings, setting)) continue;
-    words.push_back("--" + std::string(setting.name));
-    words.push_back(to_text(setting.get(settings)));
-  }
-  const auto is_other = [&](const Setting& setting) {
-    return wanted(setting) && !setting.is<always...>() && !ignores(settings, setting);
-  };
-  std::ranges::move(changed_flags(settings, is_other), std::back_inserter(words));
-  return words;
-}
-
 std::string percent(double share) { return fmt::format("{:.4g}%", 100 * share); }
 
 std::string cost_text(const RunSettings& settings, double cost) {
@@ -141,8 +124,8 @@ std::string hedge_against_code(const RoundChoice& choice) {
 }  // namespace
 
 std::vector<std::string> run_flags(const Candidate& candidate) {
-  return flags_of<&RunSettings::workload, &RunSettings::points, &RunSettings::scheme,
-                  &RunSettings::workers, &RunSettings::hedge_after, &RunSettings::deadline>(
+  return changed_flags<&RunSettings::workload, &RunSettings::points, &RunSettings::scheme,
+                       &RunSettings::workers, &RunSettings::hedge_after, &RunSettings::deadline>(
       candidate.settings, [](const Setting& setting) {
         return !setting.is<&RunSettings::seed, &RunSettings::threads>();
       });
@@ -158,16 +141,15 @@ std::string chosen_flags(const Candidate& candidate) {
            !setting.is<&RunSettings::scheme, &RunSettings::rounds>();
   };
   return candidate.settings.scheme + ' ' +
-         shell_command(
-             flags_of<&RunSettings::workers, &RunSettings::hedge_after, &RunSettings::deadline>(
-                 candidate.settings, is_chosen));
+         shell_command(changed_flags<&RunSettings::workers, &RunSettings::hedge_after,
+                                     &RunSettings::deadline>(candidate.settings, is_chosen));
 }
 
 std::string round_plan_question(const RoundChoice& choice) {
-  const auto is_straggling = [](const Setting& setting) { return setting.has(Trait::stragglers); };
-  return fmt::format("The goal is {}.\nThe job is {} on {} a round, with {}.", goal_text(choice),
-                     choice.base.workload, counted(choice.base.points, "input"),
-                     shell_command(flags_of<&RunSettings::delay>(choice.base, is_straggling)));
+  return fmt::format(
+      "The goal is {}.\nThe job is {} on {} a round, with {}.", goal_text(choice),
+      choice.base.workload, counted(choice.base.points, "input"),
+      shell_command(changed_flags<&RunSettings::delay>(choice.base, having(Trait::stragglers))));
 }
 
 std::vector<std::string> round_plan_findings(const RoundChoice& choice) {

@@ -13,15 +13,10 @@ namespace laggard {
 namespace {
 
 /// The flags that give the `wanted` settings. The scheme and the workers are always among them.
-std::vector<std::string> stream_flags(StreamSettings settings, bool (*wanted)(const Setting&)) {
-  std::vector<std::string> words{"--scheme", settings.scheme, "--workers",
-                                 std::to_string(settings.workers)};
-  const auto is_listed = [&](const Setting& one) {
-    return wanted(one) && !ignores(settings, one) &&
-           !one.is<&StreamSettings::scheme, &StreamSettings::workers, &StreamSettings::threads>();
-  };
-  std::ranges::move(changed_flags(settings, is_listed), std::back_inserter(words));
-  return words;
+std::vector<std::string> stream_flags(const StreamSettings& settings, const SettingFilter& wanted) {
+  return changed_flags<&StreamSettings::scheme, &StreamSettings::workers>(
+      settings,
+      [&](const Setting& one) { return wanted(one) && !one.is<&StreamSettings::threads>(); });
 }
 
 /// Whether it says how to serve, and not what is simulated.
@@ -31,8 +26,7 @@ bool is_part_of_choice(const Setting& setting) {
 }
 
 std::string stream_command(const StreamCandidate& one) {
-  return "laggard stream " +
-         shell_command(stream_flags(one.plan.settings, [](const Setting&) { return true; }));
+  return "laggard stream " + shell_command(stream_flags(one.plan.settings, any_setting));
 }
 
 std::string variant_name(const StreamCandidate& one) {
