@@ -28,9 +28,8 @@ class CsvRow {
   }
 
   /// The columns that say which cell of a sweep this is.
-  void add_cell(std::size_t id, std::string_view sweep, std::string_view case_name,
-                std::string_view series) {
-    add("cell", std::to_string(id));
+  void add_cell(std::string_view sweep, std::string_view case_name, std::string_view series) {
+    add("cell", std::to_string(number_));
     add("name", csv_text(sweep));
     add("case", csv_text(case_name));
     add("series", csv_text(series));
@@ -60,13 +59,22 @@ class CsvRow {
     add("host", csv_text(host.cpu + "; " + counted(host.cores, "core") + "; " + host.system));
   }
 
-  /// Appends the row to `csv`, preceded by the header if `csv` is empty.
-  void append_to(std::string& csv) const {
-    if (csv.empty()) csv = header_ + '\n';
-    csv += cells_ + '\n';
+  /// A file with a row for each item, which `fill(row, item)` writes.
+  template <class Items, class Fill>
+  [[nodiscard]] static std::string file_of(const Items& items, const Fill& fill) {
+    std::string csv;
+    for (std::size_t number = 0; const auto& item : items) {
+      CsvRow row;
+      row.number_ = number++;
+      fill(row, item);
+      if (csv.empty()) csv = row.header_ + '\n';
+      csv += row.cells_ + '\n';
+    }
+    return csv;
   }
 
  private:
+  std::size_t number_ = 0;
   std::string header_;
   std::string cells_;
 };

@@ -43,11 +43,12 @@ ClusterModel::ClusterModel(const ClusterOptions& cluster)
       faults(options.faults, options.workers, options.seed),
       network(options.link, faults) {}
 
-Forecast ClusterModel::forecast(const Message& message, std::size_t worker) {
+Forecast ClusterModel::forecast(double cost, std::size_t values_out, std::size_t values_back,
+                                std::size_t worker) {
   if (!mean_draw_) mean_draw_ = mean_draw(options);
-  return {.sending = network.sending_time(worker, message.values_out),
-          .working = scaled(*mean_draw_, message.cost * faults.slowness(worker)),
-          .replying = network.sending_time(worker, message.values_back),
+  return {.sending = network.sending_time(worker, values_out),
+          .working = scaled(*mean_draw_, cost * faults.slowness(worker)),
+          .replying = network.sending_time(worker, values_back),
           .latency = network.latency(worker),
           .shared_link = options.link.shared};
 }

@@ -19,13 +19,9 @@ class ClusterModel {
   ClusterModel(const ClusterModel&) = delete;
   ClusterModel& operator=(const ClusterModel&) = delete;
 
-  /// What a message is expected to take, going by the mean of the delay model.
-  struct Message {
-    double cost;
-    std::size_t values_out;
-    std::size_t values_back;
-  };
-  [[nodiscard]] Forecast forecast(const Message& message, std::size_t worker);
+  /// What a task of this cost is expected to take, going by the mean of the delay model.
+  [[nodiscard]] Forecast forecast(double cost, std::size_t values_out, std::size_t values_back,
+                                  std::size_t worker);
 
   const ClusterOptions options;
   const FaultModel faults;

@@ -71,9 +71,8 @@ void RoundState::set_work(RoundWork work, std::function<std::size_t(std::size_t 
   tasks = std::move(work.tasks);
   const auto cost = [this](TaskRange range) { return tasks->cost(range.first, range.count); };
   const auto forecast = [this, cost](TaskRange range, std::size_t worker) {
-    return model_.forecast(
-        {cost(range), range.count * tasks->payloads.cols(), range.count * spec.reply_width},
-        worker);
+    return model_.forecast(cost(range), range.count * tasks->payloads.cols(),
+                           range.count * spec.reply_width, worker);
   };
   master = Master({tasks->size(), cluster.workers, spec.reply_width, cost, forecast,
                    std::move(load), spec.deadline - spec.submitted},

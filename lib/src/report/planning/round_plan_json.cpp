@@ -80,18 +80,17 @@ std::string round_plan_results(const RoundChoice& choice) {
 }
 
 std::string round_plan_csv(const RoundChoice& choice) {
-  std::string csv;
-  for (const Candidate& point : choice.frontier.empty() ? choice.leaders : choice.frontier) {
-    CsvRow row;
-    row.add("approach", std::string(name_of(point.approach)));
-    row.add("confirmed", choice.meets(point) ? "true" : "false");
-    row.add_settings(point.settings);
-    for (const auto& [name, value] : figures_of(point)) row.add(name, csv_number(value));
-    row.add_provenance(schema);
-    for (const char* name : newer_figures) row.add(name, csv_number(metric(name)(point.rounds)));
-    row.append_to(csv);
-  }
-  return csv;
+  return CsvRow::file_of(choice.frontier.empty() ? choice.leaders : choice.frontier,
+                         [&](CsvRow& row, const Candidate& point) {
+                           row.add("approach", std::string(name_of(point.approach)));
+                           row.add("confirmed", choice.meets(point) ? "true" : "false");
+                           row.add_settings(point.settings);
+                           for (const auto& [name, value] : figures_of(point))
+                             row.add(name, csv_number(value));
+                           row.add_provenance(schema);
+                           for (const char* name : newer_figures)
+                             row.add(name, csv_number(metric(name)(point.rounds)));
+                         });
 }
 
 }  // namespace laggard

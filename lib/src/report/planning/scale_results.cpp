@@ -45,10 +45,18 @@ std::string results_json(const ScaleResults& results) {
 }
 
 std::string results_csv(const ScaleResults& results) {
-  std::string csv;
-  const auto add = [&](const std::string& series, const Scaling::Point& point) {
+  std::vector<std::pair<std::string, Scaling::Point>> rows;
+  for (const Measurement& grain : results.grains)
+    rows.emplace_back("grain", Scaling::Point{0, grain, NAN, NAN});
+  rows.emplace_back("adaptive", Scaling::Point{0, results.adaptive, NAN, NAN});
+  for (const Scaling& scaling : results.scalings) {
+    for (const Scaling::Point& point : scaling.points) {
+      rows.emplace_back((scaling.weak ? "weak " : "strong ") + std::string(scaling.axis), point);
+    }
+  }
+  return CsvRow::file_of(rows, [](CsvRow& row, const auto& named) {
+    const auto& [series, point] = named;
     const Measurement& m = point.measurement;
-    CsvRow row;
     row.add("series", series);
     row.add_settings(m.settings, false);
     row.add("latency_ms", csv_number(m.latency_ms));
@@ -61,16 +69,7 @@ std::string results_csv(const ScaleResults& results) {
     row.add("efficiency", csv_number(point.efficiency));
     row.add("serial_share", csv_number(point.serial_share));
     row.add_provenance(results_schema);
-    row.append_to(csv);
-  };
-  for (const Measurement& grain : results.grains) add("grain", {0, grain, NAN, NAN});
-  add("adaptive", {0, results.adaptive, NAN, NAN});
-  for (const Scaling& scaling : results.scalings) {
-    for (const Scaling::Point& point : scaling.points) {
-      add((scaling.weak ? "weak " : "strong ") + std::string(scaling.axis), point);
-    }
-  }
-  return csv;
+  });
 }
 
 }  // namespace laggard

@@ -9,10 +9,8 @@ std::string results_csv(const Results& results) {
   // Figures that are newer than version 0.1.0 go last, so that they move none of its columns.
   const std::span old_metrics = all_metrics().first(metric_index("work_per_input"));
   const std::span new_metrics = all_metrics().subspan(old_metrics.size());
-  std::string csv;
-  for (std::size_t id = 0; const CellResult& cell : results.cells) {
-    CsvRow row;
-    row.add_cell(id++, results.scenario.name, case_name(cell.place), cell.series);
+  return CsvRow::file_of(results.cells, [&](CsvRow& row, const CellResult& cell) {
+    row.add_cell(results.scenario.name, case_name(cell.place), cell.series);
     row.add_settings(cell.settings);
     row.add("deadline_ms", csv_number(to_ms(cell.settings.deadline)));
     row.add("data", csv_text(cell.data));
@@ -21,9 +19,7 @@ std::string results_csv(const Results& results) {
     for (const Metric& metric : old_metrics) row.add_interval(metric.name, cell[metric.name]);
     row.add_provenance(results_schema);
     for (const Metric& metric : new_metrics) row.add_interval(metric.name, cell[metric.name]);
-    row.append_to(csv);
-  }
-  return csv;
+  });
 }
 
 }  // namespace laggard

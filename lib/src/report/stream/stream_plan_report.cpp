@@ -141,14 +141,10 @@ std::string stream_plan_results(const StreamChoice& choice) {
 }
 
 std::string stream_plan_csv(const StreamChoice& choice) {
-  std::string csv;
-  for (const StreamCandidate& one : choice.candidates) {
-    CsvRow row;
+  return CsvRow::file_of(choice.candidates, [&](CsvRow& row, const StreamCandidate& one) {
     row.add("confirmed", one.meets ? "true" : "false");
     add_stream_columns(row, one.plan, one.figures);
-    row.append_to(csv);
-  }
-  return csv;
+  });
 }
 
 }  // namespace laggard

@@ -16,14 +16,10 @@ std::string results_json(const StreamResults& results) {
 }
 
 std::string results_csv(const StreamResults& results) {
-  std::string csv;
-  for (std::size_t id = 0; const StreamResults::Cell& cell : results.cells) {
-    CsvRow row;
-    row.add_cell(id++, results.scenario.name, case_name(cell.place), cell.series);
+  return CsvRow::file_of(results.cells, [&](CsvRow& row, const StreamResults::Cell& cell) {
+    row.add_cell(results.scenario.name, case_name(cell.place), cell.series);
     add_stream_columns(row, cell.plan, cell.figures);
-    row.append_to(csv);
-  }
-  return csv;
+  });
 }
 
 }  // namespace laggard

@@ -99,15 +99,11 @@ std::string train_json(const TrainedRun& run, bool interrupted) {
 }
 
 std::string train_records(const TrainedRun& run) {
-  std::string csv;
-  for (const Iteration& iteration : run.iterations) {
-    CsvRow row;
+  return CsvRow::file_of(run.iterations, [&](CsvRow& row, const Iteration& iteration) {
     row.add("schema", std::to_string(schema));
     row.add("clock", std::string(name_of(run.plan.settings.clock)));
     row.add_fields(iteration);
-    row.append_to(csv);
-  }
-  return csv;
+  });
 }
 
 }  // namespace laggard

@@ -28,12 +28,9 @@ std::string results_json(const TrainResults& results) {
 }
 
 std::string results_csv(const TrainResults& results) {
-  std::string csv;
-  for (std::size_t id = 0; id < results.cells.size(); ++id) {
-    const TrainResults::Cell& cell = results.cells[id];
+  return CsvRow::file_of(results.cells, [&](CsvRow& row, const TrainResults::Cell& cell) {
     const TrainSettings& settings = cell.plan.settings;
-    CsvRow row;
-    row.add_cell(id, results.scenario.name, cell.case_name, cell.series);
+    row.add_cell(results.scenario.name, cell.case_name, cell.series);
     row.add_settings(settings);
     row.add("data", csv_text(cell.plan.model.data));
     const TrainSummary summary = summarize(cell.iterations, settings);
@@ -43,9 +40,7 @@ std::string results_csv(const TrainResults& results) {
               csv_number(summary.*field.member));
     }
     row.add_provenance(results_schema);
-    row.append_to(csv);
-  }
-  return csv;
+  });
 }
 
 }  // namespace laggard
