@@ -60,10 +60,15 @@ class StreamRun {
 
   [[nodiscard]] Reading reading() const { return {cluster_.now(), stream_.stats()}; }
   void stop() {
-    boost::asio::post(cluster_.context(), [this] { cluster_.shutdown(); });
+    boost::asio::post(cluster_.context(), [this] {
+      stopped_ = true;
+      cluster_.shutdown();
+    });
   }
 
   void submit_chunk() {
+    if (stopped_) return;  // this call was already on its way
+
     const std::size_t size = std::clamp<std::size_t>(100'000 / workload_.source.width, 1, 256);
     const auto chunk = std::make_shared<Chunk>(
         Chunk{workload_.source.batch(settings_.seed, chunks_++, size), submitted_});
@@ -174,6 +179,7 @@ class StreamRun {
   Duration start_{};
   std::size_t chunks_ = 0;
   std::size_t submitted_ = 0;
+  bool stopped_ = false;
   /// At the first arrival that is scored, and at the last.
   Reading first_;
   Reading last_;
