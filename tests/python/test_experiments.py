@@ -173,3 +173,13 @@ def test_an_outcome_scores_its_approximate_answers():
     agrees = outcome.outputs.argmax(axis=1) == xsinx(X[:8]).argmax(axis=1)
     approximate = np.array(outcome.status) == "approximate"
     assert outcome.scores["approximate_agreement"] == agrees[approximate].mean()
+
+
+@pytest.mark.parametrize("how", ["out", "save"])
+def test_results_that_cannot_all_be_written_leave_the_earlier_ones(how, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("kept/report.html").mkdir(parents=True)
+    Path("kept/results.json").write_text("earlier")
+    with pytest.raises(ValueError, match=r"report\.html"):
+        lg.sweep("xsinx", rounds=2, out="kept" if how == "out" else None).save("kept")
+    assert Path("kept/results.json").read_text() == "earlier"

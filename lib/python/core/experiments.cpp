@@ -24,6 +24,10 @@ Files files_of(const std::string& json, std::string csv) {
   return {json, std::move(csv), report_html(json)};
 }
 
+void write_results(const std::string& directory, const std::string& json, const std::string& csv) {
+  ResultsDirectory(directory).write(json, csv);
+}
+
 template <class SomeSweep>
 Files files_of_sweep(Scenario scenario, SweepOptions options) {
   const std::filesystem::path directory = options.directory;
@@ -32,7 +36,7 @@ Files files_of_sweep(Scenario scenario, SweepOptions options) {
   if (!results) throw Stopped();
   Files files = files_of(results_json(*results), results_csv(*results));
   if (directory.empty()) return files;
-  ResultsDirectory(directory).write(files[0], files[1]);
+  write_results(directory, files[0], files[1]);
   grid.remove_checkpoints();
   return files;
 }
@@ -145,6 +149,7 @@ void bind_experiments(py::module_& module) {
         return std::make_unique<JobRunner>(to_settings({}, schemes, workload));
       }))
       .def("run", run_job);
+  module.def("write_results", write_results);
   module.def("sweep", sweep);
   module.def("plan", plan);
   module.def("plan_stream", plan_stream);

@@ -16,18 +16,17 @@ class Report:
     """The files that the program writes with --out."""
 
     def __init__(self, files: list[str]) -> None:
-        self._files = dict(zip(["results.json", "results.csv", "report.html"], files, strict=True))
+        self._json_text, self._csv, self._page = files
         #: All of results.json.
-        self.json: dict[str, Any] = json.loads(files[0])
+        self.json: dict[str, Any] = json.loads(self._json_text)
 
     def save(self, directory: str | os.PathLike[str]) -> None:
         """Writes report.html, results.csv and results.json."""
         Path(directory).mkdir(parents=True, exist_ok=True)
-        for name, text in self._files.items():
-            _core.write_file(str(Path(directory) / name), text)
+        _core.write_results(os.fspath(directory), self._json_text, self._csv)
 
     def _repr_html_(self) -> str:
-        page = html.escape(self._files["report.html"])
+        page = html.escape(self._page)
         return (
             f'<iframe srcdoc="{page}" sandbox="allow-scripts allow-downloads"'
             ' title="Laggard report" style="width: 100%; height: 48em; background: white"></iframe>'
