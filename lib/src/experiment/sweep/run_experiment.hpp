@@ -12,8 +12,7 @@
 
 namespace laggard {
 
-/// What a sweep does with cells whose keys are those of `run`. The members that run cells throw
-/// Stopped.
+/// What a sweep does with cells whose keys are those of `run`. Running one may throw Stopped.
 class RunExperiment {
  public:
   using Settings = RunSettings;
