@@ -11,14 +11,6 @@
 namespace laggard::cli {
 namespace {
 
-/// The base settings if no workload is given. Exact schemes perform the same for any `f`, so use
-/// the cheapest one.
-RunSettings without_workload() {
-  RunSettings settings;
-  settings.workload = "xsinx";
-  return settings;
-}
-
 Goal goal_of(const Arguments& arguments) {
   Goal goal = arguments.apply_to(Goal());
   if (arguments.has("workload")) return goal;
@@ -37,7 +29,10 @@ Goal goal_of(const Arguments& arguments) {
 }
 
 ExitStatus plan_round(const Arguments& arguments) {
-  const RunSettings base = arguments.apply_to(without_workload());
+  RunSettings base;
+  // Exact schemes perform the same for any `f`, so without one the plan uses the cheapest.
+  base.workload = "xsinx";
+  base = arguments.apply_to(base);
   const Goal goal = goal_of(arguments);
   std::optional<ResultsDirectory> out;
   if (arguments.has("out")) out.emplace(arguments.get("out"));

@@ -138,7 +138,7 @@ SchemeDescription describe(const std::string& name, const OwnMethods& own) {
   scheme.name = name;
   // The planner always tries it, after the built-in schemes.
   scheme.preference = -1;
-  scheme.suits_exact_goals = true;
+
   return scheme;
 }
 

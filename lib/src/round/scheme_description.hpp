@@ -89,8 +89,7 @@ struct SchemeDescription {
   /// Searches try the highest first, and it wins a tie. A search can miss a rare loss, so a scheme
   /// should rank above those that such a loss would hurt more.
   int preference = 0;
-  /// Whether it is worth trying when only exact answers count.
-  bool suits_exact_goals = false;
+
   /// The options for a search to try, the likeliest first. If null, it tries `plain` alone.
   std::vector<SchemeOptions> (*variants)(const SchemeOptions& plain, const SchemeSearch&) = nullptr;
 

@@ -127,13 +127,16 @@ std::shared_ptr<Session> make_session(const SchemeOptions& options) {
 
 std::vector<SchemeOptions> variants_to_try(const SchemeOptions& base, const SchemeSearch& search) {
   std::vector<const SchemeDescription*> schemes;
-  for (const SchemeDescription& scheme : built_in_schemes()) schemes.push_back(&scheme);
+  for (const SchemeDescription& scheme : built_in_schemes()) {
+    const bool can_be_exact = scheme.only_copies || scheme.recovery_threshold != nullptr;
+    if (can_be_exact || !search.only_exact_answers) schemes.push_back(&scheme);
+  }
   for (const auto& [name, scheme] : base.own_schemes) schemes.push_back(scheme.get());
   std::ranges::stable_sort(schemes, std::greater(), &SchemeDescription::preference);
 
   std::vector<SchemeOptions> all;
   for (const SchemeDescription* scheme : schemes) {
-    if (scheme->needs_pilot || (search.only_exact_answers && !scheme->suits_exact_goals)) continue;
+    if (scheme->needs_pilot) continue;
     // A pilot is given its workers, and goes by the error alone, so it wants to use them all.
     if (search.is_pilot && scheme->approach != Approach::code) continue;
     SchemeOptions plain = base;

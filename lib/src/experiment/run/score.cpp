@@ -5,7 +5,6 @@
 #include <cmath>
 #include <limits>
 #include <memory>
-#include <set>
 #include <vector>
 
 #include "core/finite.hpp"
@@ -103,19 +102,6 @@ double mean_squared_error(const Decoding& answer, MatrixView exact) {
     }
   }
   return sum / static_cast<double>(exact.values().size());
-}
-
-void score_suspects(const Outcome& outcome, RoundScore& score) {
-  const auto lied = [&](std::size_t worker) {
-    return std::ranges::binary_search(outcome.liars, worker);
-  };
-  std::set<std::size_t> heard;
-  for (const Arrival& arrival : outcome.arrived) {
-    if (lied(arrival.worker)) heard.insert(arrival.worker);
-  }
-  score.liars = static_cast<double>(heard.size());
-  score.liars_caught = static_cast<double>(std::ranges::count_if(outcome.suspects, lied));
-  score.wrongly_accused = static_cast<double>(outcome.suspects.size()) - score.liars_caught;
 }
 
 RoundScore score(const Outcome& outcome, MatrixView exact, const Batch& batch,

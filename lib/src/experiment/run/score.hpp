@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <span>
 
 #include <laggard/round/outcome.hpp>
@@ -89,8 +90,19 @@ struct RoundScore {
 /// NaN if every input is missing.
 [[nodiscard]] double mean_squared_error(const Decoding& answer, MatrixView exact);
 
-/// Fills in the counts of liars and suspects.
-void score_suspects(const Outcome& outcome, RoundScore& score);
+/// Fills in the counts of liars and suspects, of a RoundScore or an Iteration.
+void score_suspects(const Outcome& outcome, auto& score) {
+  const auto lied = [&](std::size_t worker) {
+    return std::ranges::binary_search(outcome.liars, worker);
+  };
+  std::set<std::size_t> heard;
+  for (const Arrival& arrival : outcome.arrived) {
+    if (lied(arrival.worker)) heard.insert(arrival.worker);
+  }
+  score.liars = static_cast<double>(heard.size());
+  score.liars_caught = static_cast<double>(std::ranges::count_if(outcome.suspects, lied));
+  score.wrongly_accused = static_cast<double>(outcome.suspects.size()) - score.liars_caught;
+}
 
 [[nodiscard]] RoundScore score(const Outcome& outcome, MatrixView exact, const Batch& batch,
                                const Workload& workload);

@@ -71,8 +71,8 @@ class SweepOf {
     return std::nullopt;
   }
 
-  [[nodiscard]] std::size_t resumed_runs() const { return runner_.resumed_runs(); }
-  [[nodiscard]] std::size_t damaged_checkpoints() const { return runner_.damaged_checkpoints(); }
+  [[nodiscard]] std::size_t resumed_runs() const { return runner_.resumed_runs; }
+  [[nodiscard]] std::size_t damaged_checkpoints() const { return runner_.damaged_checkpoints; }
   /// Call this once the results have been written.
   void remove_checkpoints() const { runner_.remove_checkpoints(); }
 

@@ -34,9 +34,9 @@ void SweepRunner::run(std::string_view stage, const std::vector<SweepJob>& jobs)
   for (const SweepJob& job : jobs) {
     keys_.push_back(job.key);
     if (job.resume()) {
-      resumed_runs_ += job.runs;
+      resumed_runs += job.runs;
     } else {
-      if (checkpoints.has(job.key)) ++damaged_checkpoints_;
+      if (checkpoints.has(job.key)) ++damaged_checkpoints;
       (job.on_wall_clock ? real : simulated).push_back(&job);
       total += cost(&job);
     }

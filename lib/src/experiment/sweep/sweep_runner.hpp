@@ -92,20 +92,18 @@ class SweepRunner {
   /// Throws Stopped.
   void run(std::string_view stage, const std::vector<SweepJob>& jobs);
 
-  [[nodiscard]] std::size_t resumed_runs() const { return resumed_runs_; }
-  [[nodiscard]] std::size_t damaged_checkpoints() const { return damaged_checkpoints_; }
   void remove_checkpoints() const { checkpoints.remove(keys_); }
 
   SweepOptions options;
   const Checkpoints checkpoints;
   /// What the sweep leaves of its memory limit.
   double spare_bytes = 0;
+  std::size_t resumed_runs = 0;
+  std::size_t damaged_checkpoints = 0;
 
  private:
   FileFingerprints fingerprints_;
   std::vector<std::string> keys_;
-  std::size_t resumed_runs_ = 0;
-  std::size_t damaged_checkpoints_ = 0;
 };
 
 }  // namespace laggard

@@ -38,14 +38,6 @@ void evaluate(const Learner& learner, Iteration& iteration) {
   iteration.auc = test.auc;
 }
 
-void count_suspects(const Outcome& outcome, Iteration& iteration) {
-  RoundScore counts;
-  score_suspects(outcome, counts);
-  iteration.liars = counts.liars;
-  iteration.liars_caught = counts.liars_caught;
-  iteration.wrongly_accused = counts.wrongly_accused;
-}
-
 TrainSettings with_precision_of_model(TrainSettings settings) {
   if (settings.own_model) settings.single_precision = settings.own_model->single_precision;
   return settings;
@@ -146,7 +138,7 @@ Training train(const TrainPlan& plan, const TrainOptions& options) {
                   .bytes = share_of_bytes * static_cast<double>(outcome.cost.bytes),
                   .exact = outcome.status.front() == Status::exact ? 1.0 : 0.0,
                   .gradient_error = error});
-    if (settings.liars + settings.tolerate_liars > 0) count_suspects(outcome, iteration);
+    if (settings.liars + settings.tolerate_liars > 0) score_suspects(outcome, iteration);
     if (number % (1 + (settings.iterations - 1) / evaluations) == 0) {
       evaluate(*learner, iteration);
     }

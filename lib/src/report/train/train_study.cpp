@@ -157,18 +157,15 @@ Figure table(const Cells& cells) {
 
 Section training_section(const Cells& cells) {
   const TrainPlan& plan = cells.front()->plan;
-  std::vector<Figure> figures{curves(cells, "Loss against time", "loss", &Iteration::train_loss),
-                              table(cells)};
-  if (plan.model.test_rows > 0) {
-    figures = {curves(cells, "Loss against time", "loss", &Iteration::loss), table(cells)};
-    if (plan.logistic) {
-      figures.insert(figures.begin() + 1,
-                     curves(cells, "AUC against time", "AUC", &Iteration::auc));
-    } else if (!std::isnan(summarize(cells.front()->iterations).accuracy)) {
-      figures.insert(figures.begin() + 1,
-                     curves(cells, "Accuracy against time", "accuracy", &Iteration::accuracy));
-    }
+  const bool holds_out = plan.model.test_rows > 0;
+  std::vector<Figure> figures{curves(cells, "Loss against time", "loss",
+                                     holds_out ? &Iteration::loss : &Iteration::train_loss)};
+  if (holds_out && plan.logistic) {
+    figures.push_back(curves(cells, "AUC against time", "AUC", &Iteration::auc));
+  } else if (holds_out && !std::isnan(summarize(cells.front()->iterations).accuracy)) {
+    figures.push_back(curves(cells, "Accuracy against time", "accuracy", &Iteration::accuracy));
   }
+  figures.push_back(table(cells));
   return {
       cells.front()->place.empty() ? "Training" : "Training at " + cells.front()->place,
       fmt::format("The model is {} on {}, with {} and {}. It trains on {}, with compute {} and "
