@@ -39,11 +39,11 @@ ExitStatus plan_round(const Arguments& arguments) {
 
   check(base, max_workers);
   const RoundChoice choice = search_rounds(base, goal, supervise(base.threads));
-  if (out) out->write(round_plan_results(choice), round_plan_csv(choice));
+  if (out) out->write(results_json(choice), results_csv(choice));
   if (arguments.has("json")) {
     print(round_plan_json(choice));
   } else {
-    print(round_plan_text(choice, !out) + '\n' +
+    print(plan_text(choice, !out) + '\n' +
           (out ? out->pointer()
                : "Add --out DIR for a report that shows what other targets would cost.\n"));
   }

@@ -23,9 +23,9 @@ ExitStatus plan_stream(const Arguments& arguments) {
   if (arguments.has("out")) out.emplace(arguments.get("out"));
 
   const StreamChoice choice = search_streams(base, goal, supervise(base.threads));
-  if (out) out->write(stream_plan_results(choice), stream_plan_csv(choice));
+  if (out) out->write(results_json(choice), results_csv(choice));
   print(arguments.has("json") ? stream_plan_json(choice)
-                              : stream_plan_text(choice) + (out ? '\n' + out->pointer() : ""));
+                              : plan_text(choice) + (out ? '\n' + out->pointer() : ""));
   for (const std::string& warning : choice.warnings) warn(warning);
   return ExitStatus::done;
 }

@@ -20,8 +20,9 @@ namespace {
 /// results.json, results.csv and report.html.
 using Files = std::array<std::string, 3>;
 
-Files files_of(const std::string& json, std::string csv) {
-  return {json, std::move(csv), report_html(json)};
+Files files_of(const auto& results) {
+  const std::string json = results_json(results);
+  return {json, results_csv(results), report_html(json)};
 }
 
 void write_results(const std::string& directory, const std::string& json, const std::string& csv) {
@@ -34,7 +35,7 @@ Files files_of_sweep(Scenario scenario, SweepOptions options) {
   SomeSweep grid(std::move(scenario), std::move(options));
   const auto results = grid.run();
   if (!results) throw Stopped();
-  Files files = files_of(results_json(*results), results_csv(*results));
+  Files files = files_of(*results);
   if (directory.empty()) return files;
   write_results(directory, files[0], files[1]);
   grid.remove_checkpoints();
@@ -73,33 +74,18 @@ Files sweep_training(const std::string& text, const std::string& caller, const p
   return files_of_sweep<TrainSweep>(std::move(scenario), std::move(options));
 }
 
-Goal take_goal(Keywords& keywords) {
+template <class Settings, auto search>
+std::pair<Files, std::string> plan(Keywords keywords, const OwnWorkload* workload,
+                                   const OwnParts& own, std::size_t threads,
+                                   const std::stop_source& stop) {
   Goal goal;
   for (const auto& setting : Goal::table()) {
     if (const auto given = keywords.extract(setting.key())) setting.set(goal, given.mapped());
   }
-  return goal;
-}
-
-std::pair<Files, std::string> plan(Keywords keywords, const OwnWorkload* workload,
-                                   const OwnParts& schemes, std::size_t threads,
-                                   const std::stop_source& stop) {
-  const Goal goal = take_goal(keywords);
-  const RunSettings base = to_settings(keywords, schemes, workload);
+  const auto base = to_settings<Settings>(keywords, own, workload);
   const py::gil_scoped_release released;
-  const RoundChoice choice = search_rounds(base, goal, {threads, stop.get_token()});
-  return {files_of(round_plan_results(choice), round_plan_csv(choice)),
-          round_plan_text(choice, false)};
-}
-
-std::pair<Files, std::string> plan_stream(Keywords keywords, const OwnWorkload* workload,
-                                          const OwnParts& schemes, std::size_t threads,
-                                          const std::stop_source& stop) {
-  const Goal goal = take_goal(keywords);
-  const auto base = to_settings<StreamSettings>(keywords, schemes, workload);
-  const py::gil_scoped_release released;
-  const StreamChoice choice = search_streams(base, goal, {threads, stop.get_token()});
-  return {files_of(stream_plan_results(choice), stream_plan_csv(choice)), stream_plan_text(choice)};
+  const auto choice = search(base, goal, {threads, stop.get_token()});
+  return {files_of(choice), plan_text(choice)};
 }
 
 /// The scheme and options that `auto` settles on, with the measured cost of a second model.
@@ -151,8 +137,8 @@ void bind_experiments(py::module_& module) {
       .def("run", run_job);
   module.def("write_results", write_results);
   module.def("sweep", sweep);
-  module.def("plan", plan);
-  module.def("plan_stream", plan_stream);
+  module.def("plan", plan<RunSettings, search_rounds>);
+  module.def("plan_stream", plan<StreamSettings, search_streams>);
   module.def("train", sweep_training);
   module.def("pick", pick);
   module.def("worst_stragglers", find_worst);

@@ -23,6 +23,12 @@ Json host_json() {
   return {{"system", host.system}, {"cpu", host.cpu}, {"cores", host.cores}};
 }
 
+Json versioned(const Json& rest) {
+  Json json{{"schema", 1}, {"version", LAGGARD_VERSION}};
+  json.update(rest);
+  return json;
+}
+
 std::string dump(const Json& json, int indent) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';
 }

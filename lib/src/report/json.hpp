@@ -37,6 +37,9 @@ template <class Row>
 /// The machine that this runs on.
 [[nodiscard]] Json host_json();
 
+/// The keys of `rest`, after the `schema` of what commands print and this `version`.
+[[nodiscard]] Json versioned(const Json& rest);
+
 /// Bytes that are not UTF-8, as a file name may have, become U+FFFD.
 [[nodiscard]] std::string dump(const Json& json, int indent);
 

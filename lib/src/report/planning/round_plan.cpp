@@ -175,7 +175,7 @@ TextTable frontier_table(const RoundChoice& choice) {
                   [](const Candidate& point) { return std::to_string(point.rounds.size()); });
 }
 
-std::string round_plan_text(const RoundChoice& choice, bool with_frontier) {
+std::string plan_text(const RoundChoice& choice, bool with_frontier) {
   const bool shown = with_frontier && !choice.frontier.empty();
   return fmt::format("{}\n\n{}{}\n{}\n\n  {}\n", round_plan_question(choice),
                      shown ? to_text(frontier_table(choice)) + '\n' : "",

@@ -22,12 +22,12 @@ namespace laggard {
 [[nodiscard]] TextTable leaders_table(const RoundChoice& choice);
 [[nodiscard]] TextTable frontier_table(const RoundChoice& choice);
 
-[[nodiscard]] std::string round_plan_text(const RoundChoice& choice, bool with_frontier);
+[[nodiscard]] std::string plan_text(const RoundChoice& choice, bool with_frontier = false);
 [[nodiscard]] Study round_plan_study(const RoundChoice& choice);
 [[nodiscard]] std::string round_plan_json(const RoundChoice& choice);
 /// The same JSON with the study added, in the format of results.json.
-[[nodiscard]] std::string round_plan_results(const RoundChoice& choice);
+[[nodiscard]] std::string results_json(const RoundChoice& choice);
 /// A row for each point of the frontier.
-[[nodiscard]] std::string round_plan_csv(const RoundChoice& choice);
+[[nodiscard]] std::string results_csv(const RoundChoice& choice);
 
 }  // namespace laggard

@@ -70,16 +70,14 @@ Json choice_json(const RoundChoice& choice) {
 }  // namespace
 
 std::string round_plan_json(const RoundChoice& choice) {
-  Json json{{"schema", schema}, {"version", LAGGARD_VERSION}};
-  json.update(choice_json(choice));
-  return dump(json, 2);
+  return dump(versioned(choice_json(choice)), 2);
 }
 
-std::string round_plan_results(const RoundChoice& choice) {
+std::string results_json(const RoundChoice& choice) {
   return study_json("plan-round", round_plan_study(choice), choice_json(choice));
 }
 
-std::string round_plan_csv(const RoundChoice& choice) {
+std::string results_csv(const RoundChoice& choice) {
   return CsvRow::file_of(choice.frontier.empty() ? choice.leaders : choice.frontier,
                          [&](CsvRow& row, const Candidate& point) {
                            row.add("approach", std::string(name_of(point.approach)));

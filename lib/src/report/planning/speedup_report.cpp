@@ -72,7 +72,7 @@ std::string speedup_text(const SpeedupModel& model) {
 }
 
 std::string speedup_json(const SpeedupModel& model) {
-  Json json{{"schema", 1}, {"version", LAGGARD_VERSION}, {"config", config_json(model)}};
+  Json json = versioned({{"config", config_json(model)}});
   json.update(row_json(model, model.workers));
   const auto row = [&](auto count) { return count ? row_json(model, *count) : Json(); };
   json["limit"] = model.limit();

@@ -10,7 +10,7 @@ bool concerns_coding(const Setting& setting) {
 }
 
 std::string coding_json(const RunSettings& settings, MatrixView result, const Decoded& decoded) {
-  Json json{{"schema", 1}, {"version", LAGGARD_VERSION}, {"config", {{"input", settings.input}}}};
+  Json json = versioned({{"config", {{"input", settings.input}}}});
   json["config"].update(config_json(settings, concerns_coding));
   json["rows"] = result.rows();
   json["width"] = result.cols();

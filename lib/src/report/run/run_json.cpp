@@ -6,8 +6,6 @@
 namespace laggard {
 namespace {
 
-constexpr int schema = 1;
-
 Json pick_json(const Pick& pick) {
   Json json{{"picked", pick.picked()},
             {"pilot",
@@ -21,14 +19,12 @@ Json pick_json(const Pick& pick) {
 
 Json run_object(const Run& run) {
   const auto& rounds = run.scores();
-  Json json{{"schema", schema},
-            {"version", LAGGARD_VERSION},
-            {"config", config_json(run.plan().asked())},
-            {"data", run.plan().workload.source.name},
-            {"clock", name_of(run.plan().settings.clock)},
-            {"interrupted", rounds.size() < run.plan().rounds()},
-            {"rounds", rounds.size()},
-            {"failed_rounds", failed_rounds(rounds)}};
+  Json json = versioned({{"config", config_json(run.plan().asked())},
+                         {"data", run.plan().workload.source.name},
+                         {"clock", name_of(run.plan().settings.clock)},
+                         {"interrupted", rounds.size() < run.plan().rounds()},
+                         {"rounds", rounds.size()},
+                         {"failed_rounds", failed_rounds(rounds)}});
   for (const Metric& metric : all_metrics()) {
     std::string_view name = metric.name;
     if (metric.field == &RoundScore::latency_ms) {  // latency_p50_ms is latency_ms.p50
@@ -49,9 +45,7 @@ Json run_object(const Run& run) {
 std::string run_json(const Run& run) { return dump(run_object(run), 2); }
 
 std::string runs_json(std::span<const Run> runs) {
-  Json json{{"schema", schema},
-            {"version", LAGGARD_VERSION},
-            {"config", config_json(runs.front().plan().asked())}};
+  Json json = versioned({{"config", config_json(runs.front().plan().asked())}});
   json["config"].erase("scheme");
   for (const Run& run : runs) {
     json["config"]["schemes"].push_back(run.plan().asked().scheme);

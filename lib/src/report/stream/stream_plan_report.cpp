@@ -113,18 +113,16 @@ Json stream_choice_json(const StreamChoice& choice) {
 
 }  // namespace
 
-std::string stream_plan_text(const StreamChoice& choice) {
+std::string plan_text(const StreamChoice& choice) {
   return fmt::format("{}\n\n{}\nTo simulate it again:\n{}\n", stream_verdict(choice),
                      to_text(candidates_table(choice)), stream_command(choice.pick()));
 }
 
 std::string stream_plan_json(const StreamChoice& choice) {
-  Json json{{"schema", 1}, {"version", LAGGARD_VERSION}};
-  json.update(stream_choice_json(choice));
-  return dump(json, 2);
+  return dump(versioned(stream_choice_json(choice)), 2);
 }
 
-std::string stream_plan_results(const StreamChoice& choice) {
+std::string results_json(const StreamChoice& choice) {
   const Section section{
       "The fewest workers for each scheme",
       "",
@@ -140,7 +138,7 @@ std::string stream_plan_results(const StreamChoice& choice) {
       stream_choice_json(choice));
 }
 
-std::string stream_plan_csv(const StreamChoice& choice) {
+std::string results_csv(const StreamChoice& choice) {
   return CsvRow::file_of(choice.candidates, [&](CsvRow& row, const StreamCandidate& one) {
     row.add("confirmed", one.meets ? "true" : "false");
     add_stream_columns(row, one.plan, one.figures);

@@ -7,11 +7,11 @@
 
 namespace laggard {
 
-[[nodiscard]] std::string stream_plan_text(const StreamChoice& choice);
+[[nodiscard]] std::string plan_text(const StreamChoice& choice);
 [[nodiscard]] std::string stream_plan_json(const StreamChoice& choice);
 
 /// results.json and results.csv.
-[[nodiscard]] std::string stream_plan_results(const StreamChoice& choice);
-[[nodiscard]] std::string stream_plan_csv(const StreamChoice& choice);
+[[nodiscard]] std::string results_json(const StreamChoice& choice);
+[[nodiscard]] std::string results_csv(const StreamChoice& choice);
 
 }  // namespace laggard

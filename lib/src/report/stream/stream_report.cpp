@@ -88,9 +88,8 @@ Json stream_object(const StreamPlan& plan, const StreamFigures& figures,
 
 std::string stream_json(const StreamPlan& plan, const StreamFigures& figures,
                         std::span<const std::string> warnings) {
-  Json json{{"schema", stream_schema},
-            {"version", LAGGARD_VERSION},
-            {"interrupted", figures.requests.value < static_cast<double>(*plan.settings.requests)}};
+  Json json = versioned(
+      {{"interrupted", figures.requests.value < static_cast<double>(*plan.settings.requests)}});
   json.update(stream_object(plan, figures, warnings));
   return dump(json, 2);
 }

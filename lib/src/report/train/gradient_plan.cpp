@@ -86,14 +86,12 @@ std::string gradient_plan_text(const TrainSettings& settings, const IterationTim
 }
 
 std::string gradient_plan_json(const TrainSettings& settings, const IterationTimes& times) {
-  Json json{{"schema", 1},
-            {"version", LAGGARD_VERSION},
-            {"config", config_json(settings, concerns_iteration_time)},
-            {"method", times.rounds == 0 ? "quadrature" : "simulation"},
-            {"rounds", times.rounds == 0 ? Json() : Json(times.rounds)},
-            {"best", entry_json(times.best())},
-            {"best_tandon", entry_json(times.best_tandon())},
-            {"uncoded", entry_json(times.uncoded())}};
+  Json json = versioned({{"config", config_json(settings, concerns_iteration_time)},
+                         {"method", times.rounds == 0 ? "quadrature" : "simulation"},
+                         {"rounds", times.rounds == 0 ? Json() : Json(times.rounds)},
+                         {"best", entry_json(times.best())},
+                         {"best_tandon", entry_json(times.best_tandon())},
+                         {"uncoded", entry_json(times.uncoded())}});
   for (const Entry& entry : times.table) json["table"].push_back(entry_json(entry));
   return dump(json, 2);
 }

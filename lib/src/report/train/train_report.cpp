@@ -93,7 +93,7 @@ Json train_object(const TrainedRun& run) {
 }
 
 std::string train_json(const TrainedRun& run, bool interrupted) {
-  Json json{{"schema", schema}, {"version", LAGGARD_VERSION}, {"interrupted", interrupted}};
+  Json json = versioned({{"interrupted", interrupted}});
   json.update(train_object(run));
   return dump(json, 2);
 }
