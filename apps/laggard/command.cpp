@@ -18,6 +18,12 @@ std::string Arguments::get(std::string_view name) const {
   return found == values_.end() ? "" : found->second;
 }
 
+std::optional<std::size_t> Arguments::count(std::string_view name) const try {
+  return has(name) ? std::optional(parse_count(get(name))) : std::nullopt;
+} catch (const InputError& error) {
+  refuse("{}: {}", name, error.what());
+}
+
 Flag setting_flag(const Setting& setting, const SettingValue& preset) {
   const std::string text = to_text(preset);
   const bool shown = !text.empty() && !setting.placeholder.empty() && !setting.has(Trait::limit);

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -39,6 +40,8 @@ class Arguments {
   [[nodiscard]] bool mentions(std::string_view name) const { return values_.contains(name); }
   /// Empty if the flag was not given.
   [[nodiscard]] std::string get(std::string_view name) const;
+  /// The value of a flag that is no setting, as a whole number. Throws InputError.
+  [[nodiscard]] std::optional<std::size_t> count(std::string_view name) const;
 
   /// Returns `settings` with those of the given flags that are `wanted` applied.
   template <class Settings>

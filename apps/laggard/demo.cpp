@@ -18,7 +18,7 @@ extern char** environ;  // NOLINT(readability-redundant-declaration): not every 
 namespace laggard::cli {
 namespace {
 
-constexpr auto default_port = "8642";
+constexpr std::uint16_t default_port = 8642;
 
 /// Starts the browser in its own process group, so that Ctrl-C here does not close it.
 void open_in_browser(std::string url) {
@@ -50,19 +50,11 @@ void open_in_browser(std::string url) {
   std::thread([child] { waitpid(child, nullptr, 0); }).detach();
 }
 
-std::uint16_t parse_port(const std::string& text) {
-  try {
-    if (const auto port = parse_count(text); port <= UINT16_MAX)
-      return static_cast<std::uint16_t>(port);
-  } catch (const InputError&) {
-  }
-  refuse("port: '{}' is no number from 0 to {}", text, UINT16_MAX);
-}
-
 ExitStatus serve(const Arguments& arguments) {
-  demo::ServerOptions options{
-      .port = parse_port(arguments.has("port") ? arguments.get("port") : default_port),
-      .threads = std::max<std::size_t>(core_count(), 2)};
+  const std::size_t port = arguments.count("port").value_or(default_port);
+  require(port <= UINT16_MAX, "port: {} is no number from 0 to {}", port, UINT16_MAX);
+  demo::ServerOptions options{.port = static_cast<std::uint16_t>(port),
+                              .threads = std::max<std::size_t>(core_count(), 2)};
   if (arguments.has("host")) options.host = arguments.get("host");
   const std::stop_token stop_token = stop_on_interrupt();
 
@@ -79,16 +71,15 @@ ExitStatus serve(const Arguments& arguments) {
 }  // namespace
 
 Command demo_command() {
-  return {
-      .name = "demo",
-      .summary = "Open interactive lessons on coded computing in a browser",
-      .examples = "  laggard demo\n  laggard demo --port 0 --no-open",
-      .flags = {{"port", "P",
-                 std::string("The port to listen on; 0 picks any free one [") + default_port + "]"},
-                {"host", "ADDRESS",
-                 "The address to listen on; 0.0.0.0 lets other machines connect [127.0.0.1]"},
-                {"no-open", "", "Print the page's address, but do not open a browser"}},
-      .run = serve};
+  return {.name = "demo",
+          .summary = "Open interactive lessons on coded computing in a browser",
+          .examples = "  laggard demo\n  laggard demo --port 0 --no-open",
+          .flags = {{"port", "P",
+                     fmt::format("The port to listen on; 0 picks any free one [{}]", default_port)},
+                    {"host", "ADDRESS",
+                     "The address to listen on; 0.0.0.0 lets other machines connect [127.0.0.1]"},
+                    {"no-open", "", "Print the page's address, but do not open a browser"}},
+          .run = serve};
 }
 
 }  // namespace laggard::cli

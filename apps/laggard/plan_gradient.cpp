@@ -9,13 +9,8 @@ namespace {
 
 ExitStatus plan_gradient(const Arguments& arguments) {
   const TrainSettings settings = arguments.apply_to(TrainSettings());
-  std::optional<std::size_t> rounds;
-  try {
-    if (arguments.has("rounds")) rounds = parse_count(arguments.get("rounds"));
-  } catch (const InputError& error) {
-    refuse("rounds: {}", error.what());
-  }
-  const IterationTimes times = iteration_times(settings, rounds);
+
+  const IterationTimes times = iteration_times(settings, arguments.count("rounds"));
   print(arguments.has("json") ? gradient_plan_json(settings, times)
                               : gradient_plan_text(settings, times));
   return ExitStatus::done;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <utility>
 
 namespace laggard {
 
@@ -24,6 +25,18 @@ class Moments {
   double count_ = 0;
   double mean_ = 0;
   double squares_ = 0;
+};
+
+/// Sums over deviations in order. Their lag-1 autocorrelation is `products / squares`.
+struct LagSums {
+  void add(double deviation) {
+    squares += deviation * deviation;
+    products += deviation * std::exchange(previous, deviation);
+  }
+
+  double squares = 0;
+  double products = 0;
+  double previous = 0;
 };
 
 }  // namespace laggard

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/overloaded.hpp"
+#include "core/text.hpp"
 #include "report/host.hpp"
 
 namespace laggard {
@@ -21,6 +22,11 @@ Json number_json(double value) {
 Json host_json() {
   const Host host = this_host();
   return {{"system", host.system}, {"cpu", host.cpu}, {"cores", host.cores}};
+}
+
+Json& figure_in(Json& object, std::string_view name) {
+  return name.starts_with("latency_") ? object["latency_ms"][std::string(split(name, '_').at(1))]
+                                      : object[std::string(name)];
 }
 
 Json versioned(const Json& rest) {

@@ -37,6 +37,9 @@ template <class Row>
 /// The machine that this runs on.
 [[nodiscard]] Json host_json();
 
+/// The place of a figure in an object. Latencies are nested: latency_p50_ms is latency_ms.p50.
+[[nodiscard]] Json& figure_in(Json& object, std::string_view name);
+
 /// The keys of `rest`, after the `schema` of what commands print and this `version`.
 [[nodiscard]] Json versioned(const Json& rest);
 

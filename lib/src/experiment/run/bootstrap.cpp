@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/purpose.hpp"
+#include "experiment/moments.hpp"
 #include "experiment/run/metrics.hpp"
 
 namespace laggard {
@@ -63,17 +64,11 @@ Interval interval(double value, std::span<const double> replicates) {
 
 double autocorrelation_time(std::span<const RoundScore> rounds) {
   const double mean = metric("latency_mean_ms")(rounds);
-  double squares = 0;
-  double products = 0;
-  double previous = 0;
-  for (const RoundScore& round : rounds) {
-    const double deviation = round.latency_ms - mean;
-    squares += deviation * deviation;
-    products += deviation * std::exchange(previous, deviation);
-  }
+  LagSums sums;
+  for (const RoundScore& round : rounds) sums.add(round.latency_ms - mean);
   // If all latencies are equal, their deviations from the mean are only rounding errors.
-  const bool varies = squares > 1e-18 * mean * mean * static_cast<double>(rounds.size());
-  const double correlation = varies ? std::max(products / squares, 0.0) : 0;
+  const bool varies = sums.squares > 1e-18 * mean * mean * static_cast<double>(rounds.size());
+  const double correlation = varies ? std::max(sums.products / sums.squares, 0.0) : 0;
   return (1 + correlation) / (1 - correlation);
 }
 

@@ -8,6 +8,7 @@
 
 #include "core/purpose.hpp"
 #include "core/text.hpp"
+#include "experiment/moments.hpp"
 #include "experiment/run/bootstrap.hpp"
 
 namespace laggard {
@@ -36,13 +37,9 @@ double serial_correlation(const Trace& trace) {
       ranks[i] += static_cast<double>((first - samples.begin()) - (samples.end() - last));
     }
   }
-  double squares = 0;
-  double products = 0;
-  for (std::size_t i = 0; i < ranks.size(); ++i) {
-    squares += ranks[i] * ranks[i];
-    if (i > 0) products += ranks[i] * ranks[i - 1];
-  }
-  return squares > 0 ? products / squares : 0;
+  LagSums sums;
+  for (const double rank : ranks) sums.add(rank);
+  return sums.squares > 0 ? sums.products / sums.squares : 0;
 }
 
 Trace resample(const Trace& trace, std::size_t block, std::uint64_t seed, std::size_t number) {

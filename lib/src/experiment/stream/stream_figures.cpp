@@ -6,6 +6,7 @@
 
 #include "core/members.hpp"
 #include "core/units.hpp"
+#include "experiment/moments.hpp"
 
 namespace laggard {
 namespace {
@@ -126,16 +127,10 @@ Interval StreamTally::percentile_of(const LatencyHistogram& all, double share) c
 double StreamTally::drift() const {
   const std::vector<Ratio> sections = each(&Section::latency_ms);
   const double mean = mean_of(sections).value;
-  double squares = 0;
-  double products = 0;
-  double previous = 0;
-  for (const Ratio& one : sections) {
-    const double deviation = one.whole > 0 ? one.part / one.whole - mean : 0;
-    squares += deviation * deviation;
-    products += deviation * std::exchange(previous, deviation);
-  }
+  LagSums sums;
+  for (const Ratio& one : sections) sums.add(one.whole > 0 ? one.part / one.whole - mean : 0);
   // Sections that are within about 2% of each other have settled, whatever their order.
-  return squares > 4e-4 * mean * mean * section_count ? products / squares : 0;
+  return sums.squares > 4e-4 * mean * mean * section_count ? sums.products / sums.squares : 0;
 }
 
 }  // namespace laggard

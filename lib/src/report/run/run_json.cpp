@@ -25,15 +25,7 @@ Json run_object(const Run& run) {
                          {"interrupted", rounds.size() < run.plan().rounds()},
                          {"rounds", rounds.size()},
                          {"failed_rounds", failed_rounds(rounds)}});
-  for (const Metric& metric : all_metrics()) {
-    std::string_view name = metric.name;
-    if (metric.field == &RoundScore::latency_ms) {  // latency_p50_ms is latency_ms.p50
-      name = name.substr(name.find('_') + 1);
-      json["latency_ms"][std::string(name.substr(0, name.find('_')))] = metric(rounds);
-    } else {
-      json[std::string(name)] = metric(rounds);
-    }
-  }
+  for (const Metric& metric : all_metrics()) figure_in(json, metric.name) = metric(rounds);
   json["breakdown_ms"] = fields_json(breakdown_of(rounds));
   if (run.plan().pick) json["auto"] = pick_json(*run.plan().pick);
   json["warnings"] = warnings_of(run);

@@ -72,13 +72,8 @@ Json stream_object(const StreamPlan& plan, const StreamFigures& figures,
   Json intervals = Json::object();
   for (const auto& entry : StreamFigures::entries()) {
     const auto [value, low, high] = figures.*entry.member;
-    std::string_view name = entry.name;
-    if (name.starts_with("latency_")) {  // latency_p50_ms is latency_ms.p50
-      name.remove_prefix(name.find('_') + 1);
-      json["latency_ms"][std::string(name.substr(0, name.find('_')))] = value;
-    } else {
-      json[std::string(name)] = number_json(value);
-    }
+    figure_in(json, entry.name) =
+        entry.name.starts_with("latency_") ? Json(value) : number_json(value);
     if (!std::isnan(low)) intervals[std::string(entry.name)] = {{"low", low}, {"high", high}};
   }
   json["intervals"] = std::move(intervals);
