@@ -1,7 +1,6 @@
 // The one file that includes CLI11.
 #include "command_line.hpp"
 
-#include <algorithm>
 #include <cctype>
 #include <sstream>
 

@@ -1,6 +1,4 @@
 #include "command.hpp"
-#include "core/require.hpp"
-#include "core/text.hpp"
 #include "report/train/gradient_plan.hpp"
 #include "terminal.hpp"
 

@@ -1,8 +1,6 @@
 #include "run_execution.hpp"
 
-#include <algorithm>
 #include <map>
-#include <memory>
 #include <string>
 #include <utility>
 

@@ -1,4 +1,3 @@
-#include <optional>
 
 #include "process.hpp"
 #include "report/planning/scale_report.hpp"

@@ -1,4 +1,3 @@
-#include <optional>
 
 #include "command.hpp"
 #include "process.hpp"

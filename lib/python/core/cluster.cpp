@@ -2,7 +2,6 @@
 #include <future>
 #include <optional>
 #include <thread>
-#include <vector>
 
 #include <laggard/core/error.hpp>
 #include <laggard/round/async_compute.hpp>

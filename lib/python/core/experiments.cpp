@@ -1,5 +1,4 @@
 #include <array>
-#include <optional>
 
 #include "experiment/run/pilot.hpp"
 #include "experiment/sweep/sweep.hpp"

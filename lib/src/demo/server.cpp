@@ -1,7 +1,6 @@
 // The one file that includes Beast. All of its I/O is on one thread, and scenes are on a pool.
 #include "demo/server.hpp"
 
-#include <algorithm>
 #include <deque>
 #include <utility>
 

@@ -1,6 +1,5 @@
 #include "report/case_tables.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>

@@ -1,7 +1,6 @@
 #include <laggard/round/backup.hpp>
 
 #include <algorithm>
-#include <cmath>
 #include <memory>
 #include <vector>
 

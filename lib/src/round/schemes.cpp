@@ -1,7 +1,6 @@
 #include "round/schemes.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include <laggard/codes/adapters.hpp>
 #include <laggard/codes/guarded.hpp>

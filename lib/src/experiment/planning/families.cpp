@@ -1,7 +1,6 @@
 #include "experiment/planning/families.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 
 #include "core/units.hpp"

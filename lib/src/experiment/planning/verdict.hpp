@@ -1,7 +1,6 @@
 // Decides from simulated rounds whether another run would meet a goal.
 #pragma once
 
-#include <cmath>
 #include <cstddef>
 #include <span>
 #include <vector>

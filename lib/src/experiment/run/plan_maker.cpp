@@ -1,7 +1,5 @@
 #include "experiment/run/plan_maker.hpp"
 
-#include <utility>
-
 #include <fmt/format.h>
 
 #include "delay/trace.hpp"

@@ -2,8 +2,6 @@
 
 #include <cstddef>
 #include <memory>
-#include <string>
-#include <vector>
 
 #include "delay/arrivals.hpp"
 #include "experiment/run/plan_maker.hpp"

@@ -1,7 +1,6 @@
 #include "report/planning/round_plan.hpp"
 
 #include <algorithm>
-#include <iterator>
 #include <utility>
 
 #include <fmt/ranges.h>
