@@ -89,9 +89,11 @@ void show_progress(std::string_view stage, double share_done) {
   constexpr int width = 30;
   const double share = std::min(share_done, 1.0);
   const double elapsed = std::chrono::duration<double>(now - start).count();
-  const std::string line = fmt::format("{}{} [{:<{}}] {:3.0f}%, {} left", erase_line, stage,
-                                       std::string(std::lround(width * share), '='), width,
-                                       100 * share, time_left(elapsed * (1 - share) / share));
+  // Wrapping is off meanwhile, because only one line can be erased.
+  const std::string line =
+      fmt::format("{}\x1b[?7l{} [{:<{}}] {:3.0f}%, {} left\x1b[?7h", erase_line, stage,
+                  std::string(std::lround(width * share), '='), width, 100 * share,
+                  time_left(elapsed * (1 - share) / share));
   std::fputs(line.c_str(), stderr);
   shows_bar = true;
 }

@@ -24,7 +24,7 @@ TEST_CASE("a stream that ends early keeps its figures, or the error that ended i
   const StreamFigures figures = run_stream(plan, {stop.get_token(), stop_there});
   CHECK(figures.requests.value == static_cast<double>(seen));
   CHECK(seen > last);
-  CHECK(seen < 5000);
+  CHECK(seen <= last + 2);
 
   const auto fail_there = [&](const Answer&, const RequestScore& score) {
     if (score.request == last) throw InputError("the disk is full");

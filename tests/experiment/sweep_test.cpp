@@ -177,3 +177,18 @@ TEST_CASE("keys that can have no effect are pointed out") {
   CHECK_THAT(sweep("scheme = 'bacc'\nlambda_dec = [0, 1]").warnings.at(0), mentions("lambda_dec"));
   CHECK_REFUSED(sweep("lambda_dec = { best = [0, 1], by = 'accuracy' }"), "has no accuracy");
 }
+
+TEST_CASE("a sweep that is stopped before or after its runs ends there, and loses none") {
+  const Scratch scratch;
+  const Scenario grid = scenario(scratch, "rounds = 10\ndrop = [0, 0.1]");
+  std::stop_source source;
+  const auto stop_late = [&](std::string_view stage, double) {
+    if (stage == "statistics") source.request_stop();
+  };
+  CHECK(!Sweep(grid, {scratch / "out", 1, source.get_token(), stop_late}).run());
+  CHECK_THROWS_AS(Sweep(grid, {scratch / "out", 1, source.get_token()}), Stopped);
+
+  Sweep again(grid, {scratch / "out"});
+  CHECK(again.run());
+  CHECK(again.resumed_runs() == 2);
+}

@@ -175,6 +175,12 @@ def test_an_outcome_scores_its_approximate_answers():
     assert outcome.scores["approximate_agreement"] == agrees[approximate].mean()
 
 
+def test_an_empty_path_saves_to_the_working_directory(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lg.sweep("xsinx", rounds=2).save("")
+    assert Path("report.html").exists()
+
+
 @pytest.mark.parametrize("how", ["out", "save"])
 def test_results_that_cannot_all_be_written_leave_the_earlier_ones(how, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

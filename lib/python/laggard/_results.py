@@ -23,7 +23,7 @@ class Report:
     def save(self, directory: str | os.PathLike[str]) -> None:
         """Writes report.html, results.csv and results.json."""
         Path(directory).mkdir(parents=True, exist_ok=True)
-        _core.write_results(os.fspath(directory), self._json_text, self._csv)
+        _core.write_results(str(Path(directory)), self._json_text, self._csv)
 
     def _repr_html_(self) -> str:
         page = html.escape(self._page)

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include <boost/asio/post.hpp>
+
 #include <laggard/round/async_compute.hpp>
 
 #include "core/prompt_thread.hpp"
@@ -17,6 +19,11 @@ void LocalCluster::run_loop() {
   if (clock_ == Clock::wall) ask_for_prompt_wake_ups();
   context().restart();
   context().run();
+}
+
+void LocalCluster::interrupt(std::function<void()> leave) {
+  if (clock_ == Clock::virtual_time) pause();
+  boost::asio::post(context(), std::move(leave));
 }
 
 Outcome LocalCluster::run(Scheme scheme, Function f, Matrix inputs, RoundOptions options) {

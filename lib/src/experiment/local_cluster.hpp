@@ -17,6 +17,10 @@ class LocalCluster : boost::base_from_member<std::shared_ptr<boost::asio::io_con
 
   /// Runs the loop until no round and no `call_at` is left.
   void run_loop();
+  /// Has the loop call `leave` before the next event, and holds virtual time for good. Any thread
+  /// may
+  /// call this.
+  void interrupt(std::function<void()> leave);
   /// Runs one round to its end, like `compute`.
   [[nodiscard]] Outcome run(Scheme scheme, Function f, Matrix inputs, RoundOptions options);
 

@@ -4,8 +4,6 @@
 #include <exception>
 #include <utility>
 
-#include <boost/asio/post.hpp>
-
 #include <laggard/round/async_compute.hpp>
 
 #include "core/growing_pool.hpp"
@@ -36,9 +34,8 @@ class Run::Driver {
     }
     {
       // A shutdown would wait for the open rounds' decodings, of which no score is wanted.
-      const std::stop_callback leave(stop_.get_token(), [this] {
-        boost::asio::post(cluster_.context(), [this] { cluster_.context().stop(); });
-      });
+      const std::stop_callback leave(
+          stop_.get_token(), [this] { cluster_.interrupt([this] { cluster_.context().stop(); }); });
       cluster_.run_loop();
     }
     scorer.close();

@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include <boost/asio/io_context.hpp>
-#include <boost/asio/post.hpp>
-
 #include "core/growing_pool.hpp"
 #include "core/thrown_by.hpp"
 #include "core/units.hpp"
@@ -60,7 +57,7 @@ class StreamRun {
 
   [[nodiscard]] Reading reading() const { return {cluster_.now(), stream_.stats()}; }
   void stop() {
-    boost::asio::post(cluster_.context(), [this] {
+    cluster_.interrupt([this] {
       stopped_ = true;
       cluster_.shutdown();
     });

@@ -127,6 +127,7 @@ Results RunExperiment::run(const std::vector<Cell>& cells, const std::vector<Run
     }
   }
   for_each_in_order(cells.size(), runner_.options.threads, [&](std::size_t i) {
+    throw_if_stopped(runner_.options.stop_token);
     runner_.options.on_progress("statistics",
                                 static_cast<double>(i) / static_cast<double>(cells.size()));
     const auto runs =
@@ -147,7 +148,10 @@ std::vector<RunPlan> RunExperiment::settled_plans(const std::vector<RunSettings>
   const SweepOptions& options = runner_.options;
   std::vector<RunPlan> plans;
   plans.reserve(all.size());
-  for (const RunSettings& settings : all) plans.push_back(plans_.make(settings));
+  for (const RunSettings& settings : all) {
+    throw_if_stopped(options.stop_token);
+    plans.push_back(plans_.make(settings));
+  }
   for_each_in_order(plans.size(), options.threads, [&](std::size_t i) {
     if (!needs_settling(all[i])) return;
     options.on_progress("piloting", static_cast<double>(i) / static_cast<double>(plans.size()));

@@ -64,6 +64,7 @@ StreamResults StreamExperiment::run(const Cells& cells, const std::vector<Stream
   const auto figures = run_all("streaming", chosen);
   StreamResults results{scenario_};
   for (std::size_t i = 0; i < cells.size(); ++i) {
+    throw_if_stopped(runner_.options.stop_token);
     const StreamPlan plan = make_stream_plan(chosen[i], maker_);
     results.cells.push_back(
         {cells[i].series, cells[i].place, plan, figures[i], stream_warnings(plan, figures[i])});
@@ -79,6 +80,7 @@ std::vector<StreamFigures> StreamExperiment::run_all(std::string_view stage,
   std::vector<StreamFigures> figures(all.size());
   std::vector<SweepJob> jobs;
   for (std::size_t i = 0; i < all.size(); ++i) {
+    throw_if_stopped(runner_.options.stop_token);
     StreamPlan plan = make_stream_plan(all[i], maker_);
     plan.group = memo.applied_to(std::move(plan.group));
     const std::string key =

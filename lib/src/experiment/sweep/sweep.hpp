@@ -24,7 +24,8 @@ class SweepOf {
   using Settings = typename Experiment::Settings;
 
  public:
-  /// Checks every cell, and the memory for them all, before any runs. Throws InputError.
+  /// Checks every cell, and the memory for them all, before any runs. Throws InputError and
+  /// Stopped.
   SweepOf(Scenario scenario, SweepOptions options)
       : scenario_(std::move(scenario)),
         runner_(std::move(options)),
@@ -61,6 +62,7 @@ class SweepOf {
     }
 
     auto results = experiment_.run(cells_, chosen);
+    throw_if_stopped(runner_.options.stop_token);
 
     results.warnings.insert(results.warnings.begin(), notes_.begin(), notes_.end());
     for (const std::string& key : keys_that_all_ignore()) {
@@ -83,6 +85,7 @@ class SweepOf {
     std::set<std::string> schemes;
     std::vector<std::string> of_other_series;
     for (CellOf<Settings>& cell : cells_) {
+      throw_if_stopped(runner_.options.stop_token);
       const std::string name = fmt::format("for {}{}{}", cell.series,
                                            cell.place.empty() ? "" : " at ", describe(cell.place));
       try {
