@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <array>
+#include <concepts>
 #include <string_view>
 
 #include "core/text.hpp"
 
 namespace laggard {
 
+/// It is a template so that no other type converts to its parameter.
 constexpr auto value_names(std::same_as<bool> auto) { return std::array{"false", "true"}; }
 
 template <class Enum>

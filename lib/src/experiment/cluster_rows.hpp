@@ -1,4 +1,4 @@
-// The setting rows for ClusterSettings, which any derived struct can add to its table.
+// The rows that the tables of several commands share, most of which describe the cluster.
 #pragma once
 
 #include "core/setting_rows.hpp"
@@ -16,6 +16,19 @@ inline constexpr Traits fault_traits = Trait::stragglers | Trait::of_cluster;
 [[nodiscard]] SettingTable<ClusterSettings> straggler_rows();
 [[nodiscard]] SettingTable<ClusterSettings> running_rows();
 [[nodiscard]] SettingTable<ClusterSettings> price_rows();
+
+// These fields are not inherited: each command's settings have their own.
+template <class S>
+[[nodiscard]] auto table_layout_rows() {
+  return std::array{
+      row<&S::no_header>("no-header", "",
+                         "Read the first row of the input table as data, not as a header",
+                         Trait::data),
+      row<&S::ignore_columns>(
+          "ignore-columns", "A,B",
+          "Skip these columns of the input table, given by name or by position from 1",
+          Trait::data)};
+}
 
 template <class S>
 [[nodiscard]] auto memory_row() {

@@ -54,12 +54,13 @@ constexpr auto setting_titles = std::to_array<SettingTitle>({
 
 }  // namespace
 
+constexpr auto value_names(Metric::Unit) { return std::array{"count", "error", "share", "ms"}; }
+
 std::string titles_json() {
   Json json;
   for (const Metric& metric : all_metrics()) {
-    constexpr std::array units{"count", "error", "share", "ms"};
-    json["metrics"][std::string(metric.name)] = {
-        {"title", metric.title}, {"unit", units.at(static_cast<std::size_t>(metric.unit))}};
+    json["metrics"][std::string(metric.name)] = {{"title", metric.title},
+                                                 {"unit", name_of(metric.unit)}};
   }
   for (const auto& [field, title, symbol, phrases] : setting_titles) {
     const auto& setting = *std::ranges::find(RunSettings::table(), field, &Setting::id);

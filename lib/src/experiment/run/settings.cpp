@@ -18,11 +18,7 @@ SettingTable<RunSettings> RunSettings::table() {
           data | workload),
       row<&S::input>("input", "FILE", "A file of inputs, one per row: NPY, CSV, TSV or IDX",
                      data | file),
-      row<&S::no_header>("no-header", "",
-                         "Read the first row of the input table as data, not as a header", data),
-      row<&S::ignore_columns>(
-          "ignore-columns", "A,B",
-          "Skip these columns of the input table, given by name or by position from 1", data),
+      table_layout_rows<S>(),
       row<&S::labels>("labels", "FILE",
                       "A file with the true class of each input, for measuring accuracy",
                       data | file),

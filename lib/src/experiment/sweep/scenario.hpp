@@ -11,8 +11,6 @@
 #include <tuple>
 #include <vector>
 
-#include <laggard/codes/gradient.hpp>
-
 #include "experiment/run/metrics.hpp"
 #include "experiment/run/settings.hpp"
 #include "experiment/stream/stream_settings.hpp"

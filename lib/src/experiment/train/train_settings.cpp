@@ -20,11 +20,7 @@ SettingTable<TrainSettings> TrainSettings::table() {
                      "The training data, as IDX, NPY, CSV, TSV or LIBSVM; by default built-in\n"
                      "images of T-shirts and shirts",
                      data | file),
-      row<&S::no_header>("no-header", "",
-                         "Read the first row of the input table as data, not as a header", data),
-      row<&S::ignore_columns>(
-          "ignore-columns", "A,B",
-          "Skip these columns of the input table, given by name or by position from 1", data),
+      table_layout_rows<S>(),
       row<&S::labels>("labels", "FILE",
                       "A file with the class of each row, if the input does not have it",
                       data | file),
